@@ -17,8 +17,9 @@ from imapclient.response_parser import parse_response  # type: ignore[import-unt
 
 from engine.errors import Unavailable, Uncertain, VocionError
 from engine.mail.building import KEY_HEADER
+from engine.mail.line import Line
 from engine.mail.parts import headers
-from engine.mail.servers import RECONNECT, Server
+from engine.mail.servers import Server, words_of
 from engine.mail.transport import TIMEOUT
 from engine.text import Json, one_line
 
@@ -55,39 +56,25 @@ class Session:
         self._client: Any = None
         self._special: dict[str, str | None] = {}
         self._asked: dict[str, float] = {}  # When each folder was last asked for its status.
-        self._lock = threading.Lock()
+        self._line = Line()  # That of the latest call.
+        self._one_call = asyncio.Lock()
+        self._one_thread = threading.Lock()  # A cancelled call's thread may still be ending.
 
     async def run(
         self, work: Callable[Concatenate["Session", P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Do some work in a thread, logged in. A connection that died idle is opened again."""
-
-        def locked() -> T:
-            with self._lock:
-                try:
-                    if self._client:
-                        with suppress(*_BROKEN):
-                            return work(self, *args, **kwargs)
-                    self._open()
-                    return work(self, *args, **kwargs)
-                except VocionError:
-                    self.close()  # The cure may be a new folder, which a new session will see.
-                    raise
-                except (*_BROKEN, UnicodeError) as error:
-                    self.close()
-                    raise self.server.unreachable(error) from error
-                except imaplib.IMAP4.error as error:
-                    self.close()
-                    said = one_line(str(error))
-                    raise Unavailable(f"{self.server.host} refused a request: {said}") from error
-
-        return await asyncio.to_thread(locked)
+        line = Line()
+        async with self._one_call:
+            self._line = line
+            return await line.run(lambda: self._do(line, lambda: work(self, *args, **kwargs)))
 
     def close(self) -> None:
-        client, self._client = self._client, None
-        if client:
-            with suppress(OSError):
-                client.shutdown()
+        """Never waits for the server. A call that is under way fails, and disconnects itself."""
+        self._line.cut()
+        if self._one_thread.acquire(blocking=False):
+            self._disconnect()
+            self._one_thread.release()
 
     def is_gmail(self) -> bool:
         return bool(self._client.has_capability("X-GM-EXT-1"))
@@ -164,31 +151,64 @@ class Session:
             said = one_line(str(error))
             raise VocionError(f"{self.server.host} did not store the message: {said}") from error
 
-    def _open(self) -> None:
-        self.close()
-        server, user, password = self.server, self._account["user"], self._account["password"]
-        context = None if server.security == "none" else server.context()
+    def _do(self, line: Line, work: Callable[[], T]) -> T:
+        with self._one_thread:
+            try:
+                return self._logged_in(line, work)
+            except VocionError:
+                self._disconnect()  # The cure may be a new folder, which a new session will see.
+                raise
+            except (*_BROKEN, UnicodeError) as error:
+                self._disconnect()
+                raise self.server.unreachable(error) from error
+            except imaplib.IMAP4.error as error:
+                self._disconnect()
+                said = one_line(words_of(error))
+                raise Unavailable(f"{self.server.host} refused a request: {said}") from error
+
+    def _logged_in(self, line: Line, work: Callable[[], T]) -> T:
+        if self._client:
+            try:
+                with line.over(self._client.socket()):
+                    return work()
+            except _BROKEN:
+                if line.is_cut:
+                    raise
+        self._connect()
+        with line.over(self._client.socket()):
+            self._log_in()
+            return work()
+
+    def _connect(self) -> None:
+        self._disconnect()
+        server, tls = self.server, self.server.security == "tls"
         self._special, self._asked = {}, {}
-        self._client = client = IMAPClient(
+        self._client = IMAPClient(
             server.host,
             server.port,
-            ssl=server.security == "tls",
-            ssl_context=context,
+            ssl=tls,
+            ssl_context=server.context() if tls else None,
             timeout=TIMEOUT,
         )
-        client.normalise_times = False
-        if server.security == "starttls":
-            client.starttls(context)
+        self._client.normalise_times = False
+
+    def _log_in(self) -> None:
+        client, user, password = self._client, self._account["user"], self._account["password"]
+        if self.server.security == "starttls":
+            client.starttls(self.server.context())
         try:
             (client.login if (user + password).isascii() else client.plain_login)(user, password)
         except LoginError as error:
-            if isinstance(error.__context__, imaplib.IMAP4.abort):  # The connection dropped.
-                raise error.__context__ from None
-            raise Unavailable(
-                f"{server.host} refused the login of {user}. Gmail, iCloud, Yahoo and Fastmail"
-                f" need an app password. {RECONNECT}",
-                300,
-            ) from None
+            cause = error.__context__ or error  # IMAPClient's own error garbles the words.
+            if isinstance(cause, imaplib.IMAP4.abort):  # The connection dropped.
+                raise cause from None
+            raise self.server.refused_login(user, password, words_of(cause)) from None
+
+    def _disconnect(self) -> None:
+        client, self._client = self._client, None
+        if client:
+            with suppress(OSError):
+                client.shutdown()
 
     @contextmanager
     def _examined(self, folder: str) -> Iterator[int]:

@@ -14,6 +14,20 @@ GMAIL_HOST = "imap.gmail.com"
 
 Security = Literal["tls", "starttls", "none"]
 
+# Servers agree on no single way to say why they refuse. These are the response codes of RFC 5530
+# and RFC 4954, and the phrases of servers that send none.
+_TEMPORARY = re.compile(
+    r"^4\d\d |\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]"
+    r"|too many|maximum number|limits? exceeded|exceeded .*limit|temporar|try (again )?later",
+    re.IGNORECASE,
+)
+_WRONG_CREDENTIAL = re.compile(
+    r"^535 (?!.*disabled)|\[(AUTHENTICATIONFAILED|EXPIRED)\]"
+    r"|password|credentials|(login|authenticate|authentication) failed",
+    re.IGNORECASE,
+)
+_PASSES = "This is temporary, so try again later."
+
 
 @dataclass(frozen=True, slots=True)
 class Server:
@@ -55,10 +69,37 @@ class Server:
                 " password was sent. Check the host's name, or give a private authority's"
                 " certificate to `vocion connect imap --ca-file`."
             )
+        words = words_of(error)
+        from_server = not getattr(error, "errno", None)
+        if from_server and _TEMPORARY.search(words):
+            return Unavailable(f"{where} turned the connection away: {_sentence(words)} {_PASSES}")
         return Unavailable(
-            f"Cannot talk to {where}: {one_line(str(error))}. Check the network, and that this"
+            f"Cannot talk to {where}: {_sentence(words)} Check the network, and that this"
             f" port uses {self.security}."
         )
+
+    def refused_login(self, user: str, password: str, words: str) -> Unavailable:
+        """The server's own words, with the advice that fits them."""
+        # A server that cannot parse a command may quote it.
+        said = _sentence(re.sub(rf"(?<!\w){re.escape(password)}(?!\w)", "***", words))
+        if _TEMPORARY.search(words):
+            return Unavailable(f"{self.host} put off the login of {user}: {said} {_PASSES}", 60)
+        refused = f"{self.host} refused the login of {user}: {said}"
+        if _WRONG_CREDENTIAL.search(words):
+            refused += f" Gmail, iCloud, Yahoo and Fastmail need an app password. {RECONNECT}"
+        return Unavailable(refused, 300)
+
+
+def words_of(error: BaseException) -> str:
+    """What the server said, which imaplib and smtplib often leave as bytes."""
+    return " ".join(
+        part.decode(errors="replace") if isinstance(part, bytes) else str(part)
+        for part in (error.args if any(isinstance(a, bytes) for a in error.args) else [error])
+    )
+
+
+def _sentence(words: str) -> str:
+    return one_line(words, 300).rstrip(".") + "."
 
 
 # IMAP host → the SMTP server, and the domains of its addresses.

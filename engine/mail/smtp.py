@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
 from engine.errors import Unavailable, Uncertain, VocionError
-from engine.mail.servers import RECONNECT, Server
+from engine.mail.servers import Server, words_of
 from engine.mail.transport import TIMEOUT
 from engine.text import Json, one_line
 
@@ -59,18 +59,18 @@ def _session(account: Json) -> Iterator[smtplib.SMTP]:
             with suppress(OSError):
                 smtp.quit()
     except smtplib.SMTPAuthenticationError as error:
-        if error.smtp_code < 500:
-            raise Unavailable(f"{server.host} put off the login ({error.smtp_code}).") from error
-        raise Unavailable(f"{server.host} refused the password. {RECONNECT}", 300) from error
+        raise server.refused_login(account["user"], account["password"], words_of(error)) from None
     except (OSError, UnicodeError) as error:
         raise server.unreachable(error) from error
 
 
 def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
-    if (user + password).isascii():
+    # `login` takes only ASCII. It also follows a refusal with another mechanism, and so loses the
+    # words of a server that refuses and hangs up.
+    if (user + password).isascii() and "PLAIN" not in smtp.esmtp_features["auth"].upper().split():
         smtp.login(user, password)
         return
-    plain = b64encode(f"\0{user}\0{password}".encode()).decode()  # `login` takes only ASCII.
+    plain = b64encode(f"\0{user}\0{password}".encode()).decode()
     code, text = smtp.docmd("AUTH", f"PLAIN {plain}")
     if code != 235:
         raise smtplib.SMTPAuthenticationError(code, text)

@@ -62,6 +62,31 @@ def http_server(answer):
         yield f"http://127.0.0.1:{port}"
 
 
+class ScriptedServer(socketserver.ThreadingTCPServer):
+    """An IMAP or SMTP server that knows only its script: a greeting, and an answer for each verb.
+
+    `TAG` in an answer stands for the IMAP command's tag. With no greeting, or at a verb that the
+    script lacks, it sets `silent` and says nothing more. After a BYE or a 421 it hangs up.
+    """
+
+    def __init__(self, greeting, **answers):
+        super().__init__(("127.0.0.1", 0), None)
+        self.greeting, self.answers, self.silent = greeting, answers, threading.Event()
+
+    def finish_request(self, client, _):
+        answer, tag = self.greeting, ""
+        with client.makefile("rb") as lines:
+            while answer:
+                client.sendall(f"{answer.replace('TAG', tag)}\r\n".encode())
+                if answer.startswith(("* BYE", "421")) or not (line := lines.readline()):
+                    return
+                tag, *words = line.decode().split() or [""]
+                verb = words[0] if self.greeting.startswith("*") and words else tag
+                answer = self.answers.get(verb.upper())
+            self.silent.set()
+            lines.read()
+
+
 class HttpProxy:
     def __init__(self, upstream):
         self.upstream, self.faults, self.requests = urlsplit(upstream).netloc, [], []
