@@ -18,7 +18,10 @@ EXPORTS = {
     "application/vnd.google-apps.presentation": "text/plain",
     "application/vnd.google-apps.spreadsheet": "text/csv",  # The first sheet.
 }
-INCOMPLETE = "Drive did not search every shared drive. Narrow `query`."
+INCOMPLETE = (
+    "Drive did not search every shared drive, so files may be missing. If this lasts, give each"
+    " drive a source of its own: set `drive` to `mine` or to a shared drive's id."
+)
 SERVICE = google.service(
     "drive",
     "Google Drive",
@@ -30,6 +33,7 @@ SERVICE = google.service(
 
 class Settings(ServiceSettings):
     query: str = Field("trashed = false", min_length=1)
+    drive: str = Field("all", min_length=1)  # Or `mine`, or one shared drive's id.
 
 
 async def page(visit: Visit[Settings], token: str | None) -> Page:
@@ -42,6 +46,7 @@ async def page(visit: Visit[Settings], token: str | None) -> Page:
         pageToken=token,
         supportsAllDrives=True,
         includeItemsFromAllDrives=True,
+        **_corpora(visit.settings.drive),
     )
     bodies = [
         Body(f["id"], f["name"], digest(f["modifiedTime"], f["name"]), partial(_read, visit.api, f))
@@ -50,6 +55,12 @@ async def page(visit: Visit[Settings], token: str | None) -> Page:
     ]
     incomplete = INCOMPLETE if reply.get("incompleteSearch") else ""
     return Page(reply.get("nextPageToken"), bodies=bodies, partial=incomplete)
+
+
+def _corpora(drive: str) -> dict[str, str]:
+    """Drive's own default, `user`, leaves out the shared drives' files that one never opened."""
+    named = {"all": "allDrives", "mine": "user"}
+    return {"corpora": named[drive]} if drive in named else {"corpora": "drive", "driveId": drive}
 
 
 async def _read(api: Api, file: Json) -> Document:

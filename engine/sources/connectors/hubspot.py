@@ -26,7 +26,8 @@ PRIORITIES: dict[str, Priority] = {"LOW": "low", "HIGH": "high", "URGENT": "urge
 SERVICE = Service(
     "HubSpot",
     "https://api.hubapi.com",
-    "Use the access token of a private app, with read scopes for the objects that you sync.",
+    "In HubSpot, create a Service Key under Development > Keys > Service keys, with read scopes"
+    " for the objects that you sync. The token of an existing private app works too.",
     lambda api: api.probe(f"{OBJECTS}/contacts?limit=1", "MISSING_SCOPES"),
 )
 

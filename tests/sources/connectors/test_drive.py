@@ -52,6 +52,24 @@ def test_a_query_of_ones_own_leaves_out_the_bin(vocion):
     assert vendor.requests[0].args["q"] == "('a' in parents or starred) and trashed = false"
 
 
+@pytest.mark.parametrize(
+    ("config", "searched"),
+    [
+        ({}, ("allDrives", None)),
+        ({"drive": "mine"}, ("user", None)),
+        ({"drive": "0Ab"}, ("drive", "0Ab")),
+    ],
+)
+def test_shared_drives_are_searched_unless_one_drive_is_named(vocion, config, searched):
+    with Vendor(drive) as vendor:
+        add_source(vocion, "drive", config)
+        connect(vocion, "drive", vendor.url)
+        vendor.requests.clear()
+        sync(vocion)
+    listings = [request.args for request in vendor.requests if "q" in request.args]
+    assert {(args.get("corpora"), args.get("driveId")) for args in listings} == {searched}
+
+
 def test_an_incomplete_search_deletes_nothing(vocion):
     with Vendor(drive) as vendor:
         add_source(vocion, "drive")
@@ -59,7 +77,7 @@ def test_an_incomplete_search_deletes_nothing(vocion):
         sync(vocion)
         vendor.fault = lambda _: {"files": [], "incompleteSearch": True}
         report = sync(vocion, code=1)
-    assert report["deleted"] == 0 and "Narrow `query`" in report["problems"][0]
+    assert report["deleted"] == 0 and "set `drive`" in report["problems"][0]
 
 
 @pytest.mark.servers

@@ -52,6 +52,11 @@ def test_hubspot(vocion):
         assert sync(vocion)["changed"] == 3
 
 
+def test_connecting_advises_a_service_key(vocion):
+    with Vendor(hubspot) as vendor:
+        assert "Service Key" in connect(vocion, "hubspot", vendor.url).stderr
+
+
 def test_closing_a_ticket_withdraws_its_review(vocion):
     with Vendor(hubspot) as vendor:
         add_source(vocion, "hubspot", {"objectType": "tickets"}, inbox="support")
