@@ -2,6 +2,9 @@
 
 It replaces Message-ID, pages by `page`, forgets history, lets search trail, checks thread ids and
 tokens, and leaves empty lists out of its answers.
+
+It also enforces the quota of units a minute, by the wall clock, which a test can move. Only
+requests that came through the fault proxy count, so a test fills and reads the mailbox for free.
 """
 
 import email
@@ -9,11 +12,27 @@ import hashlib
 import itertools
 import json
 import re
+import threading
 import time
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from urllib.parse import parse_qs, parse_qsl, urlsplit
 
 from tests.servers.emulate import ADDRESS, TOKEN
+
+QUOTA = 6000
+UNITS = {
+    "POST (messages|drafts)/send": 100,
+    "POST drafts": 10,
+    "GET threads/.+": 40,
+    "GET (messages|drafts)/.+": 20,
+    "GET (messages|drafts)": 5,
+    "GET history": 2,
+    ".+": 1,
+}
+OVER_QUOTA = {
+    "message": "Quota exceeded for the limit 'Units per minute per user'.",
+    "errors": [{"domain": "usageLimits", "reason": "rateLimitExceeded"}],
+}
 
 
 class FakeGmail:
@@ -22,12 +41,15 @@ class FakeGmail:
         self.page, self.oldest_history, self.unsearchable = 500, 0, set()
         self.labels, self.aliases = [], []
         self.tokens, self.refresh_tokens, self.consent = {TOKEN}, set(), {}
+        self.spent, self.over_quota, self._meter = [], 0, threading.Lock()
 
     def __call__(self, method, target, headers, body):
         url = urlsplit(target)
         status, answer = 401, {"error": {"message": "Invalid Credentials"}}
         if url.path == "/oauth2/token":
             status, answer = self._token(dict(parse_qsl(body.decode())))
+        elif "Via" in headers and not self._charge(method, url.path):
+            status, answer = 403, {"error": OVER_QUOTA}
         elif headers.get("Authorization", "").removeprefix("Bearer ") in self.tokens:
             path = url.path.removeprefix("/gmail/v1/users/me/").split("/")
             query = {key: values[0] for key, values in parse_qs(url.query).items()}
@@ -37,6 +59,17 @@ class FakeGmail:
             except KeyError:
                 status, answer = 404, {"error": {"message": "Requested entity was not found."}}
         return status, {}, json.dumps({k: v for k, v in answer.items() if v != []}).encode()
+
+    def _charge(self, method, path):
+        request = f"{method} {path.removeprefix('/gmail/v1/users/me/')}"
+        units = next(units for kind, units in UNITS.items() if re.fullmatch(kind, request))
+        with self._meter:
+            now = time.time()
+            if units + sum(each for at, each in self.spent if 0 <= now - at < 60) > QUOTA:
+                self.over_quota += 1
+                return False
+            self.spent.append((now, units))
+            return True
 
     def _token(self, form):
         digest = hashlib.sha256(form.get("code_verifier", "").encode()).digest()

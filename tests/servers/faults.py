@@ -107,7 +107,8 @@ class HttpProxy:
 
     def _forward(self, method, target, headers, body):
         connection = HTTPConnection(self.upstream)
-        connection.request(method, target, body, dict(headers) | {"Accept-Encoding": "identity"})
+        added = {"Accept-Encoding": "identity", "Via": "1.1 faults"}
+        connection.request(method, target, body, dict(headers) | added)
         with connection.getresponse() as response:
             reply = response.status, {"Content-Type": "application/json"}, response.read()
         connection.close()
