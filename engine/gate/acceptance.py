@@ -30,6 +30,8 @@ class Change:
 
 async def pending(engine: Engine) -> list[Change]:
     """An invalid file is not offered: it is a problem to mend, and calls wait meanwhile."""
+    if engine.config.displaced:  # There is nothing to compare the files with yet.
+        return []
     changes = await asyncio.to_thread(_changes, engine)
     for change in changes:
         if change.title in (POLICY, TRUST):

@@ -25,6 +25,8 @@ def key(item: Source | ToolServer) -> str:
 
 
 def accepted(engine: Engine, item: Source | ToolServer) -> str:
+    if engine.config.displaced:
+        return ""
     return str(engine.config.read(files.ACCEPTED).get(key(item), ""))
 
 

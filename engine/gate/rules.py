@@ -39,6 +39,8 @@ class Guarded(Generic[F]):
 
     def __init__(self, engine: Engine, model: type[F], name: str) -> None:
         def accepted() -> bytes:
+            if engine.config.displaced:  # No call runs meanwhile: see `Rules.broken`.
+                return b""
             return str(engine.config.read(files.ACCEPTED).get(name, "")).encode("latin-1")
 
         self.name, path = name, engine.root / name
@@ -46,7 +48,7 @@ class Guarded(Generic[F]):
             path, partial(_load, model, partial(files.read, path))
         )
         self.accepted: Callable[[], Loaded[F]] = files.Fresh(
-            engine.config.path(files.ACCEPTED), partial(_load, model, accepted)
+            engine.config.folder / f"{files.ACCEPTED}.json", partial(_load, model, accepted)
         )
 
 
@@ -54,6 +56,7 @@ class Rules:
     """Got by `engine.part(Rules)`. Always current with the disk, and safe on any thread."""
 
     def __init__(self, engine: Engine) -> None:
+        self._config = engine.config
         self.policy = Guarded(engine, PolicyFile, POLICY)
         self.trust = Guarded(engine, TrustFile, TRUST)
 
@@ -75,6 +78,8 @@ class Rules:
     @property
     def broken(self) -> str:
         """Why no call may run now, or "" if they may."""
+        if reason := self._config.displaced:
+            return reason
         if error := self.policy.on_disk().error or self.trust.on_disk().error:
             return f"Calls wait until the gate's files are mended. {error}"
         if error := self.policy.accepted().error:

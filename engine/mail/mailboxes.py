@@ -36,7 +36,7 @@ def environment_token() -> str:
 
 def account(engine: Engine) -> Json:
     """What `vocion connect` stored, unless the environment names a mailbox. Empty for none."""
-    if engine.demo:
+    if engine.demo or engine.config.displaced:
         return {}
     if token := environment_token():
         url = os.environ.get("VOCION_GMAIL_URL") or GMAIL_URL
@@ -46,6 +46,7 @@ def account(engine: Engine) -> Json:
 
 async def current(engine: Engine) -> Mailbox:
     """The account is read afresh each time, so that reconnecting reaches a running console."""
+    engine.config.require()
     try:
         if settings := account(engine):
             return await opened(engine, settings)
@@ -61,6 +62,7 @@ async def current(engine: Engine) -> Mailbox:
 
 async def opened(engine: Engine, settings: Json) -> "Gmail | Imap":
     """The one mailbox of these settings. It keeps its connection until the engine closes."""
+    engine.config.require()
     known, key = engine.part(_remote), digest(settings)
     if key not in known:
         mailbox = await asyncio.to_thread(_make, settings, engine.config)
@@ -70,6 +72,8 @@ async def opened(engine: Engine, settings: Json) -> "Gmail | Imap":
 
 
 def label(engine: Engine) -> str:
+    if engine.config.displaced:
+        return "moved: run `vocion connect moved`"
     if not (settings := account(engine)):
         return "mailbox not connected" if _unconnected(engine) else "local drafts"
     kind = "Gmail" if settings["kind"] == "gmail" else "IMAP"
@@ -78,6 +82,7 @@ def label(engine: Engine) -> str:
 
 def own_addresses(engine: Engine) -> set[str]:
     """The operator's addresses, in lower case."""
+    engine.config.require()
     settings = account(engine)
     named = [settings.get("address"), settings.get("support"), *settings.get("aliases", ())]
     return {each.lower() for each in (*named, engine.workspace.manifest.mail.address) if each}

@@ -55,6 +55,9 @@ async def examine(root: Path, model: str | None) -> AsyncIterator[Finding]:
             engine = await stack.enter_async_context(opening)
         except BadInput:  # No version has ever loaded, and its errors are listed above.
             return
+        if reason := engine.config.displaced:
+            yield Finding("connections", "error", reason)
+            return
         for name in engine.part(Models).names():
             yield await _outcome("model", _model(engine, name))
         yield await _outcome("mailbox", _mailbox(engine))

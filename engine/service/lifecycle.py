@@ -45,7 +45,9 @@ async def open_engine(
         raise BadInput(explain(problems))
     actor = Actor(_user(), via)
     engine = Engine(root, store, Config(root), workspace, problems, model, demo, actor)
+    await asyncio.to_thread(engine.config.settle)
     async with engine.exits:
+        engine.exits.callback(engine.config.settle)  # workspace.yaml may be edited meanwhile.
         otlp.attach(engine)
         await _record(engine, workspace)
         yield engine

@@ -6,6 +6,7 @@ from email.utils import formatdate
 from functools import cache
 from pathlib import Path
 
+from engine.config import identity_of
 from engine.errors import BadInput
 
 _ENGINE = Path(__file__).parents[1]
@@ -33,6 +34,7 @@ def write_starter(folder: Path, *, samples: bool = False, name: str | None = Non
     for path, content in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(content)
+    identity_of(folder).start_fresh()  # An earlier workspace at this path hands nothing down.
     if samples:
         for age, sample in enumerate(sorted(SAMPLES.glob("*.eml"), reverse=True), 1):
             _drop(sample, folder, age * SAMPLE_GAP_SECONDS)

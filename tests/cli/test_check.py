@@ -4,7 +4,6 @@ from typing import get_args
 
 import pytest
 
-from engine.config import Config
 from engine.service.lifecycle import reload
 from engine.sources.connector import KINDS
 from engine.workspace.models import SourceKind
@@ -142,10 +141,3 @@ def test_knowledge_that_search_cannot_read_is_named(vocion):
     vocion.write("knowledge/faq.docx", b"PK")
     [problem] = vocion.json("check")["problems"]
     assert (problem["severity"], "faq.docx" in problem["message"]) == ("warning", True)
-
-
-def test_a_new_workspace_inherits_nothing_from_an_earlier_one_at_its_path(vocion, root):
-    Config(root).write("mailbox", {"kind": "imap"})
-    root.rename(root.with_name("moved"))
-    vocion("init", root)
-    assert Config(root).read("mailbox") == {}

@@ -20,8 +20,8 @@ def doctor(ctx: click.Context, as_json: bool) -> None:
         async for finding in examine(root(), options()["model"]):
             findings.append(finding)
             if not as_json:
-                message = finding.message.replace("\n", "\n" + " " * 20)
-                show(f"{finding.status:9}{finding.check:11}{message}")
+                message = finding.message.replace("\n", "\n" + " " * 22)
+                show(f"{finding.status:9}{finding.check:13}{message}")
         return findings
 
     findings = asyncio.run(gather())

@@ -73,6 +73,7 @@ async def apply(engine: "Engine", dry_run: bool) -> None:
     """Accept the current policy, trust and outside access."""
     from engine.gate import acceptance
 
+    engine.config.require()
     changes = await acceptance.pending(engine)
     for change in changes:
         sides = change.before.splitlines(), change.after.splitlines()

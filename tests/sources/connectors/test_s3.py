@@ -70,7 +70,7 @@ def test_the_machines_credentials_are_used_only_after_connect(vocion, aws, monke
         vocion(*chain)
         assert sync(vocion)["changed"] == 3
         copy = Cli(shutil.copytree(vocion.root, tmp_path / "copy"))
-        assert "vocion connect s3" in sync(copy, code=1)["error"]
+        assert "vocion connect moved" in sync(copy, code=1)["error"]
 
 
 def test_a_named_profile(vocion, aws):

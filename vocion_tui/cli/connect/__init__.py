@@ -8,7 +8,7 @@ from vocion_tui.cli import command_in
 from vocion_tui.cli.connect.service import command_for
 
 # Command → the module in this package that defines it.
-COMMANDS = {"gmail": "mailbox", "imap": "mailbox", "model": "language_model"}
+COMMANDS = {"gmail": "mailbox", "imap": "mailbox", "model": "language_model", "moved": "moved"}
 SERVICES = [kind for kind, runs in KINDS.items() if runs == "service" and kind != "web"]
 
 
