@@ -14,6 +14,7 @@ import httpx
 
 from engine.config import Config
 from engine.errors import Unavailable, Uncertain, VocionError
+from engine.mail.gmail_quota import Quota, Throttled
 from engine.mail.google import GoogleAuth
 from engine.mail.transport import TIMEOUT, secure_url
 from engine.retry_after import retry_after
@@ -35,6 +36,10 @@ class _Passing(Unavailable):
     """A fault of the network or the server, which the next request may not meet."""
 
 
+class _BrieflyThrottled(_Passing, Throttled):
+    """Gmail turned a read away. Many of its limits pass within a second."""
+
+
 class Api:
     def __init__(self, account: Json, config: Config) -> None:
         stored = "refreshToken" in account
@@ -45,6 +50,7 @@ class Api:
             timeout=TIMEOUT,
         )
         self._config = config
+        self._quota = Quota(secure_url(account["url"]))
         self._who = f"{account['url']} {account.get('user', '')}"
 
     async def close(self) -> None:
@@ -93,6 +99,7 @@ class Api:
 
     async def _request(self, method: str, path: str, **options: Any) -> Json:
         await self._keep_pause()
+        await self._quota.spend(method, path)
         unclear = _Passing if method == "GET" else Uncertain
         try:
             response = await self._http.request(method, path, **options)
@@ -109,7 +116,7 @@ class Api:
         if wait := _retry_after(response):
             self._config.write(PAUSE, {self._who: time.time() + wait})
         if status == 429 or (status == 403 and any(r in response.text for r in _THROTTLED)):
-            throttled = _Passing if method == "GET" else Unavailable
+            throttled = _BrieflyThrottled if method == "GET" else Throttled
             raise throttled(f"Gmail asked for a pause: {why}", wait or 60)
         if status >= 500 or status == 408:
             raise unclear(f"Gmail answered {status}: {why}")
@@ -123,7 +130,7 @@ class Api:
         """A time that Gmail named binds every process, and the next one too."""
         wait = min(self._config.read(PAUSE).get(self._who, 0) - time.time(), LONGEST_PAUSE)
         if wait > SHORT_PAUSE:
-            raise Unavailable(f"Gmail asked for a pause. {span(wait)} of it is left.", wait)
+            raise Throttled(f"Gmail asked for a pause. {span(wait)} of it is left.", wait)
         await asyncio.sleep(max(wait, 0))
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
@@ -11,6 +12,7 @@ import yaml
 from engine.context import Engine
 from engine.disk import write_shared
 from engine.errors import BadInput
+from engine.mail.gmail_quota import Purpose, Throttled, reading_for
 from engine.records import Message
 from engine.sources import runner
 from engine.sources.connector import Batch, Job, load
@@ -19,6 +21,13 @@ from engine.workspace.models import Source
 
 SLUG = "support-mail"
 PREVIEW_MESSAGES = 50
+PREVIEW_GMAIL_THREADS = 20  # Answered or not, each of them takes a share of the quota.
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    messages: list[Message]  # The newest of each thread that a first sync would take.
+    stopped_early: bool
 
 
 def existing(engine: Engine) -> list[Source]:
@@ -55,20 +64,28 @@ def propose(engine: Engine, kind: str, config: Json) -> Source:
     return Source(slug=slug, name="Support mail", kind=kind, inbox=agent, config=config, file=file)
 
 
-async def preview(engine: Engine, source: Source) -> tuple[list[Message], bool]:
-    """The newest message of each thread that a first sync would take, and whether that is all."""
+async def preview(engine: Engine, source: Source) -> Preview:
+    """The start of a first sync. It never waits for Gmail's quota, and leaves most of it."""
     connector = load(source.kind)
     unsaved = source.model_copy(update={"slug": ""})  # So nothing counts as read before.
     job = Job(engine, unsaved, runner.settings(connector, source), {})
     threads: dict[object, Message] = {}
-    async with aclosing(cast(AsyncGenerator[Batch], connector.pull(job))) as batches:
-        async for batch in batches:
-            for mail in (each for each in batch.messages if not each.outgoing):
-                thread = mail.thread_id or (*mail.references, mail.message_id)[0] or id(mail)
-                threads[thread, mail.reply_to or mail.sender, bool(mail.skip)] = mail
-            if len(threads) >= PREVIEW_MESSAGES:
-                return list(threads.values()), False
-    return list(threads.values()), True
+    threads_read, stopped_early = 0, True
+    with reading_for(Purpose.PREVIEW), suppress(Throttled):
+        async with aclosing(cast(AsyncGenerator[Batch], connector.pull(job))) as batches:
+            async for batch in batches:
+                threads_read += len(batch.stamps) if source.kind == "gmail" else 0
+                if threads_read > PREVIEW_GMAIL_THREADS:
+                    break
+                for mail in (each for each in batch.messages if not each.outgoing):
+                    thread = mail.thread_id or (*mail.references, mail.message_id)[0] or id(mail)
+                    threads[thread, mail.reply_to or mail.sender, bool(mail.skip)] = mail
+                if len(threads) >= PREVIEW_MESSAGES:
+                    break
+            else:
+                stopped_early = False
+    newest_first = sorted(threads.values(), key=lambda mail: mail.received_at or 0, reverse=True)
+    return Preview(newest_first, stopped_early)
 
 
 def save(root: Path, source: Source) -> None:

@@ -120,12 +120,21 @@ def _pick(kind: str, labels: list[str], choice: Choice) -> tuple[str | None, str
 async def _preview(engine: Engine, kind: str, config: Json) -> Source:
     source = support_source.propose(engine, kind, config)
     tell("Looking at recent mail…")
-    found, whole = await support_source.preview(engine, source)
-    tickets = [message for message in reversed(found) if not message.skip]
+    preview = await support_source.preview(engine, source)
+    found = preview.messages
+    tickets = [message for message in found if not message.skip]
     for message in tickets[:SHOWN]:
         sender = one_line(", ".join(message.reply_to) or message.sender, 32)
         show(f"  {sender:32}  {one_line(message.subject, 44)}")
     aside = f", and {len(found) - len(tickets)} set aside" if len(found) > len(tickets) else ""
-    count = f"{'' if whole else 'At least '}{plural(len(tickets), 'unanswered thread')}"
-    show(f"{count} would be drafted{aside}. No model has seen them.")
+    count = plural(len(tickets), "unanswered thread")
+    if not preview.stopped_early:
+        show(f"{count} would be drafted{aside}. No model has seen them.")
+        return source
+    if tickets:
+        show(f"At least {count} would be drafted{aside}. No model has seen them.")
+    show(
+        f"The preview stopped early{'' if tickets else ', before any unanswered thread'}."
+        " The first sync reads the rest, which can take some minutes."
+    )
     return source
