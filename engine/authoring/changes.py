@@ -5,6 +5,7 @@ from pathlib import Path
 
 import yaml
 
+from engine.decoding import decode
 from engine.disk import write_shared
 from engine.errors import BadInput, Stale
 from engine.store.db import Db
@@ -34,7 +35,7 @@ def read(root: Path, file: str) -> bytes | None:
 
 
 def text_of(data: bytes | None) -> str:
-    return (data or b"").decode("utf-8-sig", "replace")
+    return decode(data or b"")
 
 
 def applied(workspace: Workspace, change: Change) -> Workspace:

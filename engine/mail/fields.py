@@ -7,8 +7,8 @@ from datetime import UTC
 from email.errors import HeaderParseError
 from email.header import decode_header
 
+from engine.decoding import decode
 from engine.mail.addresses import is_address
-from engine.mail.charsets import decode
 
 MAX_LINE = 2000  # Characters kept of a subject, a name or a file name.
 MAX_REFERENCES = 50

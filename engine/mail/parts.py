@@ -6,9 +6,9 @@ from email.parser import BytesParser
 from email.policy import Compat32
 from typing import Any, cast
 
+from engine.decoding import decode, detect
 from engine.errors import BadInput
 from engine.mail import fields, html
-from engine.mail.charsets import decode
 
 MAX_MAIL_BYTES = 50_000_000  # The most that Gmail receives.
 MAX_TEXT = 5_000_000  # Characters of one body, row or document.
@@ -21,15 +21,27 @@ _ONLY_HTML = re.compile(
     r"html[- ](capable|compatible|enabled|viewer)|(support|view|display|enable)s? (\w+ ){0,4}html",
     re.I,
 )
+_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.I)
 
 
 class _Text(Compat32):
     """The lenient parser, with 8-bit headers read as text."""
 
+    charset: str | None = None  # Of the headers that are not UTF-8.
+
     def header_fetch_parse(self, name: str, value: str) -> str:
         # Reading parameters takes quadratic time, and every part has some.
         value = value[: MAX_HEADER // 4 if name.lower().startswith("content-") else MAX_HEADER]
-        return value if value.isascii() else decode(value.encode("utf-8", "surrogateescape"))
+        return decode(value.encode("utf-8", "surrogateescape"), fallback=self.charset)
+
+
+def _policy(raw: bytes, **options: Any) -> _Text:
+    """A header is too short for a good guess, so the rest of the mail tells its charset."""
+    start = raw[: MAX_HEADER * 8]
+    if not start.isascii():
+        declared = _CHARSET.search(start)
+        options["charset"] = detect(start, fallback=declared[1].decode() if declared else None).name
+    return _Text(**options)
 
 
 class _Part(Mail):
@@ -56,11 +68,11 @@ def parse(raw: bytes) -> Mail:
         raise BadInput(f"it is larger than {MAX_MAIL_BYTES // 10**6} MB")
     if max(raw.count(b"\n"), raw.count(b"\r")) > MAX_LINES:
         raise BadInput(f"it has more than {MAX_LINES:,} lines")
-    return BytesParser(policy=_Text(message_factory=_Part)).parsebytes(raw)
+    return BytesParser(policy=_policy(raw, message_factory=_Part)).parsebytes(raw)
 
 
 def headers(raw: bytes) -> Mail:
-    return BytesParser(policy=_Text()).parsebytes(raw[: MAX_HEADER * 8], headersonly=True)
+    return BytesParser(policy=_policy(raw)).parsebytes(raw[: MAX_HEADER * 8], headersonly=True)
 
 
 def header(mail: Mail, name: str) -> str:

@@ -24,7 +24,7 @@ async def import_paths(
     *,
     mapping: Choice,
     dates: str | None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
 ) -> tuple[Counter[intake.Fate], list[Problem]]:
     """Each batch is one transaction, so an import that was stopped can simply be run again."""
     agent = engine.workspace.lead

@@ -7,7 +7,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import httpx
@@ -41,7 +41,7 @@ class Body:
     id: str
     name: str
     stamp: str
-    read: Callable[[], Awaitable[Document]]
+    read: Callable[[], Awaitable[Document | Batch]]  # A batch can bring warnings along.
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,7 +202,9 @@ async def _bodies(job: Job[S], bodies: Sequence[Body]) -> AsyncIterator[Batch]:
 async def _read(body: Body) -> Batch:
     """One file that cannot be had keeps its old text, and stops no other."""
     try:
-        return Batch(documents=[await body.read()], stamps={body.id: body.stamp})
+        found = await body.read()
+        batch = found if isinstance(found, Batch) else Batch(documents=[found])
+        return replace(batch, origin=body.id, stamps={body.id: body.stamp})
     except Refused as error:
         if error.status == 401:
             raise

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from engine.decoding import detect
 from engine.records import Problem
 from engine.text import Json
 from engine.workspace.documents import quote
@@ -114,7 +115,13 @@ def _documents(
             " Add some, or correct `directory` or `extensions`."
         )
         problems.append(source.document.warning(["config", "directory"], message))
-    return tuple(path for path in paths if tree.read(path, MAX_KNOWLEDGE_BYTES) is not None)
+    named = next((name for _, name in source.texts("config.encoding")), None)
+    read = []
+    for path in paths:
+        if (data := tree.read(path, MAX_KNOWLEDGE_BYTES)) is not None:
+            problems += detect(data, fallback=named).warnings(path)
+            read.append(path)
+    return tuple(read)
 
 
 def _place(source: Entry, tree: Tree, problems: list[Problem]) -> Iterator[str]:
@@ -146,10 +153,12 @@ def _text(entry: Entry, key: Key, name: str, tree: Tree, problems: list[Problem]
         why = "leaves the workspace's visible files. Copy it in, and give its path from here."
     elif (data := tree.read(path)) is not None:
         try:
-            return decode(data)
+            text = decode(data)
         except Malformed as error:
             problems.append(Problem("error", path, error.line, str(error)))
             return None
+        problems += detect(data).warnings(path)
+        return text
     elif path in tree.refused:
         return None
     else:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import ErrorDetails
 
+from engine.decoding import detect
 from engine.records import Problem
 from engine.text import Json, one_line
 from engine.workspace import syntax
@@ -41,6 +42,7 @@ class Document:
         self.problems: list[Problem] = []
         try:
             self._read(syntax.decode(data), lists)
+            self.problems += detect(data).warnings(file)
         except Malformed as error:
             self.problems.append(Problem("error", file, error.line, str(error)))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from engine.decoding import detect
 from engine.text import one_line
 
 MAX_DEPTH = 32
@@ -62,11 +63,10 @@ def decode(data: bytes) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise Malformed(1, f"the file is over {MAX_FILE_BYTES // 10**6} MB. Split or shorten it.")
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        return detect(data).decode(data, "strict").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        cure = "Save it with the encoding UTF-8, not UTF-16 or a Windows code page."
-        raise Malformed(line, f"the file is not UTF-8 text. {cure}") from error
+        raise Malformed(line, "the file is not text. Save it with the encoding UTF-8.") from error
 
 
 def split_frontmatter(text: str) -> tuple[str, str]:

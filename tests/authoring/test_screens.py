@@ -111,7 +111,7 @@ async def test_the_outside_editor_and_a_broken_new_file(one, monkeypatch, tmp_pa
     async with console(one.root) as ui:
         await ui.press("w", "g", "E")
         await ui.see("1 error", "Line 1: ", OLD)
-        one.write("skills/new/SKILL.md", b"\xff\xfe\x1b[2J")
+        one.write("skills/new/SKILL.md", b"\x1b[2J")
         await ui.see("2 errors")
         await ui.press("!", "e")
         await ui.see("not plain UTF-8")

@@ -68,7 +68,7 @@ ERRORS = [
     ({AGENT: "a: &a [*a]"}, f"{AGENT}:1", "no earlier, whole value"),
     ({AGENT: "a: " + "[" * 500_000}, f"{AGENT}:1", "32 levels"),
     ({AGENT: "#" * 2_000_001}, f"{AGENT}:1", "over 2 MB"),
-    ({SKILL: FILES[SKILL].encode("utf-16")}, f"{SKILL}:1", "not UTF-16"),
+    ({SKILL: b"\x89PNG\r\n\x1a\n\0\0\0"}, f"{SKILL}:1", "is not text"),
     ({SKILL: ""}, f"{SKILL}:1", "no frontmatter"),
     (swap(SKILL, "Be brief.", ""), f"{SKILL}:5", "no instructions"),
     (swap(SKILL, "Writes", "Use when: a"), f"{SKILL}:4", "description: 'Use when: a replies'"),

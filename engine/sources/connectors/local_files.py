@@ -7,14 +7,13 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from engine.decoding import detect
 from engine.errors import BadInput
-from engine.mail.charsets import decode
 from engine.records import Document, Problem
 from engine.sources.connector import Batch, Job
-from engine.sources.files import formats, notes, syncing
+from engine.sources.files import formats, notes, syncing, text
 from engine.sources.files.reader import Layout, reported
 from engine.sources.files.syncing import File, Files
-from engine.sources.files.text import read_text
 from engine.text import valid
 
 
@@ -42,9 +41,12 @@ def pull(job: Job[Settings]) -> AsyncIterator[Batch]:
         return {n: File(n, hashlib.sha256(workspace.files[n]).hexdigest()) for n in names or ()}
 
     def page(origin: str, path: Path) -> Iterator[Document | Problem]:
-        yield notes.page(
-            origin, read_text(path) if names is None else decode(workspace.files[origin])
-        )
+        text.check_name(job.settings.encoding)
+        data = text.sample(path) if names is None else workspace.files[origin]
+        encoding = detect(data, fallback=job.settings.encoding)
+        content = text.read_text(path, encoding) if names is None else encoding.decode(data)
+        yield from encoding.warnings(origin)
+        yield notes.page(origin, content)
 
     scan = partial(_scan, job) if names is None else versioned
     return syncing.pull(job, scan, lambda origin, path: reported(path, page(origin, path)))

@@ -17,13 +17,15 @@ from botocore.credentials import Credentials, ReadOnlyCredentials
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError
 from pydantic import Field, field_validator
 
+from engine.decoding import UTF8, Encoding
 from engine.errors import Unavailable
 from engine.records import Document
 from engine.sources.catalog import lines
+from engine.sources.connector import Batch
 from engine.sources.credentials import Service
 from engine.sources.http import Refused, given
 from engine.sources.paging import Body, Page, ServiceSettings, Visit, paged
-from engine.sources.texts import download, paragraphs, seconds
+from engine.sources.texts import download_with_encoding, paragraphs, seconds
 from engine.text import Json, one_line
 
 TEXT = [".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".csv", ".json"]
@@ -131,14 +133,15 @@ def _fields(element: ElementTree.Element) -> dict[str, str]:
     return {child.tag.rpartition("}")[2]: child.text or "" for child in element}
 
 
-async def _read(visit: Visit[Settings], file: dict[str, str]) -> Document:
-    settings, key, text = visit.settings, file["Key"], ""
+async def _read(visit: Visit[Settings], file: dict[str, str]) -> Batch:
+    settings, key = visit.settings, file["Key"]
+    text, encoding = "", Encoding(UTF8)
     parts, name = key.split("/"), PurePosixPath(key)
     if {".", ".."} & set(parts):
         raise Refused("A key with a `.` or `..` part has no URL. Rename it.")
     path, ending = f"/{settings.bucket}/{quote(key)}", name.suffix.lower()
     if ending in TEXT:
-        text = await download(
+        text, encoding = await download_with_encoding(
             visit.api,
             path,
             int(file["Size"]),
@@ -150,7 +153,8 @@ async def _read(visit: Visit[Settings], file: dict[str, str]) -> Document:
     if found := regex.search(settings.filename_pattern, name.name, timeout=1):
         facts |= found.groupdict()
     text, changed = paragraphs(lines(facts), text), seconds(file["LastModified"])
-    return Document(key, key, text, visit.api.url + path, changed, facts)
+    document = Document(key, key, text, visit.api.url + path, changed, facts)
+    return Batch(documents=[document], problems=encoding.warnings(key))
 
 
 pull = paged(page)

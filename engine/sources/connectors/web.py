@@ -11,14 +11,15 @@ from protego import Protego
 from pydantic import AfterValidator, Field, HttpUrl, model_validator
 from selectolax.lexbor import LexborHTMLParser
 
+from engine.decoding import Encoding, decode
 from engine.errors import BadInput, VocionError
-from engine.mail import charsets, html
+from engine.mail import html
 from engine.records import Document, Problem
 from engine.sources.connector import Batch, Job
 from engine.sources.http import AGENT, MAX_REDIRECTS, Api, Refused, Reply, given
 from engine.sources.search import document
 from engine.sources.sites import Guarded, same_site
-from engine.sources.texts import MAX_FILE_BYTES
+from engine.sources.texts import MAX_FILE_BYTES, encoding_of
 from engine.text import Json, dumps
 from engine.workspace.models import Model
 
@@ -131,14 +132,16 @@ class _Sites:
         kind = reply.headers.get("Content-Type", "").partition(";")[0].strip().lower()
         if kind not in (*PAGES, *TEXTS):
             raise _Disallowed(f"It is {kind or 'of no stated type'}, not a page of text.")
-        title, text, links = await asyncio.to_thread(_parse, reply, final, kind in PAGES)
+        encoding = await asyncio.to_thread(encoding_of, reply)
+        title, text, links = await asyncio.to_thread(_parse, reply, encoding, final, kind in PAGES)
         validators = map(reply.headers.get, ("ETag", "Last-Modified"))
         conditions = given(
             dict(zip(("If-None-Match", "If-Modified-Since"), validators, strict=True))
         )
         metadata = {"conditions": conditions, "links": links}
         page = Document(id, title or id, text, str(final), metadata=metadata)
-        return Batch(documents=[page], stamps={id: dumps(conditions)}), links
+        problems, stamps = encoding.warnings(id), {id: dumps(conditions)}
+        return Batch(documents=[page], problems=problems, origin=id, stamps=stamps), links
 
     async def _get(self, start: httpx.URL, headers: Json, obey: bool) -> tuple[Reply, httpx.URL]:
         """Every step of a redirect stays on the site, and is put to robots.txt."""
@@ -163,9 +166,7 @@ class _Sites:
         if (url := page.join("/robots.txt")) not in self._robots:
             text = ""
             try:
-                text = (await self._get(url, {}, obey=False))[0].content.decode(
-                    "utf-8-sig", "replace"
-                )
+                text = decode((await self._get(url, {}, obey=False))[0].content)
             except Refused as error:
                 if not 400 <= error.status < 500:
                     raise Refused(f"Cannot read robots.txt. {error}") from error
@@ -178,9 +179,11 @@ def _plain(url: httpx.URL) -> httpx.URL:
     return url.copy_with(fragment=None, userinfo=b"", raw_path=url.raw_path)
 
 
-def _parse(reply: Reply, url: httpx.URL, is_html: bool) -> tuple[str, str, list[str]]:
+def _parse(
+    reply: Reply, encoding: Encoding, url: httpx.URL, is_html: bool
+) -> tuple[str, str, list[str]]:
     """A page's title, its main text, and its links within the site."""
-    source = charsets.decode(reply.content, reply.charset)
+    source = encoding.decode(reply.content)
     if not is_html:
         return "", source, []
     page, links = LexborHTMLParser(source), dict[str, None]()

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
+from engine.decoding import Encoding
 from engine.errors import BadInput
 from engine.mail.parts import MAX_TEXT
 from engine.sources.files import text
@@ -25,15 +26,15 @@ _decode = json.JSONDecoder(strict=False).decode
 Events = Iterator[tuple[str, Any]]
 
 
-def read_jsonl(path: Path, columns: Columns) -> Iterator[Row]:
-    with text.open_text(path) as file:
+def read_jsonl(path: Path, columns: Columns, encoding: Encoding) -> Iterator[Row]:
+    with text.open_text(path, encoding) as file:
         numbered = enumerate(text.lines(file), 1)
         yield from _checked((_line(n, line) for n, line in numbered if line.strip()), columns)
 
 
-def read_json(path: Path, columns: Columns) -> Iterator[Row]:
+def read_json(path: Path, columns: Columns, encoding: Encoding) -> Iterator[Row]:
     """A list, a list under a key such as `tickets`, one record, or several in a row."""
-    with text.open_text(path) as file:
+    with text.open_text(path, encoding) as file:
         yield from _checked(_Stream(file, columns).rows(), columns)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
+from engine.decoding import decode
 from engine.errors import BadInput
 from engine.mail import parts, reading
 from engine.mail.parts import MAX_MAIL_BYTES
@@ -27,7 +28,7 @@ _SET_ASIDE = {b"Spam": "spam", b"Trash": "deleted mail", b"Drafts": "an unsent d
 def read_eml(path: Path, own: Collection[str]) -> Message:
     raw = text.head(path, min(path.stat().st_size, MAX_MAIL_BYTES) + 1)
     if raw.startswith((b"\xff\xfe", b"\xfe\xff")):  # As PowerShell redirects it.
-        raw = raw.decode("utf-16", "replace").encode()
+        raw = decode(raw).encode()
     try:
         return _parse(raw, own)
     except BadInput as error:

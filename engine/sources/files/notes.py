@@ -3,6 +3,7 @@
 import re
 from pathlib import Path, PurePosixPath
 
+from engine.decoding import Encoding
 from engine.errors import BadInput
 from engine.mail import fields, html
 from engine.records import Document
@@ -16,9 +17,9 @@ _LABEL = re.compile(r"\**([A-Za-z][\w -]{0,24})\**:\**[ \t]*(.*)\n?")
 _HEADING = re.compile(r"#[ \xa0]+(.*)\n?")
 
 
-def read_note(path: Path, columns: Columns) -> Row:
+def read_note(path: Path, columns: Columns, encoding: Encoding) -> Row:
     """Fields come from frontmatter, or from lines such as `From:` and `Subject:` at the top."""
-    front, body = frontmatter(read_text(path))
+    front, body = frontmatter(read_text(path, encoding))
     cells, body = flatten(front), body.lstrip()
     if not front and re.match(r"---\n[\w-]+:", body) and "\n---" not in body:
         raise BadInput("its frontmatter never ends. Close it with a `---` line.")

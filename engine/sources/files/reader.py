@@ -1,10 +1,12 @@
 """One file of any format, as a stream of messages or documents and their problems."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from engine.decoding import UTF8, Encoding, detect
 from engine.errors import BadInput
 from engine.records import Document, Message, Problem
 from engine.sources.files import formats, jsons, notes, rows, tables, text
@@ -15,6 +17,7 @@ from engine.text import one_line, valid
 MAX_PROBLEMS = 100  # Listed for one file. The rest are counted.
 BATCH_RECORDS = 10_000  # Each commit rewrites the index pages that it touched, so few are best.
 BATCH_SIZE = 4_000_000  # Characters and bytes.
+NAME_IT = "name the encoding with `--encoding`, or with `encoding` in a source"
 
 T = TypeVar("T")
 
@@ -26,7 +29,7 @@ class Layout:
     format: str | None = None
     separator: str | None = None
     header: bool = True
-    encoding: str = "utf-8"  # Of a CSV file that has no byte order mark.
+    encoding: str | None = None  # In place of a guess.
 
 
 def read_messages(
@@ -91,26 +94,33 @@ def _format(path: Path, columns: Columns, layout: Layout) -> str:
     raise BadInput(f"this kind of file cannot be read. Save it as {known}.")
 
 
-def _rows(path: Path, format: str, columns: Columns, layout: Layout) -> Iterator[Row]:
+def _encoding(path: Path, format: str, layout: Layout) -> Encoding:
+    if format == "xlsx":
+        return Encoding(UTF8)
+    text.check_name(layout.encoding)
+    # A folder of exports may hold UTF-8 JSON beside the CSV files that the name was meant for.
+    declared = layout.encoding if format == "csv" else None
+    return detect(text.sample(path), declared, fallback=layout.encoding)
+
+
+def _rows(
+    path: Path, format: str, columns: Columns, layout: Layout, encoding: Encoding
+) -> Iterator[Row]:
     if format == "xlsx":
         from engine.sources.files.workbooks import read_xlsx
 
         return read_xlsx(path, columns, layout.header)
     if format == "csv":
-        return tables.read_csv(path, columns, layout.separator, layout.header, layout.encoding)
+        return tables.read_csv(path, columns, layout.separator, layout.header, encoding)
     if format == "note":
-        return iter([notes.read_note(path, columns)])
+        return iter([notes.read_note(path, columns, encoding)])
     if format in ("json", "jsonl"):
-        return (jsons.read_json if format == "json" else jsons.read_jsonl)(path, columns)
+        return (jsons.read_json if format == "json" else jsons.read_jsonl)(path, columns, encoding)
     raise BadInput("mail cannot be read as documents. Give its source an `inbox`.")
 
 
-def _dates(path: Path, format: str, columns: Columns, layout: Layout, order: str | None) -> Dates:
-    def column() -> Iterator[str]:
-        for row in _rows(path, format, columns, layout):
-            yield rows.first(columns.values(row), "date")
-
-    return Dates(order, column)
+def _dates(read_rows: Callable[[], Iterator[Row]], columns: Columns, order: str | None) -> Dates:
+    return Dates(order, lambda: (rows.first(columns.values(row), "date") for row in read_rows()))
 
 
 def _messages(
@@ -125,8 +135,11 @@ def _messages(
 
         yield from [mails.read_eml(path, own)] if format == "eml" else mails.read_mbox(path, own)
         return
-    dates = _dates(path, format, columns, layout, order)
-    for row in _rows(path, format, columns, layout):
+    encoding = _encoding(path, format, layout)
+    yield from encoding.warnings("", NAME_IT)
+    read_rows = partial(_rows, path, format, columns, layout, encoding)
+    dates = _dates(read_rows, columns, order)
+    for row in read_rows():
         try:
             yield from _message(row, columns.values(row), dates, own)
         except BadInput as error:
@@ -161,8 +174,11 @@ def _message(
 
 def _documents(path: Path, columns: Columns, layout: Layout) -> Iterator[Document | Problem]:
     format = _format(path, columns, layout)
-    dates = _dates(path, format, columns, layout, None)
-    for row in _rows(path, format, columns, layout):
+    encoding = _encoding(path, format, layout)
+    yield from encoding.warnings("", NAME_IT)
+    read_rows = partial(_rows, path, format, columns, layout, encoding)
+    dates = _dates(read_rows, columns, None)
+    for row in read_rows():
         values = columns.values(row)
         used = {names[0] for names in columns.find(tuple(row.cells)).values()}
         others = {name: cell for name, cell in row.cells.items() if name not in used}

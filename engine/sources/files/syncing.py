@@ -23,7 +23,7 @@ SETTLE_SECONDS = 0.2  # How long an inbox file must have rested before it is rea
 class ExportSettings(Model):
     field_mapping: dict[str, str | list[str]] = {}
     dates: Literal["dmy", "mdy"] | None = None
-    encoding: str = "utf-8"
+    encoding: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

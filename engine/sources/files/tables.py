@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from engine.decoding import Encoding
 from engine.errors import BadInput
 from engine.mail.parts import MAX_TEXT
 from engine.sources.files import text
@@ -15,18 +16,12 @@ from engine.sources.files.columns import Columns, Row
 HEADER_WITHIN = 30  # Rows that may stand above the header.
 MAX_COLUMNS = 2000
 SEPARATORS = ",;\t|"
-# The same bytes are Michał in one code page and Micha³ in another, so none is guessed.
-NO_CODE_PAGE = (
-    "is not UTF-8, and a CSV file does not name its code page. Save it as CSV UTF-8, or name it"
-    " with `--encoding` (`encoding` in a source): windows-1252 is Excel's in Western Europe and"
-    " the Americas, windows-1250 in Central Europe."
-)
 
 Cells = tuple[int, Sequence[str] | str]  # A line number, and its cells or why there are none.
 
 
 def read_csv(
-    path: Path, columns: Columns, separator: str | None, header: bool, encoding: str
+    path: Path, columns: Columns, separator: str | None, header: bool, encoding: Encoding
 ) -> Iterator[Row]:
     csv.field_size_limit(MAX_TEXT * 2)
     with text.open_text(path, encoding) as file:
@@ -73,7 +68,7 @@ def _split(lines: Iterator[str], separator: str) -> Iterator[Cells]:
             for cells in csv.reader(
                 feed(), delimiter=separator, strict=True, skipinitialspace=True
             ):
-                yield number, text.fault("".join(taken), NO_CODE_PAGE) or cells
+                yield number, text.fault("".join(taken)) or cells
                 number, size = number + len(taken), 0
                 taken.clear()
             return

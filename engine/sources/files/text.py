@@ -1,26 +1,27 @@
 """Text files, read a bounded piece at a time."""
 
+import codecs
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-import webencodings
-
+from engine import decoding
+from engine.decoding import Encoding
 from engine.errors import BadInput
 from engine.mail.parts import MAX_TEXT
 from engine.text import valid
 
 TOO_LONG = f"is longer than {MAX_TEXT:,} characters. Shorten it."
 UNDECODED = "holds bytes that are not valid text. Save the file with the encoding UTF-8."
-# Their BOM-reading codecs. Excel's "CSV UTF-8" and "Unicode Text" both begin with one.
-_UNICODE = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}
+
+_PIECE = 1 << 18
 
 
-def fault(text: str, undecoded: str = UNDECODED) -> str:
+def fault(text: str) -> str:
     """Why a line, row or file cannot be read, if so."""
     if len(text) > MAX_TEXT:
         return TOO_LONG
-    return undecoded if valid(text) != text else ""
+    return UNDECODED if valid(text) != text else ""
 
 
 def head(path: Path, size: int) -> bytes:
@@ -28,20 +29,32 @@ def head(path: Path, size: int) -> bytes:
         return file.read(size)
 
 
-def open_text(path: Path, encoding: str = "utf-8") -> TextIO:
+def sample(path: Path) -> bytes:
+    """Enough of a file to tell its encoding, however far in its first non-ASCII byte lies."""
+    found = b""
+    # Reading it as text keeps a piece from ending in the middle of a UTF-8 character.
+    with path.open(encoding="utf-8", errors="surrogateescape", newline="") as file:
+        while len(found) < decoding.SAMPLE_BYTES and (piece := file.read(_PIECE)):
+            if not (found and piece.isascii()):
+                found += decoding.sample(piece.encode("utf-8", "surrogateescape"))
+    return found
+
+
+def check_name(encoding: str | None) -> None:
+    if encoding is not None and not decoding.web_name(encoding):
+        raise BadInput(f"there is no encoding {encoding!r}. Use one such as windows-1252.")
+
+
+def open_text(path: Path, encoding: Encoding) -> TextIO:
     """Any line ending reads as LF. A byte that does not decode reads as a lone surrogate."""
-    try:
-        _, found = webencodings.decode(head(path, 4), encoding)  # A byte order mark overrules it.
-        codec = _UNICODE.get(found.name, found.codec_info.name)
-        return path.open(encoding=codec, errors="surrogateescape")
-    except LookupError:
-        raise BadInput(
-            f"there is no encoding {encoding!r}. Use one such as windows-1252."
-        ) from None
+    codec = "utf-8-sig" if encoding.name == decoding.UTF8 else encoding.codec
+    if head(path, 2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        codec = "utf-16"  # This codec drops the mark.
+    return path.open(encoding=codec, errors=encoding.errors("surrogateescape"))
 
 
-def read_text(path: Path) -> str:
-    with open_text(path) as file:
+def read_text(path: Path, encoding: Encoding) -> str:
+    with open_text(path, encoding) as file:
         text = file.read(MAX_TEXT + 1)
     if why := fault(text):
         raise BadInput(f"the file {why}")
