@@ -11,7 +11,8 @@ from engine.agents.knowledge import Knowledge
 from engine.context import Engine
 from engine.records import Passage
 from engine.sources.catalog import OBJECT
-from engine.text import digest
+from engine.sources.search import Hit
+from engine.text import digest, one_line
 from engine.workspace.models import Agent
 from engine.workspace.version import Workspace
 
@@ -23,34 +24,60 @@ _CITATION = re.compile(r"(?<!\w)\[(\d{1,3}(?: *, *\d{1,3})*)\](?!\()")
 
 
 async def find(
-    engine: Engine, workspace: Workspace, agent: Agent, query: str, *, verbatim: bool
-) -> list[Passage]:
+    engine: Engine,
+    workspace: Workspace,
+    agent: Agent,
+    query: str,
+    *,
+    verbatim: bool,
+    for_ticket: bool,
+) -> list[Hit]:
     """With `verbatim` the text will be sent as it is, so only one that really fits will do."""
     limit = CANDIDATES if verbatim else PASSAGES
-    hits = await engine.part(Knowledge).search(workspace, agent, query, limit)
+    hits = await engine.part(Knowledge).search(
+        workspace, agent, query, limit, for_ticket=for_ticket
+    )
     if not verbatim:
         return hits
-    fitting = fit.best(query, [hit for hit in hits if not hit.source.startswith(OBJECT)])
-    return [fitting] if fitting else []
+    texts = [hit.passage for hit in hits if not hit.passage.source.startswith(OBJECT)]
+    fitting = fit.best(query, texts)
+    return [hit for hit in hits if hit.passage is fitting]
 
 
-def content(passages: list[Passage]) -> str:
-    """A hash of what passages say, whatever their scores."""
-    return digest([(passage.title, passage.text) for passage in passages])[:16]
+def content(hits: list[Hit]) -> str:
+    """A hash of what passages say and of which are mail, whatever their scores."""
+    texts = [(hit.passage.title, hit.passage.text) for hit in hits]
+    mail = [hit.passage.document for hit in hits if hit.correspondence]
+    return digest(texts, *mail)[:16]
 
 
 async def retrieve(job: Job, agent: Agent, query: str, model: str) -> list[Passage]:
     query, verbatim = query[:MAX_QUERY], job.drafting and model == BUILTIN
     with job.trace.span("search", "search") as span:
         span.prompt = query
-        passages = await find(job.engine, job.workspace, agent, query, verbatim=verbatim)
-        job.searches.append([agent.slug, model, query, content(passages)])
+        for_ticket = job.drafting or job.ticket is not None
+        hits = await find(
+            job.engine, job.workspace, agent, query, verbatim=verbatim, for_ticket=for_ticket
+        )
+        job.searches.append([agent.slug, model, query, content(hits)])
+        passages = [hit.passage for hit in hits]
         if verbatim and job.ticket:  # Saying the same again answers no follow-up.
             sent = " ".join(" ".join(m.body for m in job.ticket.messages if m.outgoing).split())
             passages = [each for each in passages if " ".join(each.text.split()) not in sent]
         span.detail = {"passages": [asdict(passage) for passage in passages]}
     job.passages += [passage for passage in passages if passage not in job.passages]
+    _flag_others_mail(job, [hit for hit in hits if hit.passage in passages])
     return passages
+
+
+def _flag_others_mail(job: Job, hits: list[Hit]) -> None:
+    """A model can reword or translate what it was given, so being given it is enough."""
+    customer = job.ticket.requester.split(", ") if job.ticket else []
+    for hit in hits:
+        if hit.correspondence and not hit.correspondence.belongs_to(customer):
+            place = one_line(f"{hit.passage.source}: {hit.passage.document}", 80)
+            note = f"This draws on someone else's mail ({place}). Leave out their details."
+            job.flag("others-mail", hit.passage.title, note)
 
 
 def cited(text: str) -> list[int]:

@@ -97,7 +97,9 @@ def _changed(engine: Engine, workspace: Workspace, parts: str) -> list[str]:
 async def _finds_other(engine: Engine, workspace: Workspace, searches: str) -> bool:
     for slug, model, query, found in json.loads(searches):
         agent, verbatim = workspace.agents[slug], model == BUILTIN
-        now = await retrieval.find(engine, workspace, agent, query, verbatim=verbatim)
+        now = await retrieval.find(
+            engine, workspace, agent, query, verbatim=verbatim, for_ticket=True
+        )
         if retrieval.content(now) != found:
             return True
     return False
