@@ -86,9 +86,12 @@ def _would_be_missed(folder: Path, root: Path) -> bool:
     """Whether the settings hold more than `vocion apply` would write again from the files."""
     if not all(file.name.startswith(REPLACEABLE) for file in folder.glob("*.json")):
         return True
-    policy = unmarked.accepted(folder).get("policy.yaml", "").encode("latin-1")
-    files = (root / name for name in ("policy.yaml", "kortix.yaml"))
-    return bool(policy) and not any(f.is_file() and f.read_bytes() == policy for f in files)
+    accepted = unmarked.accepted(folder)
+    policies = (root / name for name in ("policy.yaml", "kortix.yaml") if accepted.get(name))
+    return not all(
+        file.is_file() and file.read_bytes().decode("latin-1") == accepted[file.name]
+        for file in policies
+    )
 
 
 def _moved(settings: Path, old_path: str) -> Displaced:

@@ -14,14 +14,15 @@ from engine.store import audit
 from engine.store.db import Db
 from engine.text import Json, one_line
 from engine.workspace.models import Source, ToolServer
-from engine.workspace.policy import POLICY, TRUST, PolicyFile, TrustFile, names
+from engine.workspace.policy import PolicyFile, TrustFile, names
+from engine.workspace.policy_names import POLICY_FILES, TRUST
 
 RECENT = 200  # How many calls, and how many waiting reviews, a change is tried on.
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    title: str  # policy.yaml, trust.yaml, "source SLUG" or "tool server SLUG"
+    title: str  # A file such as policy.yaml, "source SLUG" or "tool server SLUG"
     before: str
     after: str
     affected: list[str] = field(default_factory=list, compare=False)
@@ -34,7 +35,7 @@ async def pending(engine: Engine) -> list[Change]:
         return []
     changes = await asyncio.to_thread(_changes, engine)
     for change in changes:
-        if change.title in (POLICY, TRUST):
+        if change.title in (*POLICY_FILES, TRUST):
             calls = await engine.store.read(_recent_calls)
             change.affected.extend(await asyncio.to_thread(_affected, engine, change.title, calls))
     return changes
@@ -48,7 +49,7 @@ async def accept(engine: Engine, changes: list[Change] | None = None) -> list[Ch
 def _accept(db: Db, engine: Engine, shown: list[Change] | None) -> list[Change]:
     """The transaction also keeps two processes from writing the accepted file at once."""
     rules = engine.part(Rules)
-    if shown is None and (error := rules.policy.on_disk().error or rules.trust.on_disk().error):
+    if shown is None and (error := rules.fault_on_disk):
         raise BadInput(error)
     current, kept = _changes(engine), engine.config.read(files.ACCEPTED)
     changes = [
@@ -59,7 +60,9 @@ def _accept(db: Db, engine: Engine, shown: list[Change] | None) -> list[Change]:
     for change in changes:
         if change not in current:
             raise Stale(f"{change.title} changed again after it was shown. Read it again.")
-        before, kept[change.title] = kept.get(change.title, ""), change.stored
+        replaced = POLICY_FILES if change.title in POLICY_FILES else (change.title,)
+        before = "".join(kept.pop(title, "") for title in replaced)
+        kept[change.title] = change.stored
         hashes = {"before": _sha256(before), "after": _sha256(change.stored)}
         facts = {"what": change.title, "version": engine.workspace.version}
         audit.record(db, "gate.accepted", engine.actor, **facts, **hashes)  # type: ignore[arg-type]
@@ -78,7 +81,8 @@ def _changes(engine: Engine) -> list[Change]:
         new, old = file.on_disk(), file.accepted()
         if not new.error and new.data != old.data:
             before, after = (data.decode("utf-8-sig", "replace") for data in (old.data, new.data))
-            changes.append(Change(file.name, before, after, stored=new.data.decode("latin-1")))
+            title = new.name if new.data else old.name
+            changes.append(Change(title, before, after, stored=new.data.decode("latin-1")))
     workspace = engine.workspace
     items: list[Source | ToolServer] = [each for each in workspace.sources.values() if each.enabled]
     for item in (*items, *workspace.tools.values()):
@@ -113,7 +117,7 @@ def _recent_calls(db: Db) -> list[Json]:
 def _affected(engine: Engine, title: str, calls: list[Json]) -> list[str]:
     rules = engine.part(Rules)
     policy, trust = rules.policy.accepted().rules, rules.trust.accepted().rules
-    new_policy = rules.policy.on_disk().rules if title == POLICY else policy
+    new_policy = rules.policy.on_disk().rules if title in POLICY_FILES else policy
     new_trust = rules.trust.on_disk().rules if title == TRUST else trust
     lines = []
     for call in calls:

@@ -2,54 +2,72 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import Generic, NamedTuple
 
 from engine.context import Engine
 from engine.errors import BadInput
 from engine.gate import files
 from engine.gate.verdicts import Verdict, judge
-from engine.records import Risk
+from engine.records import Problem, Risk
 from engine.text import Json
-from engine.workspace import policy
-from engine.workspace.policy import POLICY, TRUST, F, PolicyFile, TrustFile, TrustRule, names
+from engine.workspace import policy, policy_names
+from engine.workspace.policy import F, PolicyFile, TrustFile, TrustRule, names
+from engine.workspace.policy_names import POLICY_FILES, TRUST
 
 
 class Loaded(NamedTuple, Generic[F]):
+    name: str
     data: bytes
     rules: F  # The defaults, if the file is invalid.
     error: str = ""
 
 
 @lru_cache(maxsize=16)
-def _parse(model: type[F], data: bytes) -> Loaded[F]:
-    parsed, problems = policy.parse(model, data)
-    errors = "\n".join(str(problem) for problem in problems if problem.severity == "error")
-    return Loaded(data, parsed or model(), errors)
+def _parse(model: type[F], name: str, data: bytes) -> Loaded[F]:
+    parsed, problems = policy.parse(model, data, name)
+    return Loaded(name, data, parsed or model(), _errors(problems))
 
 
-def _load(model: type[F], read: Callable[[], bytes]) -> Loaded[F]:
-    try:
-        return _parse(model, read())
-    except BadInput as error:
-        return Loaded(b"", model(), str(error))
+def _errors(problems: list[Problem]) -> str:
+    return "\n".join(str(problem) for problem in problems if problem.severity == "error")
 
 
 class Guarded(Generic[F]):
-    """One of the two files: as it is on disk, and as it was accepted."""
+    """The policy or the trust rules: as on disk, and as accepted. `names` are their files."""
 
-    def __init__(self, engine: Engine, model: type[F], name: str) -> None:
-        def accepted() -> bytes:
-            if engine.config.displaced:  # No call runs meanwhile: see `Rules.broken`.
-                return b""
-            return str(engine.config.read(files.ACCEPTED).get(name, "")).encode("latin-1")
-
-        self.name, path = name, engine.root / name
-        self.on_disk: Callable[[], Loaded[F]] = files.Fresh(
-            path, partial(_load, model, partial(files.read, path))
-        )
+    def __init__(self, engine: Engine, model: type[F], names: tuple[str, ...]) -> None:
+        self.names, self._config = names, engine.config
+        self._model: type[F] = model
+        paths = (engine.root / name for name in names)
+        self._files: list[Callable[[], Loaded[F]]] = [
+            files.Fresh(path, partial(self._read, path)) for path in paths
+        ]
         self.accepted: Callable[[], Loaded[F]] = files.Fresh(
-            engine.config.folder / f"{files.ACCEPTED}.json", partial(_load, model, accepted)
+            engine.config.folder / f"{files.ACCEPTED}.json", self._read_accepted
         )
+
+    def on_disk(self) -> Loaded[F]:
+        loaded = [file() for file in self._files]
+        return next((each for each in loaded if each.data or each.error), loaded[0])
+
+    def _read(self, path: Path) -> Loaded[F]:
+        try:
+            return _parse(self._model, path.name, files.read(path))
+        except BadInput as error:
+            return Loaded(path.name, b"", self._model(), str(error))
+
+    def _read_accepted(self) -> Loaded[F]:
+        try:  # No call runs while the workspace is displaced: see `Rules.broken`.
+            kept = {} if self._config.displaced else self._config.read(files.ACCEPTED)
+        except BadInput as error:
+            return Loaded(self.names[0], b"", self._model(), str(error))
+        name = next((name for name in self.names if name in kept), self.names[0])
+        return _parse(self._model, name, str(kept.get(name, "")).encode("latin-1"))
+
+
+def _misnamed(root: Path) -> str:
+    return _errors(policy_names.check([path.name for path in root.glob("*")]))
 
 
 class Rules:
@@ -57,8 +75,9 @@ class Rules:
 
     def __init__(self, engine: Engine) -> None:
         self._config = engine.config
-        self.policy = Guarded(engine, PolicyFile, POLICY)
-        self.trust = Guarded(engine, TrustFile, TRUST)
+        self.policy = Guarded(engine, PolicyFile, POLICY_FILES)
+        self.trust = Guarded(engine, TrustFile, (TRUST,))
+        self._misnamed = files.Fresh(engine.root, partial(_misnamed, engine.root))
 
     def judge(self, action: str, arguments: Json, risk: Risk) -> Verdict:
         new, old = self.policy.on_disk(), self.policy.accepted()
@@ -68,7 +87,7 @@ class Rules:
         before = judge(old.rules, action, arguments, risk)
         if before.strictness() <= verdict.strictness():
             return verdict
-        return before._replace(reason=f"{before.reason}, until the changed {POLICY} is accepted")
+        return before._replace(reason=f"{before.reason}, until the changed {new.name} is accepted")
 
     @property
     def ttl(self) -> float:
@@ -76,11 +95,15 @@ class Rules:
         return old.rules.ttl if new.error else min(new.rules.ttl, old.rules.ttl)
 
     @property
+    def fault_on_disk(self) -> str:
+        return self._misnamed() or self.policy.on_disk().error or self.trust.on_disk().error
+
+    @property
     def broken(self) -> str:
         """Why no call may run now, or "" if they may."""
         if reason := self._config.displaced:
             return reason
-        if error := self.policy.on_disk().error or self.trust.on_disk().error:
+        if error := self.fault_on_disk:
             return f"Calls wait until the gate's files are mended. {error}"
         if error := self.policy.accepted().error:
             return f"The accepted policy cannot be read, so calls wait for `vocion apply`. {error}"

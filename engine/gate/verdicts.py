@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from engine.gate.recipients import FIELDS, addresses
 from engine.records import MAIL, Risk
 from engine.text import Json, one_line
-from engine.workspace.policy import POLICY, Condition, PolicyFile, PolicyRule, names
+from engine.workspace.policy import Condition, PolicyFile, PolicyRule, names
 from engine.workspace.policy_patterns import matcher
 
 MATCH_SECONDS = 0.25  # For all the regexes that one policy tries on one call.
@@ -41,10 +41,10 @@ def judge(policy: PolicyFile, action: str, arguments: Json, risk: Risk) -> Verdi
             short = tuple(name.partition(".")[2] for name in tool)
             scopes.append((f"connector {slug}, ", connector.policies, short))
             if connector.sensitive:
-                fallback = Verdict("hold", f"{POLICY} marks connector {slug} as sensitive")
+                fallback = Verdict("hold", f"{policy.file} marks connector {slug} as sensitive")
     matching = _Matching()
     rules = [
-        (rule, f"{POLICY}, {scope}rule {number}", named)
+        (rule, f"{policy.file}, {scope}rule {number}", named)
         for scope, listed, tool_names in scopes
         for number, rule in enumerate(listed, 1)
         if (named := matching.names(rule.match, tool_names)) is not False

@@ -9,14 +9,14 @@ from typing import Any
 
 from engine.records import Problem
 from engine.text import Json, digest
-from engine.workspace import attachments, checks, links, objects, pack, policy
+from engine.workspace import attachments, checks, links, objects, pack, policy, policy_names
 from engine.workspace.documents import Document, failed
 from engine.workspace.entries import BESIDE, KINDS, Entry, definitions, make, remember
 from engine.workspace.tree import Disk, Tree
 from engine.workspace.version import CoreFile, Workspace
 
 MANIFESTS = ("workspace.yaml", "workspace.yml")
-GATE_FILES = ("policy.yaml", "policy.yml", "trust.yaml", "trust.yml")
+GATE_FILES = (*policy_names.POLICY_FILES, policy_names.TRUST)
 OPERATIONS = (
     "operations/ is the old layout. Make each operation a skills/NAME/SKILL.md, with its slug, name"
     " and description as frontmatter and its prompt.md as the body. Then delete operations/."
@@ -172,7 +172,8 @@ class _Loading:
         return items
 
     def _gate(self) -> None:
-        names = (name for name in self.top if name.lower() in GATE_FILES)
+        self.problems += policy_names.check(self.top)
+        names = (name for name in GATE_FILES if name in self.top)
         files = {name: data for name in names if (data := self.tree.read(name)) is not None}
         self.problems += remember("policy", "", files, partial(policy.check, files))
 

@@ -1,22 +1,28 @@
-"""The shapes of policy.yaml and trust.yaml, and their checks."""
+"""The shapes of the policy and of trust.yaml, and their checks."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictStr
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, StrictBool, StrictStr
 from pydantic import model_validator as validator
 
 from engine.records import MAIL, Problem
+from engine.text import Json
 from engine.workspace import documents
 from engine.workspace.models import Model
+from engine.workspace.policy_names import KORTIX, POLICY, POLICY_FILES, TRUST
 from engine.workspace.policy_patterns import is_regex, matcher
 
-POLICY, TRUST = "policy.yaml", "trust.yaml"
 DEFAULT_TTL, SHORTEST_TTL, LONGEST_TTL = 86_400, 300, 30 * 86_400
 MAX_BYTES = 256_000
 MAX_CONDITIONS = 10
 MAX_RULES = 500  # In one list.
+IMPORTS = (
+    "Imported files are not read, so their connectors' rules would be lost. Copy those connectors"
+    " into this file, and remove `imports`."
+)
 
 
 def _lowered(value: object) -> object:
@@ -94,6 +100,11 @@ class PolicyFile(_Section):
     policies: list[PolicyRule] = Field([], max_length=MAX_RULES)
     connectors: list[Connector] = []
     approvals: Approvals = Field(default_factory=Approvals)
+    _file: str = PrivateAttr(POLICY)
+
+    @property
+    def file(self) -> str:
+        return self._file
 
     @property
     def ttl(self) -> int:
@@ -121,34 +132,49 @@ def names(action: str) -> tuple[str, ...]:
     return MAIL if action in MAIL else (action,)
 
 
-def parse(model: type[F], data: bytes) -> tuple[F | None, list[Problem]]:
-    """One of the two files, or None if it has an error. An empty file gives the defaults."""
-    file = POLICY if model is PolicyFile else TRUST
+def parse(model: type[F], data: bytes, file: str) -> tuple[F | None, list[Problem]]:
+    """One of the gate's files, or None if it has an error. An empty file gives the defaults."""
     if not data:
         return model(), []
     if len(data) > MAX_BYTES:
         return None, [Problem("error", file, 1, f"It is over {MAX_BYTES:,} bytes. Shorten it.")]
-    parsed, problems = documents.parse(model, data, file, strict=True)
-    if parsed is not None:
-        findings = _lint_policy(parsed) if isinstance(parsed, PolicyFile) else _lint_trust(parsed)
-        if found := list(findings):
-            line = documents.Document(file, data).line
-            problems += [Problem(severity, file, line(at), text) for severity, at, text in found]
-    return None if documents.failed(problems) else parsed, problems
-
-
-def misnamed(files: Iterable[str]) -> list[Problem]:
-    return [
-        Problem("error", name, 1, f"The gate does not read this file. Rename it to {right}.")
-        for name in files
-        for right in (POLICY, TRUST)
-        if name != right and name.lower().replace(".yml", ".yaml") == right
-    ]
+    document = documents.Document(file, data)
+    if document.value is None:
+        return None, document.problems
+    value = _policy_part(document.value) if file == KORTIX else document.value
+    parsed, problems = document.validate(model, value, strict=True)
+    if file == KORTIX and document.value.get("imports"):
+        problems.append(document.error(["imports"], IMPORTS))
+    if parsed is None or documents.failed(problems):
+        return None, document.problems + problems
+    if isinstance(parsed, PolicyFile):
+        parsed._file = file
+    findings = _lint_policy(parsed) if isinstance(parsed, PolicyFile) else _lint_trust(parsed)
+    problems += [Problem(level, file, document.line(at), text) for level, at, text in findings]
+    return None if documents.failed(problems) else parsed, document.problems + problems
 
 
 def check(files: Mapping[str, bytes]) -> list[Problem]:
-    policy = parse(PolicyFile, files.get(POLICY, b""))[1]
-    return [*misnamed(files), *policy, *parse(TrustFile, files.get(TRUST, b""))[1]]
+    problems = parse(TrustFile, files.get(TRUST, b""), TRUST)[1]
+    for name in POLICY_FILES:
+        problems += parse(PolicyFile, files.get(name, b""), name)[1]
+    return problems
+
+
+def _policy_part(manifest: Json) -> Json:
+    """A Kortix manifest without the keys that have nothing to do with policy."""
+    part = _keys_like(manifest, PolicyFile)
+    if isinstance(connectors := part.get("connectors"), list):
+        part["connectors"] = [
+            _keys_like(each, Connector) if isinstance(each, dict) else each for each in connectors
+        ]
+    return part
+
+
+def _keys_like(value: Json, model: type[Model]) -> Json:
+    """A near miss such as `polices` is kept, so that it is refused and cannot drop a rule."""
+    known = list(model.model_fields)
+    return {k: v for k, v in value.items() if get_close_matches(k[:80].lower(), known, 1, 0.8)}
 
 
 def _lint_policy(file: PolicyFile) -> Iterator[_Finding]:

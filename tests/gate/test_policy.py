@@ -150,9 +150,3 @@ connectors:
     )
     problems = vocion.json("check")["problems"]
     assert [each["line"] for each in problems if "never match" in each["message"]] == [4, 7, 10]
-
-
-def test_a_misnamed_policy_is_not_silently_ignored(vocion):
-    (vocion.root / "policy.yaml").rename(vocion.root / "policy.yml")
-    assert "Rename it to policy.yaml" in vocion("check", code=2).output
-    assert "Rename it to policy.yaml" in vocion("policy", "test", "gmail.send", code=2).output

@@ -41,20 +41,23 @@ def policy() -> None:
 )
 @json_option
 def try_call(tool: str, arguments: Json, risk: Risk, as_json: bool) -> None:
-    """Say what policy.yaml, as it is on disk, does with a call. Nothing runs."""
+    """Say what the policy, as it is on disk, does with a call. Nothing runs."""
     from engine.gate import files
     from engine.gate.verdicts import judge
-    from engine.workspace.policy import POLICY, PolicyFile, misnamed, parse
+    from engine.workspace import policy_names
+    from engine.workspace.documents import failed
+    from engine.workspace.policy import PolicyFile, parse
 
     if not tool.strip():
         raise BadInput("TOOL is empty. Name one, such as gmail.send.")
     folder = find_root()
-    if folder is None or not (folder / POLICY).exists():
+    if folder is None or not any((folder / name).exists() for name in policy_names.POLICY_FILES):
         folder = root()
-    if wrong := misnamed(path.name for path in folder.iterdir()):
-        raise BadInput(str(wrong[0]))
-    rules, problems = parse(PolicyFile, files.read(folder / POLICY))
-    if rules is None:
+    names = [path.name for path in folder.iterdir()]
+    file = policy_names.policy_file(names)
+    rules, problems = parse(PolicyFile, files.read(folder / file), file)
+    problems += policy_names.check(names)
+    if rules is None or failed(problems):
         raise BadInput("\n".join(str(each) for each in problems if each.severity == "error"))
     for problem in problems:
         tell(f"warning: {problem}")
