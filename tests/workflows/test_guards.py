@@ -1,6 +1,5 @@
 """Guards that only a rare order of events reaches."""
 
-import shutil
 import subprocess
 
 import pytest
@@ -87,9 +86,12 @@ def test_a_follow_up_that_arrives_during_drafting_is_answered(
     ],
 )
 def test_the_hash_covers(vocion, tmp_path, then, other):
-    """Copies of a workspace number their reviews alike, so only what is shown tells them apart."""
-    desk.add_workflow(vocion, desk.APPROVE, then)
-    same, different = (Cli(shutil.copytree(vocion.root, tmp_path / name)) for name in "ab")
+    """New workspaces number their reviews alike, so only what is shown tells them apart."""
+    same, different = Cli(tmp_path / "same"), Cli(tmp_path / "different")
+    for other_desk in (same, different):
+        other_desk("init", other_desk.root)
+    for each in (vocion, same, different):
+        desk.add_workflow(each, desk.APPROVE, then)
     given = {"body": "The text", "to": "jo@example.com"}
     seen = vocion.json("reviews", "show", desk.start(vocion, "flow", **given))["hash"]
 
