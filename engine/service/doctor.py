@@ -16,6 +16,7 @@ from engine.gate import acceptance
 from engine.mail import mailboxes, smtp
 from engine.service import support_source
 from engine.service.lifecycle import explain, open_engine
+from engine.store import damage
 from engine.store.db import Db, Store
 from engine.text import plural
 from engine.views import audit, reviews, sources
@@ -46,10 +47,11 @@ async def examine(root: Path, model: str | None) -> AsyncIterator[Finding]:
     async with AsyncExitStack() as stack:
         try:
             store = await stack.enter_async_context(Store(root))
+            await store.read(_check_store, store.path)
         except (VocionError, OSError) as error:
             yield Finding("store", "error", str(error))
             return
-        yield await _outcome("store", store.read(_soundness, store.path))
+        yield await _outcome("store", store.read(_check_audit, store.path))
         try:
             opening = open_engine(root, store, model=model, strict=False)
             engine = await stack.enter_async_context(opening)
@@ -72,10 +74,14 @@ async def _outcome(check: str, work: Awaitable[str]) -> Finding:
         return Finding(check, "error", str(error))
 
 
-def _soundness(db: Db, path: Path) -> str:
+def _check_store(db: Db, path: Path) -> None:
     (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
-        raise VocionError(f"{path} is damaged ({verdict}). Restore a backup, or move it away.")
+        raise damage.Damaged(path, verdict)
+    damage.check_json(db, path)
+
+
+def _check_audit(db: Db, path: Path) -> str:
     if audit.verify(db).faults:
         raise VocionError("The audit log has been altered. See `vocion audit verify`.")
     return f"{path} and its audit log are sound"
@@ -111,6 +117,12 @@ def _sends(workflow: Workflow) -> bool:
     return any(step.input.get("draft") is False for step in steps)
 
 
+def _count_undelivered(db: Db) -> int:
+    """Runs that only need a process to drive them, as after a console died in the undo window."""
+    sql = "SELECT count(*) FROM runs WHERE state = 'running' AND error = ''"
+    return int(db.execute(sql).fetchone()[0])
+
+
 async def _loose_ends(engine: Engine) -> AsyncIterator[Finding]:
     if changes := await acceptance.pending(engine):
         titles = ", ".join(change.title for change in changes)
@@ -122,6 +134,10 @@ async def _loose_ends(engine: Engine) -> AsyncIterator[Finding]:
     if stuck := await engine.store.read(reviews.stuck):
         count = plural(len(stuck), "run")
         yield Finding("outbox", "warning", f"{count} failed or waiting. See `vocion runs list`.")
+    if undelivered := await engine.store.read(_count_undelivered):
+        cure = "Open the console, or run `vocion work --once`."
+        count = plural(undelivered, "run")
+        yield Finding("delivery", "warning", f"Approved, but not delivered yet: {count}. {cure}")
     files = engine.workspace.files
     notes = (path for path in files if path.startswith("knowledge/") and path.endswith(".md"))
     if samples := [path for path in notes if is_sample(files[path].decode(errors="replace"))]:

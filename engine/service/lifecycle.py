@@ -9,10 +9,10 @@ from pathlib import Path
 
 from engine.config import Config
 from engine.context import Engine
-from engine.errors import BadInput
+from engine.errors import BadInput, VocionError
 from engine.records import Problem
 from engine.service import otlp
-from engine.store import versions
+from engine.store import damage, versions
 from engine.store.audit import Actor
 from engine.store.db import Store
 from engine.workspace.git import head_commit
@@ -50,7 +50,13 @@ async def open_engine(
         engine.exits.callback(engine.config.settle)  # workspace.yaml may be edited meanwhile.
         otlp.attach(engine)
         await _record(engine, workspace)
-        yield engine
+        try:
+            yield engine
+        except VocionError:
+            raise
+        except Exception:  # Some stored JSON is decoded after its transaction has ended.
+            await store.read(damage.check_json, store.path)
+            raise
 
 
 async def reload(engine: Engine) -> None:

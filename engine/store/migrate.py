@@ -5,10 +5,27 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from engine.disk import write_private
 from engine.errors import VocionError
+from engine.store import damage
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 APPLICATION_ID = 0x564F4349  # "VOCI"
+
+
+def prepare(path: Path) -> None:
+    """Make the file if there is none. It appears whole, so an empty one is always damage."""
+    if not path.exists():
+        from filelock import FileLock  # It is slow to import, and needed only this once.
+
+        with FileLock(path.with_name("create.lock")), closing(sqlite3.connect(":memory:")) as new:
+            if not path.exists():
+                for ending in ("-wal", "-shm"):  # They belong to a store that was moved away.
+                    path.with_name(path.name + ending).unlink(missing_ok=True)
+                new.execute(f"PRAGMA page_size = {damage.PAGE_BYTES}")
+                new.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                write_private(path, new.serialize())
+    damage.check_size(path)
 
 
 def migrate(db: sqlite3.Connection, path: Path) -> None:
@@ -18,7 +35,7 @@ def migrate(db: sqlite3.Connection, path: Path) -> None:
         return
     _use_wal(db)
     db.execute("BEGIN IMMEDIATE")
-    with db:
+    with damage.explained(db, path), db:
         found = _format(db, path, len(steps))  # Another process may have come first.
         if 0 < found < len(steps):
             _back_up(path, path.with_name(f"store.format-{found}.db"))
