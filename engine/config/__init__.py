@@ -3,20 +3,25 @@
 import json
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
 
-from engine.config.identity import Identity
 from engine.disk import write_private
 from engine.errors import BadInput, Unavailable
 from engine.text import Json
+
+if TYPE_CHECKING:
+    from engine.config.identity import Identity
 
 
 def home() -> Path:
     return Path(os.environ.get("VOCION_CONFIG_DIR") or platformdirs.user_config_dir("vocion"))
 
 
-def identity_of(root: Path) -> Identity:
+def identity_of(root: Path) -> "Identity":
+    from engine.config.identity import Identity  # The console's first frame does without it.
+
     return Identity(home() / "workspaces", root)
 
 

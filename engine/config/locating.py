@@ -13,7 +13,8 @@ from engine.config.records import OWNER, Owner, manifest_stamp, read_mark, read_
 from engine.text import digest
 
 CONNECTIONS = ("mailbox.json", "models.json", "credentials.json")
-REPLACEABLE = (OWNER, "accepted.json", "api.json", "tools-")  # How these files' names begin.
+# How the names begin of the files that Vocion can simply write again.
+REPLACEABLE = (OWNER, "accepted.json", "api.json", "gmail-pause.json", "tools-")
 OR_FRESH = "or `vocion connect moved --fresh` to start without them."
 
 
