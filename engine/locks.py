@@ -24,6 +24,7 @@ class Locks:
         self._delivery = _ProcessLock(self._folder / "delivery.lock")
         self._work = _ProcessLock(self._folder / "work.lock")
         self._one_task = asyncio.Lock()
+        self._indexing: list[_ProcessLock] = []
 
     @asynccontextmanager
     async def delivery(self, wait: float = math.inf) -> AsyncIterator[None]:
@@ -49,9 +50,19 @@ class Locks:
         """
         return self._work.held(wait)
 
-    def index(self, source: str) -> AbstractAsyncContextManager[None]:
+    @asynccontextmanager
+    async def index(self, source: str) -> AsyncIterator[None]:
         """For indexing one local source: one task of one process."""
-        return _ProcessLock(self._folder / f"index-{source}.lock").held(math.inf)
+        self._indexing.append(lock := _ProcessLock(self._folder / f"index-{source}.lock"))
+        try:
+            async with lock.held(math.inf):
+                yield
+        finally:
+            self._indexing.remove(lock)
+
+    def waiting_since(self) -> list[float | None]:
+        """For each lock, the monotonic time since which it has been wanted and not to be had."""
+        return [lock.waiting_since() for lock in (self._delivery, self._work, *self._indexing)]
 
 
 class _ProcessLock:
@@ -59,6 +70,13 @@ class _ProcessLock:
 
     def __init__(self, path: Path) -> None:
         self._path, self._descriptor, self._holders = path, -1, 0
+        self._refused_at: float | None = None
+
+    def waiting_since(self) -> float | None:
+        """Whoever was refused may have stopped asking, so this looks again."""
+        if self._refused_at and self._take():
+            self._release()
+        return self._refused_at
 
     @asynccontextmanager
     async def held(self, wait: float) -> AsyncIterator[None]:
@@ -73,12 +91,16 @@ class _ProcessLock:
         finally:
             self._holders -= 1
             if not self._holders:
-                unlock_descriptor(self._descriptor)
-                os.close(self._descriptor)
+                self._release()
+
+    def _release(self) -> None:
+        unlock_descriptor(self._descriptor)
+        os.close(self._descriptor)
 
     def _take(self) -> bool:
         mode = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)
         self._descriptor = os.open(self._path, mode, 0o600)
         if not (taken := lock_descriptor(self._descriptor, blocking=False)):
             os.close(self._descriptor)
+        self._refused_at = None if taken else self._refused_at or time.monotonic()
         return taken

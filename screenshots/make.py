@@ -6,7 +6,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from tests.console.driver import console
+from tests.console.driver import UNHURRIED, console
 from vocion_tui.cli.start import create
 
 FOLDER = Path(__file__).parent
@@ -65,7 +65,9 @@ async def tour(ui, root):
     await ui.approve()
     await ui.press("g", "space", "space", "space", "space", "a")
     yield "marked"
-    await ui.press("y", "/", *"order")
+    while ui.app.screen is not ui.desk:  # It scrolls through the drafts first.
+        await ui.type("y", UNHURRIED)
+    await ui.press("/", *"order")
     yield "search"
     await ui.press("escape", "]")
     yield "empty"

@@ -8,6 +8,7 @@ import subprocess
 import termios
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pyte
 
@@ -33,6 +34,25 @@ class Terminal:
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         os.close(self.master)
+
+    def hang_up(self):
+        """Close the terminal's window: its end goes away, and the shell passes SIGHUP on."""
+        with Path(os.devnull).open() as nothing:
+            os.dup2(nothing.fileno(), self.master)
+        self.process.send_signal(signal.SIGHUP)
+
+    @property
+    def restored(self):
+        """Whether the terminal is fit for a shell again: it echoes, and reports no mouse."""
+        mouse = {1000 << 5, 1003 << 5}  # This is how pyte keeps private modes.
+        echoes = termios.tcgetattr(self.master)[3] & termios.ECHO
+        return bool(echoes) and not mouse & self.screen.mode
+
+    def wait_for_exit(self, timeout=30):
+        """Returns the exit code, or None if the program is still running by then."""
+        self.idle(timeout)
+        self.read(0)
+        return self.process.poll()
 
     @property
     def text(self):

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from engine.agents.drafting import Drafter, count_new
 from engine.agents.staleness import mark_stale
@@ -20,6 +20,7 @@ from engine.workflows import delivery, runs
 from engine.workspace.watcher import watch
 
 TICK_SECONDS = 5.0
+STOP_SECONDS = 5.0  # The longest that stopping waits for a delivery.
 MARK_DELAY_SECONDS = 0.1  # The draft on screen is redone first.
 
 
@@ -47,8 +48,23 @@ async def work_forever(engine: Engine) -> None:
             jobs.create_task(_keep_going(engine, job))
 
 
-async def deliver_held(engine: Engine, run_ids: list[int]) -> list[runs.Run]:
-    """End the undo time of these runs and deliver them, as a console does when it quits."""
+async def work_until(engine: Engine, stopped: Awaitable[object]) -> None:
+    """Work until then, and finish the deliveries that are due or under way."""
+    async with asyncio.TaskGroup() as tasks:
+        working = tasks.create_task(work_forever(engine))
+        await stopped
+        with suppress(Unavailable):
+            await at_most(STOP_SECONDS, delivery.deliver_due(engine))
+        working.cancel()
+    if await engine.store.read(delivery.next_due) is not None:
+        engine.emit(Notice("Something approved is not delivered yet. The next start goes on."))
+
+
+async def deliver_held(engine: Engine, run_ids: list[int]) -> None:
+    """End the undo time of these runs and deliver them, as a console does when it quits.
+
+    After one that takes too long, the rest are left to the next start.
+    """
 
     def release(db: Db) -> list[runs.Run]:
         held = [run for each in run_ids if (run := runs.get(db, each)).state == "running"]
@@ -56,7 +72,21 @@ async def deliver_held(engine: Engine, run_ids: list[int]) -> list[runs.Run]:
             update(db, "runs", run.id, due_at=0)
         return held
 
-    return [await delivery.drive(engine, run) for run in await engine.store.write(release)]
+    with suppress(TimeoutError):
+        async with asyncio.timeout(STOP_SECONDS) as patience:
+            for run in await engine.store.write(release):
+                await delivery.drive(engine, run)
+                patience.reschedule(asyncio.get_running_loop().time() + STOP_SECONDS)
+
+
+def undelivered(db: Db, run_ids: list[int]) -> list[str]:
+    """Of these runs, the title and the reason of each that has failed or is still on its way."""
+    found = (runs.get(db, each) for each in dict.fromkeys(run_ids))
+    return [
+        f"{run.plan.title}: {run.error or 'it did not finish in time.'}"
+        for run in found
+        if run.state in ("running", "failed")
+    ]
 
 
 async def _keep_going(engine: Engine, job: Callable[[Engine], Awaitable[None]]) -> None:

@@ -6,6 +6,7 @@ leave a transaction half done.
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -24,6 +25,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 BUSY_SECONDS = 15.0
+BUSY_STEP_MS = 200  # SQLite's own wait cannot be cancelled, so a write waits in short steps.
 POLL_SECONDS = 0.25  # Between looks for another process's commits.
 OLDEST_SQLITE = (3, 38)  # For `->>` and `unixepoch()`.
 
@@ -92,6 +94,7 @@ class _Connection(aiosqlite.Connection):
     def __init__(self, path: Path) -> None:
         super().__init__(partial(_connect, path), iter_chunk_size=64)
         self.path = path
+        self.waiting_since: float | None = None
 
     async def open(self) -> None:
         try:
@@ -103,16 +106,34 @@ class _Connection(aiosqlite.Connection):
             raise
 
     async def transact(self, begin: str, work: Callable[[Db], T]) -> T:
+        deadline = time.monotonic() + BUSY_SECONDS
+
         def whole() -> T:
             try:
-                self._conn.execute(begin)
+                self._begin(begin, lambda: time.monotonic() < deadline)
                 with self._conn:
                     return work(self._conn)
             except sqlite3.Error as error:
                 raise _explain(error, self.path) from error
 
-        result: T = await self._execute(whole)  # type: ignore[no-untyped-call]
+        try:
+            result: T = await self._execute(whole)  # type: ignore[no-untyped-call]
+        finally:
+            deadline = 0  # If this task was cancelled, the thread stops waiting too.
         return result
+
+    def _begin(self, begin: str, keep_waiting: Callable[[], bool]) -> None:
+        try:
+            while True:
+                try:
+                    self._conn.execute(begin)
+                    return
+                except sqlite3.OperationalError as error:
+                    if not (error.sqlite_errorname.startswith("SQLITE_BUSY") and keep_waiting()):
+                        raise
+                    self.waiting_since = self.waiting_since or time.monotonic()
+        finally:
+            self.waiting_since = None
 
 
 class Store:
@@ -128,6 +149,7 @@ class Store:
     async def __aenter__(self) -> "Store":
         await self._writer.open()
         try:
+            await self._writer.execute_fetchall(f"PRAGMA busy_timeout = {BUSY_STEP_MS}")
             await self._reader.open()
         except BaseException:
             await self._writer.close()
@@ -137,6 +159,11 @@ class Store:
     async def __aexit__(self, *_: object) -> None:
         await self._reader.close()
         await self._writer.close()
+
+    @property
+    def waiting_since(self) -> float | None:
+        """The monotonic time since which a write has been waiting for another process's."""
+        return self._writer.waiting_since
 
     async def read(self, work: Callable[Concatenate[Db, P], T], *a: P.args, **k: P.kwargs) -> T:
         """Run `work(db, ...)` on one consistent snapshot."""

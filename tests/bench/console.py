@@ -137,7 +137,7 @@ def day(folder, tickets=240):
             (root / f"inbox/{number}.eml").write_text(mail(**headers))
             terminal.wait_for(f"Re: Parcel {number}.")
             terminal.idle(0.4)
-            terminal.type("a")
+            terminal.type("\x1b[Aa")  # At this pace, `a` alone would count as a held key.
             if number + 1 in (tickets // 8, tickets // 2, tickets):
                 yield (
                     f"Memory after hour {8 * (number + 1) // tickets} of a day",

@@ -3,17 +3,27 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager
+from unittest import mock
 
 from textual import events
 from textual.keys import _character_to_key
 
-from vocion_tui.console.actions.deciding import SEEN_SECONDS
 from vocion_tui.console.app import Console
-from vocion_tui.console.presses import now
 from vocion_tui.console.session import Session
 
 PATIENCE = 60
+UNHURRIED = 2.0  # Seconds between the keys of someone who thinks about each.
 CHARACTERS = {"space": " ", "enter": "\r", "tab": "\t"}
+
+
+class Clock:
+    """What Textual stamps its events with. It moves only when a test presses a key or waits."""
+
+    seconds = 1000.0
+
+    @classmethod
+    def get_time(cls):
+        return cls.seconds
 
 
 class Driver:
@@ -34,17 +44,21 @@ class Driver:
         strips = self.desk._compositor.render_strips()[region.y : region.bottom]
         return " ".join(" ".join(s.crop(region.x, region.right).text for s in strips).split())
 
-    def send(self, *keys):
-        """All at once, as from a fast typist or a slow link."""
-        began = now()
-        for number, key in enumerate(keys):
+    def send(self, *keys, gap=UNHURRIED):
+        """Each key is stamped `gap` after the last, but all arrive at once, as on a slow link."""
+        for key in keys:
+            Clock.seconds += gap
             name = _character_to_key(key) if len(key) == 1 else key
-            event = events.Key(name, key if len(key) == 1 else CHARACTERS.get(key))
-            event.time = began + number * 1e-6  # However slowly this loop runs.
-            self.app.post_message(event)
+            self.app.post_message(events.Key(name, key if len(key) == 1 else CHARACTERS.get(key)))
 
-    async def press(self, *keys):
-        self.send(*keys)
+    async def type(self, keys, gap):
+        """One key at a time, with the screen painted in between."""
+        for key in keys:
+            await self.read()
+            await self.press({" ": "space", "\n": "enter"}.get(key, key), gap=gap)
+
+    async def press(self, *keys, gap=UNHURRIED):
+        self.send(*keys, gap=gap)
         read = asyncio.Event()
         if self.app.call_later(read.set):
             await self.until(lambda: self.app._exit or read.is_set())
@@ -64,20 +78,15 @@ class Driver:
         await self.until(lambda: all(t in (self.pane(pane) if pane else self.text) for t in texts))
 
     async def read(self):
-        """Look at the draft for as long as an approval asks."""
+        """Let the screen be painted."""
         await self.pilot.pause(0)
-        reply = self.desk.reply
-        await self.until(
-            lambda: (
-                not (self.desk.is_active and reply.display and reply.hash)
-                or reply.seen_for(reply.hash, now()) > 0
-            )
-        )
-        await asyncio.sleep(SEEN_SECONDS + 0.02)
+        return self.text
 
     async def approve(self):
-        await self.read()
-        await self.press("a")
+        """Press `a`, and again for as long as it only scrolls on."""
+        await self.type("a", UNHURRIED)
+        while "more to read" in self.text:
+            await self.type("a", UNHURRIED)
 
     async def quit(self):
         self.send("q")
@@ -86,13 +95,14 @@ class Driver:
 
 @asynccontextmanager
 async def console(root, *, size=(160, 45), ready=True, **options):
-    async with Session(root, **options).opened() as session:
-        app = Console(session)
-        async with app.run_test(size=size) as pilot:
-            driver = Driver(app, pilot)
-            if ready:
-                await driver.until(app.session.ready.is_set)
-                await pilot.pause(0)
-            yield driver
-        if app.failure:
-            raise app.failure
+    with mock.patch("textual.message._time", Clock):
+        async with Session(root, **options).opened() as session:
+            app = Console(session)
+            async with app.run_test(size=size) as pilot:
+                driver = Driver(app, pilot)
+                if ready:
+                    await driver.until(app.session.ready.is_set)
+                    await pilot.pause(0)
+                yield driver
+            if app.failure:
+                raise app.failure

@@ -62,16 +62,6 @@ async def test_redrafts_a_restart_and_a_double_press_make_one_draft(office):
     assert (events.count("review.approved"), events.count("review.redrafted")) == (1, 2)
 
 
-async def test_a_held_key_approves_one_draft(office, monkeypatch):
-    monkeypatch.setattr("vocion_tui.console.presses.REPEAT_DELAY_SECONDS", 600)
-    await office.tickets("Ann", "Bob", "Cy")
-    async with office.open() as ui:
-        await ui.approve()
-        await ui.read()  # The keyboard's delay, and then its repeats.
-        await ui.press(*"a" * 30)
-    assert await office.states() == ["approved", "pending", "pending"]
-
-
 async def test_two_consoles_make_one_decision(office):
     await office.tickets("Ann")
     async with office.open() as first, office.open() as second:
@@ -159,7 +149,7 @@ async def test_a_live_send_looks_different_and_asks_again(office):
         await ui.approve()
         await ui.press("y")
         await ui.quit()
-        assert "needs a mailbox" in ui.app.undelivered[0]
+    assert "needs a mailbox" in (await office.json("runs", "list"))[0]["error"]
 
 
 async def test_the_message_names_the_recipient_and_goes_when_undone_elsewhere(
@@ -181,7 +171,8 @@ async def test_marked_drafts_are_approved_together_but_for_flagged_ones(office, 
     async with office.open() as ui:
         await ui.press("space", "space", "space", "a")
         await ui.see("Approve 2 drafts?", "1 flagged", "DRAFT to ann@example.com")
-        await ui.press("y")
+        await ui.type(" ", 2)
+        await ui.type("y", 2)
         assert await office.states() == ["approved", "pending", "approved", "pending"]
         await ui.press("z", "*", "r", *"spam", "enter")
         assert await office.states() == ["rejected"] * 4

@@ -4,14 +4,14 @@ import asyncio
 import os
 import secrets
 import socket
-from contextlib import suppress
 
 import click
 
 from engine.context import Engine
 from engine.errors import VocionError
-from engine.service.worker import work_forever
+from engine.service.worker import STOP_SECONDS, work_until
 from vocion_tui.cli.common import tell, with_engine
+from vocion_tui.signals import stop_requests
 
 
 @click.command()
@@ -29,14 +29,20 @@ async def serve(engine: Engine, port: int) -> None:
     except OSError as error:
         raise VocionError(f"Cannot listen on port {port}: {error.strerror}. Try --port.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-    config = uvicorn.Config(make_app(engine, _token(engine)), log_level="warning", lifespan="off")
-    address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    tell(f"Listening on {address}/api/v1, described at {address}/openapi.json")
-    with suppress(asyncio.CancelledError):
+    config = uvicorn.Config(
+        make_app(engine, _token(engine)),
+        log_level="warning",
+        lifespan="off",
+        timeout_graceful_shutdown=int(STOP_SECONDS),
+    )
+    server, address = uvicorn.Server(config), f"http://127.0.0.1:{listener.getsockname()[1]}"
+    with stop_requests() as stop_requested:
+        tell(f"Listening on {address}/api/v1, described at {address}/openapi.json")
         async with asyncio.TaskGroup() as tasks:
-            worker = tasks.create_task(work_forever(engine))
-            await uvicorn.Server(config).serve([listener])
-            worker.cancel()
+            serving = tasks.create_task(server.serve([listener]))
+            tasks.create_task(work_until(engine, serving))
+            await stop_requested.wait()  # Uvicorn passes on the signals that it takes itself.
+            server.should_exit = True
 
 
 def _token(engine: Engine) -> str:

@@ -1,9 +1,7 @@
 """`import`, `run` and `work`: the engine without the console."""
 
-import asyncio
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -19,6 +17,7 @@ from engine.views import reviews as views
 from engine.workflows import delivery, plans
 from vocion_tui.cli.common import JsonObject, json_option, show, show_json, tell, with_engine
 from vocion_tui.cli.runs import report
+from vocion_tui.signals import stop_requests
 
 SEE_FAILED = "See `vocion tickets list --state failed`."
 
@@ -95,9 +94,9 @@ async def work(engine: Engine, once: bool) -> None:
         if trouble := await worker.work_once(engine):
             raise VocionError("\n".join(trouble))
         return
-    tell(f"Working on {engine.root}. Stop with ctrl+c.")
-    with suppress(asyncio.CancelledError):
-        await worker.work_forever(engine)
+    with stop_requests() as stop_requested:
+        tell(f"Working on {engine.root}. Stop with ctrl+c.")
+        await worker.work_until(engine, stop_requested.wait())
 
 
 def _outcomes(db: Db, since: float) -> tuple[int, int, int]:

@@ -5,16 +5,18 @@ import os
 import sys
 from pathlib import Path
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App
 
 from engine.config import Config
 from engine.errors import VocionError
 from engine.text import visible
-from vocion_tui.console import escape, memory, themes
+from vocion_tui.console import escape, hangup, memory, themes
 from vocion_tui.console.desk import Desk
 from vocion_tui.console.presses import key_name
 from vocion_tui.console.session import Session
+from vocion_tui.signals import stop_requests
 
 MAX_KEY_WAIT = 10.0
 
@@ -24,12 +26,11 @@ class Console(App[None]):
     CSS_PATH = "console.tcss"
     ENABLE_COMMAND_PALETTE = False  # The key table opens it, on its own rows.
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, stop_requested: asyncio.Event | None = None) -> None:
         super().__init__(ansi_color=True if os.environ.get("NO_COLOR") else None)
-        self.session = session
+        self.session, self.stop_requested = session, stop_requested or asyncio.Event()
         self.keys_free = asyncio.Event()  # Clear while an action has yet to settle where keys go.
         self.failure: Exception | None = None
-        self.undelivered: list[str] = []
         self.animation_level = "none"
         for theme in (themes.DARK, themes.LIGHT):
             self.register_theme(theme)
@@ -53,19 +54,29 @@ class Console(App[None]):
 
     async def on_load(self) -> None:
         await self.desk.listing.read_ahead()
+        self.desk.spawn(self._stop_on_request())
 
     async def on_event(self, event: events.Event) -> None:
         """Keys typed ahead wait their turn, so that text meant for a dialog is never commands."""
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            self.desk.presses.queued(event)
             try:
                 async with asyncio.timeout(MAX_KEY_WAIT):
                     await self.keys_free.wait()
             except TimeoutError:
                 self.keys_free.set()
-            if isinstance(event, events.Key) and await self._take(event):
+            if isinstance(event, events.Paste):
+                if self.screen is self.desk and not self.desk.state.mode:
+                    self.desk.say("Nothing was pasted.", "warn", "`e` opens the editor.")
+            elif self._is_stray_typing(event) or await self._take(event):
                 return
         await super().on_event(event)
+
+    def _is_stray_typing(self, event: events.Key) -> bool:
+        presses = self.desk.presses
+        presses.record(key_name(event), event.time)
+        if presses.began_a_word:
+            self.desk.ignore_typing()
+        return presses.typing
 
     async def _take(self, event: events.Key) -> bool:
         field = self.focused
@@ -76,7 +87,7 @@ class Console(App[None]):
                 await typed.wait()
         else:
             field = None
-        if self.screen is self.desk and self.desk.press(key_name(event), event.time):
+        if self.screen is self.desk and self.desk.press(key_name(event)):
             return True
         bound = self.active_bindings.get(event.key) if field else None
         if bound and bound.node is field:
@@ -86,22 +97,36 @@ class Console(App[None]):
     async def action_quit(self) -> None:
         self.desk.start("actions.general:leave")
 
+    def panic(self, *renderables: RenderableType) -> None:
+        """Reading from a terminal that has closed can fail, and that is no reason to crash."""
+        if self.is_headless or os.isatty(0):
+            super().panic(*renderables)
+        else:
+            self.stop_requested.set()
+
+    async def _stop_on_request(self) -> None:
+        await self.stop_requested.wait()
+        await self.keys_free.wait()  # A decision under way ends first, and so does $EDITOR.
+        self.desk.start("actions.general:stop")
+
 
 def run_console(root: Path, *, model: str | None, demo: bool) -> None:
-    async def run() -> Console:
-        async with Session(root, model, demo).opened() as session:
-            app = Console(session)
-            await app.run_async()
-            return app
+    async def run() -> tuple[Console, list[str]]:
+        with stop_requests() as stop_requested:
+            async with Session(root, model, demo).opened() as session:
+                app = Console(session, stop_requested)
+                await app.run_async()
+                return app, await session.undelivered()
 
+    hangup.drop_failed_writes()
     memory.share_one_heap()
     escape.read_apart()
     sys.setswitchinterval(0.001)  # A thread that imports or parses must not hold up a key.
-    app = asyncio.run(run())
+    app, undelivered = asyncio.run(run())
     if app.failure:
         raise app.failure
-    if app.undelivered:
-        said = visible("\n".join(app.undelivered))
+    if undelivered:
+        said = visible("\n".join(undelivered))
         raise VocionError(f"Approved, but not delivered yet. Open the console again.\n{said}")
     if app.return_code:
         sys.exit(app.return_code)

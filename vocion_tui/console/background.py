@@ -11,6 +11,7 @@ from engine.agents.models import Models
 from engine.context import Notice
 from engine.errors import VocionError
 from engine.gate import acceptance
+from engine.locks import Locks
 from engine.mail import mailboxes
 from engine.service.lifecycle import Reloaded, open_engine
 from engine.service.worker import nudge, work_forever
@@ -19,6 +20,7 @@ from vocion_tui.console import autosave, memory
 from vocion_tui.console.actions.redrafting import after_save
 from vocion_tui.console.desk import Desk
 
+HELD_UP_SECONDS = 2.0  # A shorter wait for another process is not worth a word.
 SETTINGS_SECONDS = 0.5  # `vocion apply` and `vocion connect` write outside the workspace.
 
 
@@ -33,6 +35,7 @@ async def run(desk: Desk) -> None:
         demo=session.demo,
         strict=False,
     )
+    desk.spawn(_watch_locks(desk))
     async with AsyncExitStack() as exits:
         try:
             engine = session.engine = await exits.enter_async_context(opening)
@@ -48,6 +51,20 @@ async def run(desk: Desk) -> None:
         session.ready.set()
         desk.spawn(listener.watch_settings())
         await work_forever(engine)
+
+
+async def _watch_locks(desk: Desk) -> None:
+    """Say so for as long as another process keeps this one waiting."""
+    session = desk.session
+    while True:
+        await asyncio.sleep(HELD_UP_SECONDS / 4)
+        waits = [session.store.waiting_since]
+        if session.engine:
+            waits += session.engine.part(Locks).waiting_since()
+        held_up = any(since and time.monotonic() - since > HELD_UP_SECONDS for since in waits)
+        if held_up != desk.state.held_up:
+            desk.state.held_up = held_up
+            desk.draw_bars()
 
 
 class Listener:

@@ -1,7 +1,7 @@
 """The main screen: four panes between two bars. It shows the state, and runs the keys' actions."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, runtime_checkable
 
@@ -17,7 +17,7 @@ from engine.views.item import Item
 from vocion_tui.console import keys
 from vocion_tui.console.listing import Listing
 from vocion_tui.console.pages import bars, reply, ticket, trace
-from vocion_tui.console.presses import Presses, now
+from vocion_tui.console.presses import Doubt, Presses, is_word_letter, now
 from vocion_tui.console.session import load
 from vocion_tui.console.state import State
 from vocion_tui.console.text import message
@@ -100,6 +100,8 @@ class Desk(Screen[None]):
 
     async def ask(self, dialog: "Dialog[T]") -> T | None:
         """Show a dialog. Returns its answer, or None if it was cancelled."""
+        dialog.presses = self.presses
+        self.presses.asked()
         await self.app.push_screen(dialog)
         self.free_keys()
         answer = await dialog.answer
@@ -177,12 +179,15 @@ class Desk(Screen[None]):
         self.reply.hash = review.hash if review and not covered else None
         self.reply.label(reply.title(state))
         self.reply.set_class(bool(item and item.live and item.open), "-live")
-        self.reply.show(partial(reply.page, state), keep_place=keep_place)
+        self.reply.show(self._reply_page, keep_place=keep_place)
         self.trace.show(trace.of_selected(state), keep_place=keep_place)
         self.queue.empty = bars.empty(state)
         name = "Matches" if state.search else "Queue"
         self.queue.label(f"{name} · {len(state.marks):,} marked" if state.marks else name)
         self.draw_bars()
+
+    def _reply_page(self, width: int) -> Iterator[Text]:
+        return reply.page(self.state, width, self.reply.size.height)
 
     def draw_soon(self) -> None:
         """Draw once for any number of events, as while a model streams."""
@@ -200,18 +205,30 @@ class Desk(Screen[None]):
 
     # Keys and the mouse
 
-    def press(self, pressed: str, at: float) -> bool:
+    def press(self, pressed: str) -> bool:
         """Run the key's action. False if the key is not in the table, and so may be typing."""
         rows = keys.rows(pressed, self.state)
-        self.presses.handling(pressed, at)
         if key := next((row for row in rows if row.applies(self.state)), None):
             self.start(key.target, *([] if key.argument is None else [key.argument]))
         elif rows:
             self.say("", advice=rows[-1].applies.__doc__ or "")
+        elif not self.state.mode and is_word_letter(pressed):
+            self.ignore_typing()
         return bool(rows)
 
+    def ignore_typing(self) -> None:
+        """Words were typed where letters are commands. Ignore the rest of them."""
+        undo, self.presses.undo, self.presses.typing = self.presses.undo, None, True
+        if undo:
+            self.start("actions.intent:take_back", undo)
+        else:
+            self.say(Doubt.TYPING.value, "warn", "Pause, then `e` edits.")
+
     def action_press(self, pressed: str) -> None:
-        self.press(pressed, now())
+        """For a click on the footer, which counts as its key."""
+        self.presses.record(pressed, now())
+        self.presses.end_burst()
+        self.press(pressed)
 
     def action_view(self, view: str) -> None:
         if not self.state.mode:

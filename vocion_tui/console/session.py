@@ -41,6 +41,14 @@ class Session:
         async with self.store, self.quick:
             yield self
 
+    async def undelivered(self) -> list[str]:
+        """What was approved here and has not gone out, each with the reason."""
+        if not self.held:
+            return []
+        from engine.service.worker import undelivered
+
+        return await self.store.read(undelivered, self.held)
+
     def item(self, db: Db, key: str) -> Item | None:
         """An item whose waiting calls carry the verdict that they would get now."""
         item = items.get(db, key)

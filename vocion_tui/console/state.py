@@ -38,6 +38,8 @@ class State:
         # Each takes something back, and says what.
         self.undo: deque[Callable[[], Awaitable[str]]] = deque(maxlen=MAX_UNDO)
         self.guide: list[str] = []  # The steps of the demo's guide that are still to do.
+        self.leaving = False  # What was approved is being delivered, and then the console ends.
+        self.held_up = False  # Another process has kept a lock that this one needs.
         # These wait for the engine.
         self.name, self.model, self.mailbox, self.version = root.name, "", "", ""
         self.loaded_at = 0.0

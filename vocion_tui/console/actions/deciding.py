@@ -12,14 +12,14 @@ from engine.text import one_line
 from engine.views.item import Item, is_mail
 from engine.workflows import decisions, delivery
 from vocion_tui.console import when
-from vocion_tui.console.actions import editing, redrafting
+from vocion_tui.console.actions import editing, intent, redrafting
 from vocion_tui.console.desk import Desk
 from vocion_tui.console.pages import reply
 from vocion_tui.console.pages.standing import NO_MAILBOX
+from vocion_tui.console.presses import Undo
 from vocion_tui.console.screens.dialogs import Choose, Confirm
 from vocion_tui.console.text import line
 
-SEEN_SECONDS = 0.3  # How long a draft must have been on screen.
 REJECTIONS = [
     ("No reply", "close it, and send nothing"),
     ("Redraft", "try again, with your reason as the note"),
@@ -47,7 +47,7 @@ def name(item: Item) -> str:
 
 async def approve(desk: Desk) -> None:
     item = desk.item
-    if not (item.review and await _seen(desk, item.review.hash)):
+    if not (item.review and intent.has_read(desk, item.review.hash)):
         return
     if item.typing:
         desk.say("Your last typing is not in this reply yet.", "warn", "`e` goes on with it.")
@@ -56,6 +56,7 @@ async def approve(desk: Desk) -> None:
         page = partial(_live, item, desk.state.cannot_send)
         if not await desk.ask(Confirm("Send this mail now?", page, "send it", danger=True)):
             return
+    desk.presses.decided()
     try:
         await approve_held(desk, item)
     except Stale:
@@ -63,7 +64,7 @@ async def approve(desk: Desk) -> None:
     else:
         did = "Sending to" if item.live else "Approved the draft to" if item.mail else "Approved:"
         desk.say(f"✓ {did} {_recipient(item)}.", "good", "`z` undoes it for five seconds.")
-        offer_undo(desk, [item])
+        desk.presses.decided(offer_undo(desk, [item]))
     finally:
         await desk.listing.refresh()
 
@@ -102,11 +103,12 @@ async def reject(desk: Desk) -> None:
     await desk.listing.refresh()
 
 
-def offer_undo(desk: Desk, items: list[Item]) -> None:
+def offer_undo(desk: Desk, items: list[Item]) -> Undo:
     """Call this once the decision has been announced."""
     decided = [Decided.of(item) for item in items]
-    desk.state.undo.append(partial(_take_back, desk, decided))
+    desk.state.undo.append(take_back := partial(_take_back, desk, decided))
     desk.spawn(_unsay_if_undone(desk, desk.message, decided[0].review_id))
+    return take_back
 
 
 async def _unsay_if_undone(desk: Desk, said: Text, review_id: int) -> None:
@@ -143,17 +145,6 @@ async def _take_back(desk: Desk, decided: list[Decided]) -> str:
     if len(decided) == 1:
         return f"Undone: {undone[0].name} is waiting again."
     return f"Undone: {len(undone):,} of {len(decided):,}. {refusal or ''}"
-
-
-async def _seen(desk: Desk, shown: str) -> bool:
-    held = await desk.presses.held()
-    if not desk.reply.display or desk.reply.hash is None:
-        desk.say("Not approved: the draft is not on screen.", "warn")
-    elif held or desk.reply.seen_for(shown, desk.presses.at) < SEEN_SECONDS:
-        desk.say("This draft has only just appeared.", advice="Read it, then press `a`.")
-    else:
-        return True
-    return False
 
 
 def _recipient(item: Item) -> str:

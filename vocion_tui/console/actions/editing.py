@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from engine.agents import drafting
-from engine.errors import VocionError
+from engine.errors import Unavailable, VocionError
 from engine.views.item import Item
 from engine.workflows import decisions
 from vocion_tui.console import autosave, outside
@@ -75,11 +75,15 @@ async def close(desk: Desk) -> None:
     editor, typed = desk.editor, _typed(desk)
     assert editor
     touched = desk.state.typed or desk.item.typing or editor.values != editor.opened_with
+    changed = editor.changed
     desk.state.typed, editor.changed = None, lambda: None  # No autosave after the revision.
     try:
         if touched:
             await _commit(desk, desk.item, typed, desk.state.typed_over)
-    finally:
+    except Unavailable as error:  # The editor holds the only copy.
+        desk.state.typed, editor.changed = _typed(desk), changed
+        desk.say(str(error), "bad", "The editor stays open.")
+    else:
         await close_editor(desk)
 
 
@@ -102,8 +106,14 @@ async def go_outside(desk: Desk) -> None:
 async def edit_outside(desk: Desk) -> None:
     item, start = desk.item, _start(desk.item)
     typed = autosave.restored(await _outside(desk, autosave.spelled_out(start)), start)
-    if typed != start:
-        await _commit(desk, item, typed, item.revisions[-1].number)
+    try:
+        if typed != start:
+            await _commit(desk, item, typed, item.revisions[-1].number)
+    except Unavailable:  # The text moves to the console's own editor, so that it is not lost.
+        await edit(desk)
+        if desk.editor:
+            desk.editor.fill(autosave.spelled_out(typed))
+        raise
     await desk.listing.refresh()
 
 
@@ -155,6 +165,8 @@ def _typed(desk: Desk) -> Fields:
 async def _commit(desk: Desk, item: Item, typed: Fields, over: int) -> None:
     try:
         shown = await autosave.commit(desk.session, item, typed)
+    except Unavailable:
+        raise
     except VocionError as error:
         desk.say(str(error), "bad", "Your typing is kept.")
         return
@@ -163,7 +175,7 @@ async def _commit(desk: Desk, item: Item, typed: Fields, over: int) -> None:
         return
     # Flags that the edit has raised are new to the reviewer, and get the usual time.
     if not set(shown.flags) - set(item.revisions[-1].flags):
-        desk.reply.vouch(shown.hash)
+        desk.reply.vouch(shown.hash, over=item.revisions[-1].hash)
     desk.say("Edit kept.", advice="`a` approves it.")
 
 

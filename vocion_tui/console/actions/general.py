@@ -2,18 +2,23 @@
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from rich.text import Text
 
 from engine.config import Config
-from engine.service.worker import deliver_held
+from engine.errors import VocionError
+from engine.service.worker import STOP_SECONDS, deliver_held
 from engine.sources.sync import sync
 from engine.views import queue
+from engine.waiting import at_most
 from engine.workspace.starter import next_sample
 from vocion_tui.console import keys, when
 from vocion_tui.console.desk import Desk
 from vocion_tui.console.pages import bars, rows
+from vocion_tui.console.presses import PAUSE_SECONDS
+from vocion_tui.console.screens.dialogs import Confirm
 from vocion_tui.console.screens.viewer import Viewer
 from vocion_tui.console.text import Page, fit, hang, heading, line, wrap
 
@@ -62,11 +67,22 @@ def _signs(width: int) -> Iterator[Text]:
 
 
 async def palette(desk: Desk) -> None:
+    """The decisions come last, so that enter alone picks none of them."""
+    usable = sorted(keys.usable(desk.state), key=lambda key: key in keys.TABLE["Decide"])
     commands = [
-        (f"{key.does}  ({key.shown})", partial(desk.action_press, key.keys[0]))
-        for key in keys.usable(desk.state)
+        (f"{key.does}  ({key.shown})", partial(desk.start, f"{keys.GENERAL}run_picked", key))
+        for key in usable
     ]
     await desk.app.search_commands(commands, "Find a command")
+
+
+async def run_picked(desk: Desk, key: keys.Key) -> None:
+    """The palette guesses at what was meant, so it asks before a key that decides at once."""
+    if key.keys[0] in ("a", "x"):
+        if not await desk.ask(Confirm(f"{key.does}?", "", "go on")):
+            return
+        desk.presses.end_burst()
+    desk.press(key.keys[0])
 
 
 async def toggle_theme(desk: Desk) -> None:
@@ -101,15 +117,37 @@ async def toggle_guide(desk: Desk) -> None:
 
 async def leave(desk: Desk) -> None:
     """Keep any open edit, deliver what was approved here, and go. A second `q` does not wait."""
+    if desk.presses.undo:  # Quitting would make a decision final that may yet be "a quick note".
+        desk.free_keys()
+        await asyncio.sleep(PAUSE_SECONDS)
+        if desk.presses.typing:
+            return
     if desk.editor:
         [close] = keys.rows("escape", desk.state)
         await desk.perform(close.target)
         if desk.editor:  # Closing it was called off.
             return
-    held, desk.session.held = desk.session.held, []
-    if held:
-        desk.say("Delivering what you approved…", advice="`q` leaves that to the next start.")
-        desk.free_keys()
-        runs = await deliver_held(desk.engine, held)
-        desk.console.undelivered = [f"{run.plan.title}: {run.error}" for run in runs if run.error]
-    desk.app.exit()
+    if desk.state.leaving:
+        desk.app.exit()
+    else:
+        await _deliver_and_exit(desk)
+
+
+async def stop(desk: Desk) -> None:
+    """Leave with nobody to ask. An open file is not saved, and its typing waits as it is."""
+    if desk.state.mode == "reply":
+        with suppress(VocionError):
+            await at_most(STOP_SECONDS, desk.perform(f"{keys.EDIT}close"))
+    if not desk.state.leaving:
+        await _deliver_and_exit(desk)
+
+
+async def _deliver_and_exit(desk: Desk) -> None:
+    desk.state.leaving = True
+    try:
+        if desk.session.held:
+            desk.say("Delivering what you approved…", advice="`q` leaves that to the next start.")
+            desk.free_keys()
+            await deliver_held(desk.engine, desk.session.held)
+    finally:
+        desk.app.exit()

@@ -1,5 +1,6 @@
 """Marking several drafts, and deciding them together."""
 
+import sys
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
@@ -12,6 +13,7 @@ from engine.store.db import Db
 from engine.text import one_line, plural
 from engine.views.item import Item
 from engine.workflows import decisions
+from vocion_tui.console.actions import intent
 from vocion_tui.console.actions.deciding import approve_held, name, offer_undo
 from vocion_tui.console.desk import Desk
 from vocion_tui.console.pages import reply
@@ -41,6 +43,8 @@ async def toggle_all(desk: Desk) -> None:
 
 
 async def approve(desk: Desk) -> None:
+    if not intent.is_meant(desk):
+        return
     marked = await desk.session.store.read(_marked, desk)
     ready = [item for item in marked if not _needs_a_look(item)]
     counts = Counter(filter(None, map(_needs_a_look, marked)))
@@ -80,7 +84,7 @@ async def _decide(
     said = f"{did} {len(done)} of {len(items)}.{refusal}"
     desk.say(said, "warn" if refusal else "good", "`z` undoes it." if done else "")
     if done:
-        offer_undo(desk, done)
+        desk.presses.decided(offer_undo(desk, done))
     await desk.listing.refresh()
 
 
@@ -117,4 +121,4 @@ def _page(ready: list[Item], left_out: str, width: int) -> Iterator[Text]:
     state.diff_mode = "final text"
     for state.item in ready:
         yield from (Text(), heading(name(state.item), width))
-        yield from reply.page(state, width)
+        yield from reply.page(state, width, height=sys.maxsize)

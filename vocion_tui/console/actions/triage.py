@@ -11,7 +11,8 @@ from engine.tickets.intake import NOT_SUPPORT
 from engine.views import queue
 from engine.workflows import decisions
 from vocion_tui.console import when
-from vocion_tui.console.actions.deciding import SEEN_SECONDS, name
+from vocion_tui.console.actions import intent
+from vocion_tui.console.actions.deciding import name
 from vocion_tui.console.desk import Desk
 from vocion_tui.console.screens.dialogs import Choose, Confirm, Prompt
 from vocion_tui.console.text import clock
@@ -107,8 +108,7 @@ async def skip(desk: Desk) -> None:
 async def not_support(desk: Desk) -> None:
     ticket, actor = desk.item.ticket, desk.engine.actor
     assert ticket
-    if await desk.presses.held() or desk.presses.at - desk.selected_at < SEEN_SECONDS:
-        desk.say("This ticket has only just appeared.", advice="Read it, then press `x`.")
+    if not intent.is_meant(desk, shown_for=desk.presses.at - desk.selected_at):
         return
 
     def mute(db: Db) -> list[str]:
@@ -125,6 +125,7 @@ async def not_support(desk: Desk) -> None:
 
     sender, skipped = one_line(ticket.requester, 60), await desk.session.store.write(mute)
     desk.state.undo.append(unmute)
+    desk.presses.decided(unmute)
     said = f"{sender} is not support: skipped {plural(len(skipped), 'ticket')}, and any to come."
     desk.say(said, advice="`z` undoes it.")
     await desk.listing.refresh()

@@ -30,6 +30,10 @@ GUIDE = {
 }
 GUIDE_HIDDEN = Path(".vocion", "guide-hidden")  # In the workspace, so that `--reset` clears it.
 MAX_MESSAGE_LINES = 4
+HELD_UP = (
+    "Waiting for another process that is working on this workspace."
+    " If it is suspended, resume it with `fg`, or end it."
+)
 
 
 def views(state: State) -> list[str]:
@@ -103,6 +107,8 @@ def _tabs(state: State, width: int) -> Text:
 
 
 def _notices(state: State, width: int) -> Iterator[Iterator[Text]]:
+    if state.held_up:
+        yield hang(("… ", "warn"), keyed(HELD_UP, "warn"), width)
     if errors := [each for each in state.problems if each.severity == "error"]:
         yield hang(("✗ ", "bad"), line((one_line(str(errors[0]), 600), "bad")), width)
         listed = f" `!` lists all {len(errors)} errors." if len(errors) > 1 else ""

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate, chain
 
 from rich.text import Text
 
 from engine.gate.reviews import Revision
 from engine.records import Flag
-from engine.text import Json, one_line
+from engine.text import Json, one_line, plural
 from engine.views.item import Item, first_mail, is_mail
 from vocion_tui.console import diff
 from vocion_tui.console.pages import standing
@@ -17,7 +18,7 @@ from vocion_tui.console.state import State, edited_from
 from vocion_tui.console.text import as_json, fit, hang, heading, line, paragraphs
 
 HEADERS = {"to": "To", "cc": "Cc", "subject": "Subject"}
-MAX_FLAGS = 6  # Listed above the text. Any more are listed below it.
+KEPT_FOR_TEXT = 7  # Lines of the pane that notes and flags leave to the headers and the text.
 
 
 def title(state: State) -> str:
@@ -37,7 +38,7 @@ def title(state: State) -> str:
     return f"{name} · {shown.number}/{count}" if count > 1 else name
 
 
-def page(state: State, width: int) -> Iterator[Text]:
+def page(state: State, width: int, height: int) -> Iterator[Text]:
     item, shown = state.item, state.revision
     if item is None:
         return
@@ -45,25 +46,44 @@ def page(state: State, width: int) -> Iterator[Text]:
         yield from paragraphs(span.answer + "▌")
         return
     notes = list(standing.lines(state, item, width))
-    yield from notes
     if not (shown and item.review):
+        yield from notes
         for call in item.calls:
             yield Text()
             yield from _call(call, width, settled=True)
         return
-    flags = shown.flags if item.open else []
-    yield from flagged(flags[:MAX_FLAGS], width)
-    if (notes or flags) and width > ROOMY:
+    above, below = notes, list[Text]()
+    if item.open:
+        room = min(height // 2, height - KEPT_FOR_TEXT)
+        above, below = _share_out(notes, shown.flags, width, room)
+    yield from above
+    if above and width > ROOMY:
         yield line(("─" * width, "line"))
     yield from _proposal(state, item, shown, width)
-    if len(flags) > MAX_FLAGS:
-        yield from (Text(), heading("More flags", width), *flagged(flags[MAX_FLAGS:], width))
+    yield from below
     if (offer := state.offer) and not state.back:
         yield from (Text(), heading(offer[0], width))
         yield from _compare(state, shown.body, offer[1], width, [])
     if item.typing and not item.open:
         yield from (Text(), heading("Your typing", width))
         yield from fields(item.typing, width)
+
+
+def _share_out(
+    notes: list[Text], flags: list[Flag], width: int, room: int
+) -> tuple[list[Text], list[Text]]:
+    """The lines for above the reply, which fit in `room`, and those for below it."""
+    blocks = [notes, *(list(flagged([flag], width)) for flag in flags)]
+    if sum(map(len, blocks)) <= room:
+        return list(chain(*blocks)), []
+    fitting = sum(used < room for used in accumulate(map(len, blocks)))
+    if fitting:
+        moved = plural(len(blocks) - fitting, "more flag" if fitting > 1 else "flag")
+    else:
+        moved = f"A note and {plural(len(flags), 'flag')}" if flags else "A note"
+    pointer = line((f"{'⚑' if flags else '→'} {moved} below the reply", "warn"))
+    below = [Text(), heading(moved, width), *chain(*blocks[fitting:])]
+    return [*chain(*blocks[:fitting]), pointer], below
 
 
 def flagged(flags: list[Flag], width: int) -> Iterator[Text]:

@@ -14,8 +14,10 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from engine.text import one_line
-from vocion_tui.console.text import Page, clickable, fit, hints, line, paragraphs
+from vocion_tui.console.presses import SEEN_SECONDS, Doubt, Presses, now
+from vocion_tui.console.text import Page, clickable, fit, hints, line, paragraphs, wrap
 from vocion_tui.console.widgets.lines import Bar, Lines
+from vocion_tui.console.widgets.watched import Watched
 
 T = TypeVar("T")
 
@@ -33,13 +35,15 @@ class Dialog(ModalScreen[None], Generic[T]):
     ]
     SCROLLS = "pgdn and pgup scroll"
     KEYS: Sequence[tuple[str, str, str]] = ()  # A key, what it does, and the action for a click.
+    presses: Presses  # The desk's, which gives it when it asks.
 
     def __init__(self, title: str, body: Page | str = "", *, danger: bool = False) -> None:
         super().__init__()
         self.answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
         self._title, self._danger = title, danger
         page = (lambda _: paragraphs(body)) if isinstance(body, str) else body
-        self.body = Lines(page) if body else None
+        self.body = Watched(page) if body else None
+        self._said = Bar()
 
     def fields(self) -> Iterator[Widget]:
         yield from ()
@@ -47,11 +51,13 @@ class Dialog(ModalScreen[None], Generic[T]):
     def compose(self) -> ComposeResult:
         keys = Bar()
         each = (
-            clickable(hints((key, does)), f"screen.{action}")
+            clickable(hints((key, does)), f"screen.click({action!r})")
             for key, does, action in (*self.KEYS, ("esc", "cancel", "cancel"))
         )
         keys.show([Text("   ").join(each)])
-        box = Vertical(*filter(None, [self.body]), *self.fields(), keys, classes="dialog")
+        box = Vertical(
+            *filter(None, [self.body]), *self.fields(), self._said, keys, classes="dialog"
+        )
         box.border_title = Content(one_line(self._title))
         yield box.set_class(self._danger, "-danger")
 
@@ -71,6 +77,28 @@ class Dialog(ModalScreen[None], Generic[T]):
         if not self.answer.done():
             self.answer.set_result(answer)
             await asyncio.sleep(0)  # The asker takes the keys back before the next one is read.
+
+    def doubt(self) -> Doubt | None:
+        """Why the key that was just pressed may not be meant as the answer."""
+        if self.presses.held:
+            return Doubt.HELD
+        written_here = self.presses.saw_question and self.query(Input)
+        return Doubt.TYPING if self.presses.amid_words and not written_here else None
+
+    async def submit(self, answer: T) -> None:
+        if doubt := self.doubt():
+            self.say(doubt.value, "Wait a second, then answer.")
+        else:
+            self.presses.decided()
+            await self.finish(answer)
+
+    def say(self, *sentences: str) -> None:
+        said = line((" ".join(sentences), "warn"))
+        self._said.show(list(wrap(said, self._said.size.width or self.size.width)))
+
+    async def action_click(self, action: str) -> None:
+        self.presses.record("click", now())
+        await self.run_action(action)
 
     async def action_cancel(self) -> None:
         await self.finish(None)
@@ -93,8 +121,20 @@ class Confirm(Dialog[bool]):
         super().__init__(title, body, danger=danger)
         self.KEYS = [("y", yes, "yes")]
 
+    def on_mount(self) -> None:
+        self._shown_at = self.presses.at  # Of the key that brought up what is now in view.
+
+    def doubt(self) -> Doubt | None:
+        hurried = self.presses.at - self._shown_at < SEEN_SECONDS
+        return super().doubt() or (Doubt.HURRIED if hurried else None)
+
     async def action_yes(self) -> None:
-        await self.finish(True)
+        if self.body and self.body.whole_at is None and not self.presses.amid_words:
+            self.body.read_on()
+            self._shown_at = self.presses.at
+            self.say("There is more to read. Go on to the end, then answer.")
+        else:
+            await self.submit(True)
 
 
 class Prompt(Dialog[str]):
@@ -111,7 +151,7 @@ class Prompt(Dialog[str]):
         yield self._input
 
     async def action_submit(self) -> None:
-        await self.finish(self._input.value.strip())
+        await self.submit(self._input.value.strip())
 
 
 class Choose(Dialog[tuple[int, str]]):
@@ -158,10 +198,10 @@ class Choose(Dialog[tuple[int, str]]):
 
     async def action_pick(self, index: int) -> None:
         self._index = index
-        await self.action_submit()
+        await self.action_click("submit")
 
     async def action_submit(self) -> None:
-        await self.finish((self._index, self._input.value.strip() if self._input else ""))
+        await self.submit((self._index, self._input.value.strip() if self._input else ""))
 
 
 def _input(placeholder: str) -> Input:

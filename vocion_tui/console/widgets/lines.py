@@ -8,7 +8,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.content import Content
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -65,12 +65,13 @@ class Lines(Painted, can_focus=True):
     ) -> None:
         super().__init__(id=id, classes=classes)
         self.top = 0
-        self._page, self._wrapped_at, self._more = page, -1, ""
+        self._page, self._more = page, ""
+        self._wrapped_at: Size | None = None
         self._rows: list[Text] = []
         self._rest: Iterator[Text] | None = None
 
     def show(self, page: Page, *, keep_place: bool = False) -> None:
-        self._page, self._wrapped_at = page, -1
+        self._page, self._wrapped_at = page, None
         self.top = self.top if keep_place else 0
         if self.size.width:  # Left to the paint, a change in the border would cost a second one.
             self._settle()
@@ -117,8 +118,8 @@ class Lines(Painted, can_focus=True):
     def _settle(self) -> None:
         """Wrap what is about to be seen, and say in the border how much lies beyond."""
         width, height = self.size
-        if width != self._wrapped_at:
-            self._wrapped_at, self._rows, self._rest = width, [], self._wrap(width)
+        if self.size != self._wrapped_at:
+            self._wrapped_at, self._rows, self._rest = self.size, [], self._wrap(width)
         self._pull(self.top + height + 10)
         self.top = max(0, min(self.top, len(self._rows) - height))
         below = len(self._rows) - self.top - height

@@ -1,20 +1,18 @@
 """The pane with the outgoing message. It knows how long that has really been on screen."""
 
-from textual.geometry import Region
-from textual.strip import Strip
-
 from vocion_tui.console.presses import now
-from vocion_tui.console.widgets.lines import Lines
+from vocion_tui.console.widgets.watched import Watched
 
 MAX_FOLLOWED = 300  # Lines.
 
 
-class Reply(Lines):
+class Reply(Watched):
     def __init__(self) -> None:
         super().__init__(id="reply", classes="pane")
         self.hash: str | None = None  # Of the revision in the page. None for anything else.
         self._painted: str | None = None
-        self._since, self._typed = 0.0, ""
+        self._last_whole = ""  # The last revision of which every line was painted.
+        self._typed, self._typed_over_whole = "", False
 
     @property
     def shown(self) -> set[str]:
@@ -32,17 +30,26 @@ class Reply(Lines):
         if not self.top <= at < self.top + self.size.height - 1:
             self.move(at - self.size.height // 2 - self.top)
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        if self.hash != self._painted and self.screen.is_active:
-            self._painted, self._since = self.hash, now()
-        return super().render_lines(crop)
+    def painted(self) -> None:
+        if self.hash != self._painted:
+            self._painted = self.hash
+            self.forget()
+        if self.hash is None:
+            return
+        if self.hash == self._typed and self._typed_over_whole:
+            self.whole_at = now()
+        super().painted()
+        if self.whole_at is not None:
+            self._last_whole = self.hash
 
-    def seen_for(self, shown: str, at: float) -> float:
-        """How long that revision had been on screen at that time."""
-        if shown == self.hash == self._typed:
-            return float("inf")
-        return at - self._since if shown == self.hash == self._painted else 0
+    def whole_for(self, shown: str, at: float) -> float | None:
+        """How long ago, at that time, the last of that revision came on screen, if it has."""
+        if not shown == self.hash == self._painted:
+            return 0
+        if self.whole_at is None:
+            return None
+        return float("inf") if shown == self._typed else at - self.whole_at
 
-    def vouch(self, shown: str) -> None:
-        """The reviewer typed this revision, so has seen it."""
-        self._typed = shown
+    def vouch(self, shown: str, over: str) -> None:
+        """The reviewer typed this revision over that one, so knows what differs between them."""
+        self._typed, self._typed_over_whole = shown, over == self._last_whole
