@@ -12,7 +12,7 @@ from engine.errors import BadInput, Conflict, Unavailable, VocionError
 from engine.gate import reviews
 from engine.locks import Locks
 from engine.records import Flag
-from engine.sources.sync import catch_up
+from engine.sources.freshness import catch_up
 from engine.store.db import Db, update
 from engine.tickets import ticket as tickets
 from engine.tickets import triage

@@ -108,7 +108,7 @@ def ticket_inputs(ticket: Ticket) -> dict[str, str]:
     """A ticket as a model reads it. `message` is all that the customer awaits an answer to."""
     earlier, waiting = list(ticket.messages), list[Entry]()
     while earlier and not earlier[-1].outgoing:
-        if waiting and earlier[-1].at < (ticket.drafted_at or 0):
+        if waiting and ticket.drafted_at and earlier[-1].turn == ticket.drafted_turn:
             break
         waiting.insert(0, earlier.pop())
     history = "\n\n".join(f"{'We' if m.outgoing else 'They'} wrote:\n{m.body}" for m in earlier)

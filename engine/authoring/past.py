@@ -163,15 +163,12 @@ def _find(db: Db, review_id: int) -> Past | None:
 def _as_it_stood(db: Db, run: Run) -> Ticket:
     """Without the messages that came after the one which this run answered."""
     plan, ticket = run.plan, tickets.get(db, str(run.plan.ticket_id))
-    incoming = sorted((each for each in ticket.messages if not each.outgoing), key=lambda m: m.id)
-    turns = incoming[:1]
-    for message in incoming[1:]:  # One that arrives late, with an older date, starts no turn.
-        turns += [message] if message.at >= turns[-1].at else []
-    answered = turns[: plan.turn][-1]
-    drafted_at = None
+    turns = [each for each in ticket.messages if 0 < each.turn <= plan.turn]
+    answered = turns[-1] if turns else ticket.messages[0]
+    drafted_at, drafted_turn = None, 0
     if any(flag["kind"] == OUTDATED.kind for flag in plan.flags):
-        (drafted_at,) = db.execute(
-            "SELECT max(calls.ended_at) FROM runs JOIN calls ON run_id = runs.id"
+        drafted_at, drafted_turn = db.execute(
+            "SELECT max(calls.ended_at), plan ->> 'turn' FROM runs JOIN calls ON run_id = runs.id"
             " WHERE ticket_id = ? AND kind = 'workflow' AND runs.id < ?",
             (ticket.id, run.id),
         ).fetchone()
@@ -183,5 +180,6 @@ def _as_it_stood(db: Db, run: Run) -> Ticket:
         body=plan.input["ticket_body"],
         sender_name=plan.input["requester_name"],
         drafted_at=drafted_at,
+        drafted_turn=drafted_turn,
         messages=ticket.messages[: ticket.messages.index(answered) + 1],
     )

@@ -1,6 +1,7 @@
 """Recipients, as a workflow, a model or a reviewer may type them."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -32,6 +33,11 @@ def on_the_wire(address: str) -> str:
         with suppress(idna.IDNAError):
             return f"{name}@{idna.encode(domain, uts46=True).decode()}"
     return address
+
+
+def comparable(addresses: Iterable[str]) -> set[str]:
+    """One spelling of each address, for telling whether two lists share a person."""
+    return {on_the_wire(address).lower() for address in addresses if address}
 
 
 def recipients(field: str, value: object) -> str:

@@ -4,9 +4,9 @@ import re
 from binascii import b2a_qp
 from itertools import repeat
 
+from engine.mail.keys import KEY_HEADER
 from engine.records import Call
 
-KEY_HEADER = "X-Vocion-Key"  # Gmail replaces Message-ID, but keeps this.
 MAX_REFERENCES = 20
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 _PLAIN = re.compile(r"(?!.*=\?)[ -~]{0,900}")

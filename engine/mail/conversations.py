@@ -6,6 +6,7 @@ from dataclasses import replace
 from pydantic import ConfigDict, Field
 
 from engine.mail import skipping
+from engine.mail.addresses import comparable
 from engine.mail.reading import read
 from engine.records import Document, Message
 from engine.store.db import Db
@@ -43,23 +44,32 @@ def to_others(sender: str, recipients: Iterable[str], own: Collection[str]) -> b
 
 
 def is_answered(thread: Collection[Message]) -> bool:
-    """Whether everyone who wrote has had a reply since. A forward or an auto-reply is none."""
-    waiting: dict[str, set[str]] = {}
-    for message in sorted(thread, key=lambda each: (each.received_at, each.outgoing)):
-        if message.skip:
-            continue
-        if message.outgoing:
-            told = {address.lower() for address in message.recipients}
-            waiting = {key: people for key, people in waiting.items() if not people & told}
-        else:
-            people = {address.lower() for address in message.reply_to or (message.sender,)}
-            waiting[min(people)] = people
-    return not waiting and any(each.outgoing and not each.skip for each in thread)
+    """Whether every question has had a reply. A forward or an auto-reply is none."""
+    questions = [each for each in in_order(thread) if not (each.outgoing or each.skip)]
+    replies = [each for each in thread if each.outgoing and not each.skip]
+    newest = {min(_customers(each), default=""): each for each in questions}
+    return bool(replies) and all(
+        any(_answers(reply, question) for reply in replies) for question in newest.values()
+    )
+
+
+def _answers(reply: Message, question: Message) -> bool:
+    if not _customers(question) & comparable(reply.recipients):
+        return False
+    if reply.references and question.message_id:
+        return question.message_id in reply.references
+    return (reply.received_at or 0) >= (question.received_at or 0)
+
+
+def _customers(message: Message) -> set[str]:
+    return comparable(message.reply_to or (message.sender,))
 
 
 def in_order(messages: Iterable[Message]) -> list[Message]:
-    """Incoming mail first, so that each answer finds its ticket."""
-    return sorted(messages, key=lambda message: (message.outgoing, message.received_at))
+    """Incoming mail first, so that each answer finds its ticket. Then by arrival."""
+    return sorted(
+        messages, key=lambda each: (each.outgoing, each.received_at, len(each.references))
+    )
 
 
 def known(db: Db, links: Iterable[str]) -> set[str]:

@@ -78,6 +78,18 @@ class Gmail:
     async def find(self, call: Call) -> Json | None:
         return await recover(call, self._look)
 
+    async def drafts(self, since: float) -> list[Sighting]:
+        seen, older = [], 0
+        async for draft in self.api.each("drafts"):
+            if found := await self.api.message(draft["message"]["id"]):
+                message, raw = found
+                result = self._result(message, draft["id"])
+                seen.append(Sighting(headers(raw), time_of(message), result))
+                older += time_of(message) < since
+            if older >= OLDER_LOOKS:
+                break
+        return seen
+
     async def _write(self, call: Call, message: Json) -> Json:
         if not call.input["draft"]:
             return self._result(await self.api.post("messages/send", message))

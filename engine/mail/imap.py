@@ -56,6 +56,9 @@ class Imap:
     async def find(self, call: Call) -> Json | None:
         return await recover(call, lambda call: self.session.run(self._look, call))
 
+    async def drafts(self, since: float) -> list[Sighting]:
+        return await self.session.run(self._sightings, DRAFTS, since)
+
     def _draft(self, session: Session, raw: bytes) -> Json:
         result = self._result(session, folder := _drafts(session), "draft")
         session.append(folder, raw, ["\\Draft", "\\Seen"])
@@ -70,16 +73,15 @@ class Imap:
         return self._result(session, folder, "sent")
 
     def _look(self, session: Session, call: Call) -> list[Sighting]:
+        since = call.started_at
+        return self._sightings(session, DRAFTS, since) + self._sightings(session, SENT, since)
+
+    def _sightings(self, session: Session, flag: str, since: float) -> list[Sighting]:
         """Headers are fetched, not searched: not every server indexes ours, or does so at once."""
-        return [
-            Sighting(head.headers, head.at, self._result(session, folder, mode))
-            for mode, folder in (
-                ("draft", session.special(DRAFTS)),
-                ("sent", session.special(SENT)),
-            )
-            if folder
-            for head in session.heads(folder, since=call.started_at)
-        ]
+        if not (folder := session.special(flag)):
+            return []
+        result = self._result(session, folder, "draft" if flag == DRAFTS else "sent")
+        return [Sighting(h.headers, h.at, result) for h in session.heads(folder, since=since)]
 
     def _result(self, session: Session, folder: str, mode: str) -> Json:
         user = quote(self.account["user"])

@@ -4,7 +4,7 @@ import asyncio
 import imaplib
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,7 +16,7 @@ from imapclient.exceptions import LoginError  # type: ignore[import-untyped]
 from imapclient.response_parser import parse_response  # type: ignore[import-untyped]
 
 from engine.errors import Unavailable, Uncertain, VocionError
-from engine.mail.building import KEY_HEADER
+from engine.mail.keys import KEY_HEADER
 from engine.mail.line import Line
 from engine.mail.parts import headers
 from engine.mail.servers import Server, words_of
@@ -116,18 +116,12 @@ class Session:
                 uids.update(self._client.search(["SINCE", day]))
             if from_uid is not None:  # `n:*` always holds the last message.
                 uids.update(u for u in self._client.search(f"UID {from_uid}:*") if u >= from_uid)
-            return [
-                Head(
-                    folder,
-                    validity,
-                    uid,
-                    (data[b"INTERNALDATE"] or datetime.now(UTC)).timestamp(),
-                    data[b"RFC822.SIZE"],
-                    frozenset(data[b"FLAGS"]),
-                    headers(text),
-                )
-                for uid, data, text in self._fetch(sorted(uids), _HEAD)
-            ]
+            return self._heads(folder, validity, uids)
+
+    def heads_by_id(self, folder: str, message_ids: Iterable[str]) -> list[Head]:
+        with self._examined(folder) as validity:
+            found = (self._client.search(["HEADER", "Message-ID", id]) for id in message_ids)
+            return self._heads(folder, validity, {uid for uids in found for uid in uids})
 
     def texts(self, heads: Sequence[Head]) -> dict[Head, bytes]:
         """The whole of each message that is still there."""
@@ -214,6 +208,20 @@ class Session:
     def _examined(self, folder: str) -> Iterator[int]:
         yield self._client.select_folder(folder, readonly=True)[b"UIDVALIDITY"]
         self._client.close_folder()  # The status of an open folder may be out of date.
+
+    def _heads(self, folder: str, validity: int, uids: set[int]) -> list[Head]:
+        return [
+            Head(
+                folder,
+                validity,
+                uid,
+                (data[b"INTERNALDATE"] or datetime.now(UTC)).timestamp(),
+                data[b"RFC822.SIZE"],
+                frozenset(data[b"FLAGS"]),
+                headers(text),
+            )
+            for uid, data, text in self._fetch(sorted(uids), _HEAD)
+        ]
 
     def _fetch(self, uids: list[int], items: Sequence[str]) -> Iterator[tuple[int, Any, bytes]]:
         for start in range(0, len(uids), _UIDS_AT_ONCE):

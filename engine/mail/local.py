@@ -1,6 +1,7 @@
 """The mailbox of a workspace that has connected none: a folder of .eml files."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 
 from engine.context import Engine
@@ -8,6 +9,8 @@ from engine.disk import write_private
 from engine.errors import Unavailable, Uncertain, VocionError
 from engine.mail.addresses import is_address, on_the_wire
 from engine.mail.building import build
+from engine.mail.parts import headers
+from engine.mail.recovery import Sighting
 from engine.records import Call
 from engine.text import Json
 
@@ -39,8 +42,21 @@ class LocalDrafts:
             raise Uncertain("The mailbox that may have sent this is not connected now.")
         return self._result(call) if self._path(call).exists() else None
 
+    async def drafts(self, since: float) -> list[Sighting]:
+        return await asyncio.to_thread(self._read, since)
+
     async def check(self) -> str:
         return f"none connected, so drafts go to {self._folder}"
+
+    def _read(self, since: float) -> list[Sighting]:
+        """A file's name begins with the time of its call."""
+        found = []
+        for path in self._folder.glob("[0-9]*.eml"):
+            at = path.name.partition("-")[0]
+            if at.isdecimal() and int(at) >= since and not path.is_symlink():
+                with suppress(OSError):
+                    found.append(Sighting(headers(path.read_bytes()), int(at), {"link": str(path)}))
+        return found
 
     def _write(self, path: Path, raw: bytes) -> None:
         try:

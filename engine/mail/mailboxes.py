@@ -15,6 +15,7 @@ from engine.workspace.models import Source
 if TYPE_CHECKING:
     from engine.mail.gmail import Gmail
     from engine.mail.imap import Imap
+    from engine.mail.recovery import Sighting
 
 GMAIL_URL = "https://gmail.googleapis.com"
 
@@ -25,6 +26,9 @@ class Mailbox(Protocol):
     async def deliver(self, call: Call) -> Json: ...
 
     async def find(self, call: Call) -> Json | None: ...
+
+    async def drafts(self, since: float) -> list["Sighting"]:
+        """The drafts that were written from that time on, by anyone."""
 
     async def check(self) -> str:
         """Try the mailbox without changing it, and say in a line what was found."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from email.message import Message as Headers
 
 from engine.errors import Uncertain
-from engine.mail.building import KEY_HEADER
+from engine.mail.keys import KEY_HEADER
 from engine.records import Call
 from engine.text import Json
 
@@ -22,18 +22,23 @@ class Sighting:
     at: float
     result: Json  # The call's result, if this is its effect.
 
+    @property
+    def key(self) -> str:
+        """Empty unless we wrote it."""
+        return self.header(KEY_HEADER).strip()
+
     def is_of(self, call: Call) -> bool:
         # A mail program that edits a draft may keep either of the two.
-        return any(call.key in self._header(name) for name in (KEY_HEADER, "Message-ID"))
+        return any(call.key in self.header(name) for name in (KEY_HEADER, "Message-ID"))
 
     def may_be_of(self, call: Call) -> bool:
         """Unmarked, new enough, and to the same person: perhaps ours, opened and saved again."""
         if KEY_HEADER in self.headers or self.at < call.started_at - CLOCK_SLACK:
             return False
-        to = self._header("To").lower()
+        to = self.header("To").lower()
         return any(address in to for address in call.input["to"].lower().split(", "))
 
-    def _header(self, name: str) -> str:
+    def header(self, name: str) -> str:
         return str(self.headers.get(name, ""))
 
 

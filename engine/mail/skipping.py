@@ -7,6 +7,9 @@ from email.message import Message as Mail
 BOUNCE = "bounce"
 AUTO_REPLY = "auto-reply"
 OWN = "our own mail"
+MAILING_LIST = "mailing list"
+AUTOMATED = "automated mail"
+UNREADABLE = "unreadable"  # The cause follows it.
 
 _DAEMON = re.compile(r"(mailer[-_]?daemon|mail[-_]daemon|postmaster)@", re.I)
 _NO_REPLY = re.compile(r"([^@]*[-_.+])?(no|do[-_.]?not)[-_.]?reply([-_.+\d][^@]*)?@", re.I)
@@ -59,11 +62,12 @@ def reason(
     # A support address that is itself a group marks every customer's mail as list mail.
     our_group = any(_is_own(a, own) for a in re.findall(r"mailto:([^>?]+)", header("List-Post")))
     listed = "List-Id" in mail or "List-Unsubscribe" in mail or "List-Post" in mail
-    if (listed or header("Precedence") in ("bulk", "list", "junk")) and not our_group:
-        return "mailing list"
+    listed |= header("Precedence") == "list"
     automated = submitted not in ("", "no") or header("X-Auto-Response-Suppress") == "all"
-    if automated and not outsider:
-        return "automated mail"
+    if listed and not our_group:
+        return AUTOMATED if automated else MAILING_LIST  # Only a person's mail joins a ticket.
+    if (automated and not outsider) or (header("Precedence") in ("bulk", "junk") and not our_group):
+        return AUTOMATED
     if customers:
         return ""
     return plain if sender else "no sender address"

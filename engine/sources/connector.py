@@ -75,6 +75,7 @@ class Job(Generic[S]):
     source: Source
     settings: S
     cursor: Json  # Empty at first, after the source's file changed, and for a full sync.
+    thorough: bool = False  # Spare no request, because a live send waits for this sync.
 
     async def unchanged(self, stamps: Mapping[str, str]) -> set[str]:
         """The origins that were last read at these very versions. Yield them as `kept`."""

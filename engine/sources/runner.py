@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable
 from contextlib import AbstractAsyncContextManager, aclosing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from pydantic import ValidationError
@@ -84,6 +84,7 @@ async def run(
     *,
     wait: float,
     full: bool = False,
+    thorough: bool = False,
     wanted: Callable[[Row], bool] = lambda _: True,
 ) -> Report | None:
     """Sync, unless it is no longer `wanted` once the locks are ours. Raises only `Busy`."""
@@ -95,7 +96,7 @@ async def run(
                 return None
             mark = await asyncio.to_thread(fingerprint, engine, source)
             job = await asyncio.to_thread(_job, engine, source, row, full)
-            await _pull(job, full, mark, report)
+            await _pull(replace(job, thorough=thorough), full, mark, report)
     except Busy:
         raise
     except Exception as error:  # Whatever one connector meets, the other sources go on.

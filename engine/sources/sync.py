@@ -1,4 +1,4 @@
-"""When sources sync: on request, when they are due, and before a reply."""
+"""When sources sync: on request, and when they are due."""
 
 import asyncio
 import time
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engine.context import Engine, Notice
-from engine.errors import Unavailable
 from engine.locks import Busy
 from engine.sources import runner, state
 from engine.sources.catalog import Catalog
@@ -17,7 +16,6 @@ from engine.workspace.models import Source
 
 LOCK_SECONDS = 5.0
 POLL_SECONDS = 60.0
-FRESH_SECONDS = 120.0
 
 
 class _Syncs:
@@ -25,7 +23,6 @@ class _Syncs:
 
     def __init__(self, engine: Engine) -> None:
         self.told: dict[str, str] = {}
-        self.synced_at: dict[str, float] = {}
         self.background: dict[str, asyncio.Task[Report | None]] = {}
         engine.exits.push_async_callback(self._stop)
 
@@ -81,28 +78,9 @@ async def refresh(engine: Engine, source: Source) -> None:
     await _if_due(engine, source, poll=False)
 
 
-async def catch_up(engine: Engine) -> None:
-    """Make sure that no mailbox holds news older than two minutes, or raise `Unavailable`."""
-    workspace, synced_at = engine.workspace, engine.part(_Syncs).synced_at
-    for source in workspace.sources.values():
-        if not _is_polled(source) or engine.demo or _within(synced_at.get(source.slug)):
-            continue
-        await engine.part(Catalog).follow(workspace)
-        row = (await engine.store.read(state.rows))[source.slug]
-        if not _within(row["synced_at"]) and not _throttled(row):
-            await runner.run(
-                engine, source, wait=LOCK_SECONDS, wanted=lambda now: not _within(now["synced_at"])
-            )
-            row = (await engine.store.read(state.rows))[source.slug]
-        if not _within(row["synced_at"]):
-            wait = max(row["retry_at"] - time.time(), 1) if row["retry_at"] else POLL_SECONDS
-            raise Unavailable(f"Cannot check {source.slug} for newer mail: {row['error']}", wait)
-        synced_at[source.slug] = row["synced_at"]
-
-
 async def _if_due(engine: Engine, source: Source, poll: bool) -> Report | None:
     local = runner.is_local(source)
-    timed = _is_polled(source) or source.schedule or source.reconcile_schedule
+    timed = is_polled(source) or source.schedule or source.reconcile_schedule
     if not local and (engine.demo or not timed):
         return None
     mark = await asyncio.to_thread(runner.fingerprint, engine, source)
@@ -120,12 +98,12 @@ async def _if_due(engine: Engine, source: Source, poll: bool) -> Report | None:
 
 
 def _is_due(source: Source, row: Row, poll: bool) -> bool:
-    rested = not _within(row["tried_at"], POLL_SECONDS)
+    rested = not within(row["tried_at"], POLL_SECONDS)
     if runner.is_local(source):
         return (poll or rested) if row["error"] else bool(row["unfinished"])
-    if _is_polled(source):
-        return poll or (rested and not _throttled(row))
-    if _throttled(row):
+    if is_polled(source):
+        return poll or (rested and not is_throttled(row))
+    if is_throttled(row):
         return False
     cut_short = row["retry_at"] is not None if row["error"] else row["unfinished"]
     if cut_short and (poll or rested):
@@ -134,18 +112,18 @@ def _is_due(source: Source, row: Row, poll: bool) -> bool:
     return any(runner.has_come(line, row["tried_at"]) for line in lines)
 
 
-def _is_polled(source: Source) -> bool:
+def is_polled(source: Source) -> bool:
     return source.enabled and source.is_mail_inbox
 
 
-def _within(at: float | None, seconds: float = FRESH_SECONDS) -> bool:
+def within(at: float | None, seconds: float) -> bool:
     return at is not None and abs(time.time() - at) < seconds
 
 
-def _throttled(row: Row) -> bool:
+def is_throttled(row: Row) -> bool:
     """Whether the service asked for a long wait. A short one is not worth keeping work back."""
     asked = (row["retry_at"] or 0) - (row["tried_at"] or 0)
-    return asked > POLL_SECONDS and _within(row["tried_at"], asked)
+    return asked > POLL_SECONDS and within(row["tried_at"], asked)
 
 
 def _tell(engine: Engine, slug: str, report: Report) -> None:

@@ -1,5 +1,6 @@
 """Messages become tickets, or join the conversation that they belong to."""
 
+import math
 import re
 import time
 from collections import Counter
@@ -8,11 +9,12 @@ from dataclasses import replace
 from typing import Literal
 
 from engine.gate import reviews
-from engine.mail import quotes
-from engine.mail.addresses import on_the_wire
+from engine.mail import quotes, skipping
+from engine.mail.addresses import comparable
 from engine.records import Message
-from engine.store.db import Db, Row, insert
+from engine.store.db import Db, Row, insert, update
 from engine.text import Json, digest, dumps, fold
+from engine.tickets import order
 from engine.tickets.ticket import set_state
 
 Fate = Literal["new", "follow-up", "skipped", "history", "duplicate", "ignored"]
@@ -34,17 +36,26 @@ def _take(db: Db, source: str, agent: str, message: Message, sent: dict[str, str
     seen = "SELECT 1 FROM messages WHERE key = :k UNION ALL SELECT 1 FROM forgotten WHERE key = :k"
     if db.execute(seen, {"k": key}).fetchone():
         return "duplicate"
-    at = time.time() if message.received_at is None else message.received_at
+    at = min(time.time(), math.inf if message.received_at is None else message.received_at)
     ticket = _conversation(db, message)
     message = _with_inline_answers(db, ticket["id"] if ticket else "", message, sent)
     fate: Fate
-    if ticket:
-        ticket_id, fate = ticket["id"], _join(db, ticket, message, at)
+    position, turn = at, 0
+    if ticket and message.outgoing:
+        ticket_id, fate, position = ticket["id"], "history", _join_reply(db, ticket, message, at)
+    elif ticket:
+        ticket_id, place = ticket["id"], order.of_question(db, ticket, message, at)
+        fate, position = "follow-up" if place.is_latest else "history", place.position
+        if place.is_latest:
+            turn = _follow_up(db, ticket, message, at)
+        elif ticket["state"] == "new":
+            _draft_anew(db, ticket)
     elif message.outgoing:
         return "ignored"
     else:
-        ticket_id = _free_id(db, message.external_id, hash)
+        ticket_id, turn = _free_id(db, message.external_id, hash), 1
         fate = _open(db, ticket_id, source, agent, message, at)
+    is_auto_reply = message.outgoing and message.skip  # It answers nothing.
     insert(
         db,
         "messages",
@@ -57,6 +68,10 @@ def _take(db: Db, source: str, agent: str, message: Message, sent: dict[str, str
         quoted=message.quoted,
         attachments=dumps(message.attachments),
         raw=message.raw,
+        message_id=message.message_id,
+        parents=dumps(() if is_auto_reply else message.references),
+        position=position,
+        turn=turn,
     )
     _link(db, ticket_id, (message.message_id, *_links(message)))
     return fate
@@ -111,23 +126,32 @@ def _links(message: Message) -> list[str]:
 
 def _conversation(db: Db, message: Message) -> Row | None:
     """The ticket of the same thread and the same customer. A stranger never joins a thread."""
-    if message.skip and not message.outgoing:
+    if not (message.outgoing or _may_be_a_person(message)):
         return None
-    people = message.recipients if message.outgoing else message.reply_to or (message.sender,)
-    addresses = _comparable(people)
+    people = message.recipients if message.outgoing else (*message.reply_to, message.sender)
+    addresses = comparable(people)
     candidates: Iterable[Row] = db.execute(
-        "SELECT id, requester, received_at, state, turn FROM tickets WHERE id IN"
-        " (SELECT ticket_id FROM ticket_links WHERE link IN (SELECT value FROM json_each(?)))"
+        "SELECT id, requester, state, reason, turn, drafted_at, drafted_turn FROM tickets"
+        " WHERE id IN (SELECT ticket_id FROM ticket_links AS known"
+        " WHERE link IN (SELECT value FROM json_each(:links))"
+        # A later message may have come first, and named this one.
+        " OR link = :id AND NOT EXISTS"
+        " (SELECT 1 FROM messages WHERE ticket_id = known.ticket_id AND message_id = :id))"
         " ORDER BY state = 'skipped', received_at DESC",
-        (dumps(_links(message)),),
+        {"links": dumps(_links(message)), "id": message.message_id},
     )
-    return next(
-        (t for t in candidates if addresses & _comparable(t["requester"].split(", "))), None
-    )
+    for ticket in candidates:
+        customers = comparable(ticket["requester"].split(", "))
+        is_list_talk = message.skip == ticket["reason"] == skipping.MAILING_LIST
+        if not is_list_talk and (addresses & customers or not (addresses or customers)):
+            return ticket
+    return None
 
 
-def _comparable(addresses: Iterable[str]) -> set[str]:
-    return {on_the_wire(address).lower() for address in addresses}
+def _may_be_a_person(message: Message) -> bool:
+    """A customer's follow-up may come through a list, or be too large to read."""
+    doubtful = (skipping.MAILING_LIST, skipping.UNREADABLE)
+    return not message.skip or message.skip.startswith(doubtful)
 
 
 def _free_id(db: Db, external_id: str, hash: str) -> str:
@@ -152,14 +176,13 @@ def _newest(message: Message, at: float) -> dict[str, object]:
     }
 
 
-def _skip_reason(db: Db, message: Message) -> str:
+def _is_muted(db: Db, message: Message) -> bool:
     customer = ", ".join(message.reply_to) or message.sender
-    muted = db.execute("SELECT 1 FROM muted WHERE sender = ?", (customer,)).fetchone()
-    return NOT_SUPPORT if muted else message.skip
+    return bool(db.execute("SELECT 1 FROM muted WHERE sender = ?", (customer,)).fetchone())
 
 
 def _open(db: Db, ticket_id: str, source: str, agent: str, message: Message, at: float) -> Fate:
-    reason = _skip_reason(db, message)
+    reason = NOT_SUPPORT if _is_muted(db, message) else message.skip
     state: Fate = "skipped" if reason else "new"
     insert(
         db,
@@ -175,21 +198,37 @@ def _open(db: Db, ticket_id: str, source: str, agent: str, message: Message, at:
     return state
 
 
-def _join(db: Db, ticket: Row, message: Message, at: float) -> Fate:
-    if message.outgoing and not message.skip:  # Even if the ticket's own date is later.
-        db.execute(
-            "UPDATE tickets SET drafted_at = NULL, reason = iif(state = 'done', 'sent', reason)"
-            " WHERE id = ? AND drafted_at <= ?",
-            (ticket["id"], at + CLOCK_SLACK),
-        )
-    if at < ticket["received_at"] or message.skip:
-        return "history"
-    if message.outgoing:
+def _follow_up(db: Db, ticket: Row, message: Message, at: float) -> int:
+    """Make a message the one that the ticket awaits an answer to, and return its turn."""
+    reviews.withdraw(db, ticket["id"], "the customer wrote again")
+    if message.skip == skipping.MAILING_LIST:
+        own_address = comparable([message.sender]) & comparable(ticket["requester"].split(", "))
+        message = replace(message, skip="", reply_to=() if own_address else message.reply_to)
+    state, reason = "failed" if message.skip else "new", message.skip
+    if _is_muted(db, message):
+        state, reason = "skipped", NOT_SUPPORT
+    turn: int = ticket["turn"] + 1
+    set_state(db, ticket["id"], state, reason, turn=turn, forced=False, **_newest(message, at))
+    return turn
+
+
+def _draft_anew(db: Db, ticket: Row) -> None:
+    """An earlier message has come late. A draft that is being written has not seen it."""
+    renumber = "UPDATE messages SET turn = turn + 1 WHERE ticket_id = ? AND turn = ?"
+    db.execute(renumber, (ticket["id"], ticket["turn"]))
+    update(db, "tickets", ticket["id"], turn=ticket["turn"] + 1)
+
+
+def _join_reply(db: Db, ticket: Row, reply: Message, at: float) -> float:
+    """Take note of a mail in Sent, and return its position. It closes only what it answers."""
+    if reply.skip:
+        return order.of_reply(db, ticket["id"], order.BEFORE_ALL, at).position
+    answered = order.answered_by(db, ticket, reply, at)
+    place = order.of_reply(db, ticket["id"], answered, at)
+    is_newer_than_draft = (ticket["drafted_at"] or 0) <= at + CLOCK_SLACK
+    if is_newer_than_draft and order.reaches_draft(db, ticket, answered):
+        update(db, "tickets", ticket["id"], drafted_at=None)
+    if place.is_latest:
         reviews.withdraw(db, ticket["id"], "answered from the mailbox")
         set_state(db, ticket["id"], "done", "sent", drafted_at=None)
-        return "history"
-    reviews.withdraw(db, ticket["id"], "the customer wrote again")
-    reason = _skip_reason(db, message)
-    columns = _newest(message, at) | {"turn": ticket["turn"] + 1, "forced": False}
-    set_state(db, ticket["id"], "skipped" if reason else "new", reason, **columns)
-    return "follow-up"
+    return place.position

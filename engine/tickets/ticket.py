@@ -11,6 +11,7 @@ from engine.text import Json
 
 # The order of the queue and of drafting, as SQL. The index `tickets_to_draft` repeats it.
 URGENCY = "CASE priority WHEN 'urgent' THEN 0 WHEN 'high' THEN 1 WHEN 'low' THEN 3 ELSE 2 END"
+DRAFTED = "drafted, not sent"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,7 @@ class Entry:
     at: float
     body: str
     quoted: str
+    turn: int  # The turn that it began, or 0.
     attachments: list[str]
 
 
@@ -45,6 +47,7 @@ class Ticket:
     changed_at: float = 0
     forced: bool = False
     drafted_at: float | None = None
+    drafted_turn: int = 0  # The turn that the unsent mailbox draft answers.
     draft_link: str = ""
     trace_id: int | None = None
     thread: Thread = Thread()  # noqa: RUF009
@@ -56,8 +59,8 @@ def get(db: Db, ticket_id: str) -> Ticket:
     if row is None:
         raise NotFound(f"There is no ticket {ticket_id}. See `vocion tickets list`.")
     entries = db.execute(
-        "SELECT id, outgoing, sender, at, body, quoted, attachments FROM messages"
-        " WHERE ticket_id = ? ORDER BY at, id",
+        "SELECT id, outgoing, sender, at, body, quoted, turn, attachments FROM messages"
+        " WHERE ticket_id = ? ORDER BY position, id",
         (ticket_id,),
     )
     messages = tuple(Entry(*(*plain, json.loads(names))) for *plain, names in entries)

@@ -104,7 +104,7 @@ def get(db: Db, key: str) -> Item | None:
 
 def original(db: Db, ticket_id: str) -> bytes:
     """The newest incoming message as it arrived. Empty for a row of an export."""
-    sql = "SELECT raw FROM messages WHERE ticket_id = ? AND NOT outgoing ORDER BY at DESC, id DESC"
+    sql = "SELECT raw FROM messages WHERE ticket_id = ? ORDER BY turn DESC, id DESC"
     return bytes(db.execute(sql, (ticket_id,)).fetchone()[0])
 
 

@@ -7,13 +7,14 @@ from engine.actions.registry import Actions
 from engine.context import Engine
 from engine.errors import Unavailable, Uncertain, VocionError
 from engine.locks import Locks
-from engine.sources.connector import KINDS
-from engine.sources.sync import catch_up, sync
+from engine.sources import freshness
+from engine.sources.freshness import catch_up
+from engine.sources.sync import sync
 from engine.store.db import Db
 from engine.workflows import outbox, runs, steps
-from engine.workflows.outbox import Attempt, Outcome
+from engine.workflows.outbox import Attempt, CheckMail, Outcome
 from engine.workflows.runs import Plan, Run
-from engine.workflows.steps import Sync
+from engine.workflows.steps import Sync, Work
 
 LOOK_AGAIN_SECONDS = 10
 # A run is due at its time, or when that lies so far ahead that the clock must have gone back.
@@ -38,13 +39,13 @@ async def ready(engine: Engine, plan: Plan) -> None:
 async def decide_and_drive(engine: Engine, decide: Callable[[Db], Run]) -> Run:
     """With nothing to wait for, one commit holds both a decision and its first call's intent."""
 
-    def first(db: Db, free: bool) -> tuple[Run, Attempt | Sync | None]:
-        run, workspace = decide(db), engine.workspace
-        mailbox = any(KINDS.get(each.kind) == "mailbox" for each in workspace.sources.values())
-        if not free or workspace.tools or (mailbox and run.plan.is_reply):
+    def first(db: Db, free: bool) -> tuple[Run, Work | None]:
+        run = decide(db)
+        if not free or engine.workspace.tools or (run.plan.is_reply and not caught_up):
             return run, None
         return run, steps.advance(db, engine, run, deliver=True)
 
+    caught_up = freshness.is_caught_up(engine)
     async with engine.part(Locks).delivery_if_free() as free:
         run, _ = await _make_calls(engine, *await engine.store.write(first, free))
     return await drive(engine, run) if run.state == "running" and not run.error else run
@@ -64,6 +65,7 @@ async def _drive(engine: Engine, run: Run) -> Run:
     while True:
         if run.plan.is_reply:
             await catch_up(engine)  # The customer may have written again, or been answered.
+            await freshness.adopt_strays(engine)
         async with engine.part(Locks).delivery():
             run, work = await _make_calls(engine, *await write(_go_on, engine, run.id))
         if work is None:
@@ -98,12 +100,15 @@ def _hurry(db: Db) -> None:
     db.execute(f"UPDATE runs SET due_at = 0 WHERE {_RUNNING} AND error != ''")
 
 
-async def _make_calls(
-    engine: Engine, run: Run, work: Attempt | Sync | None
-) -> tuple[Run, Sync | None]:
+async def _make_calls(engine: Engine, run: Run, work: Work | None) -> tuple[Run, Sync | None]:
     """Call this under the delivery lock."""
-    while isinstance(work, Attempt):
-        run, work = await engine.store.write(_settle, engine, run.id, await _attempt(engine, work))
+    write = engine.store.write
+    while isinstance(work, Attempt | CheckMail):
+        if isinstance(work, CheckMail):
+            await freshness.check_now(engine)
+            run, work = await write(_go_on, engine, run.id, mail_checked=True)
+        else:
+            run, work = await write(_settle, engine, run.id, await _attempt(engine, work))
     return run, work
 
 
@@ -130,16 +135,16 @@ async def _attempt(engine: Engine, attempt: Attempt) -> Outcome:
     return Outcome("started", error=lost, retry_after=LOOK_AGAIN_SECONDS)
 
 
-def _go_on(db: Db, engine: Engine, run_id: int) -> tuple[Run, Attempt | Sync | None]:
+def _go_on(
+    db: Db, engine: Engine, run_id: int, *, mail_checked: bool = False
+) -> tuple[Run, Work | None]:
     run = runs.get(db, run_id)
     if run.state != "running" or not _is_due(run.due_at, run.error):
         return run, None
-    return run, steps.advance(db, engine, run, deliver=True)
+    return run, steps.advance(db, engine, run, deliver=True, mail_checked=mail_checked)
 
 
-def _settle(
-    db: Db, engine: Engine, run_id: int, outcome: Outcome
-) -> tuple[Run, Attempt | Sync | None]:
+def _settle(db: Db, engine: Engine, run_id: int, outcome: Outcome) -> tuple[Run, Work | None]:
     run = runs.get(db, run_id)
     outbox.record(db, run, outcome)
     if outcome.state == "done":

@@ -13,6 +13,8 @@ from engine.workflows import runs
 from engine.workflows.preview import Preview, preview
 from engine.workflows.runs import Run
 
+LAPSED = Flag("approval-expired", "", "This was approved, but could not leave before its deadline.")
+
 
 def pause(db: Db, engine: Engine, run: Run) -> None:
     """Open the current step's review. A redraft takes over the old one, with its edit."""
@@ -108,6 +110,8 @@ def find_flags(db: Db, engine: Engine, run: Run, shown: Preview) -> list[Flag]:
     raised = [Flag(**flag) for flag in plan.flags]
     if shown.body != shown.draft:
         raised = [flag for flag in raised if flag.kind != "unanswered"]
+    if run.step["type"] == "action" and run.step["name"] in run.progress.approved:
+        raised.append(LAPSED)
     return raised + flags.find(
         "\n".join(str(mail.get("body") or "") for mail in mails) if mails else shown.body,
         ticket="\n".join(texts),

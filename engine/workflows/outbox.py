@@ -1,7 +1,6 @@
 """The gate in front of each call, and the record of its intent and its outcome."""
 
 import json
-import secrets
 import time
 from dataclasses import dataclass, field
 
@@ -9,11 +8,12 @@ from engine.actions.registry import Actions
 from engine.context import Engine
 from engine.errors import BadInput
 from engine.gate.rules import Rules
-from engine.records import Call, Thread
+from engine.mail import keys
+from engine.records import MAIL, Call, Thread
 from engine.store import audit
 from engine.store.db import Db, Row, insert, update
 from engine.text import Json, digest, dumps
-from engine.workflows import holds, runs
+from engine.workflows import holds, replies, runs
 from engine.workflows.preview import Preview
 from engine.workflows.runs import Run
 from engine.workspace.templates import as_text, render
@@ -23,6 +23,10 @@ from engine.workspace.templates import as_text, render
 class Attempt:
     call: Call
     look_first: bool  # An earlier attempt left no outcome.
+
+
+class CheckMail:
+    """A live send waits until its thread has been read at this moment."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +50,9 @@ def is_unsettled(db: Db, run: Run) -> bool:
     return row is not None and row["state"] == "started"
 
 
-def admit(db: Db, engine: Engine, run: Run, *, deliver: bool) -> Attempt | None:
+def admit(
+    db: Db, engine: Engine, run: Run, *, deliver: bool, mail_checked: bool = False
+) -> Attempt | CheckMail | None:
     """Judge the current step's call: block it, hold it, or record the intent to make it."""
     step, progress, rules = run.step, run.progress, engine.part(Rules)
     row = current(db, run)
@@ -56,6 +62,10 @@ def admit(db: Db, engine: Engine, run: Run, *, deliver: bool) -> Attempt | None:
         runs.save(db, run, "running", broken, time.time() + 2)
         return None
     approved = progress.approved.get(step["name"])
+    if approved is not None and _approval_has_lapsed(db, run):
+        progress.held = approved
+        holds.pause(db, engine, run)
+        return None
     try:
         action = engine.part(Actions).get(step["action"])
         arguments = approved
@@ -80,7 +90,11 @@ def admit(db: Db, engine: Engine, run: Run, *, deliver: bool) -> Attempt | None:
     if not (deliver or blocked):
         runs.save(db, run, "running")
         return None
-    key, started_at = secrets.token_hex(16), time.time()
+    is_reply = run.plan.is_reply and action.name in MAIL
+    if is_reply and not (arguments["draft"] or blocked or mail_checked):
+        runs.save(db, run, "running")
+        return CheckMail()
+    key, started_at = keys.new(replies.question_key(db, run) if is_reply else ""), time.time()
     columns = {"input": dumps(arguments), "released_by": released_by, "error": ""}
     columns["state"] = "blocked" if blocked else "started"
     if row:
@@ -121,8 +135,7 @@ def record(db: Db, run: Run, outcome: Outcome, by: audit.Actor = audit.ENGINE) -
     if outcome.state != "done":
         fail(db, run, outcome.error)
     elif run.plan.is_reply and outcome.result.get("mode") == "draft":  # Even if the run ends here.
-        link = outcome.result.get("link", "")
-        update(db, "tickets", run.plan.ticket_id, drafted_at=time.time(), draft_link=link)
+        replies.note_draft(db, run, outcome.result)
 
 
 def fail(db: Db, run: Run, error: str) -> None:
@@ -146,6 +159,18 @@ def note(
         version=run.plan.version,
         **data,
     )
+
+
+def _approval_has_lapsed(db: Db, run: Run) -> bool:
+    """An approval stands only until the deadline of the review that gave it."""
+    review = db.execute(
+        "SELECT expires_at FROM reviews JOIN revisions"
+        " ON review_id = reviews.id AND number = revision, json_each(calls)"
+        " WHERE reviews.run_id = ? AND state = 'approved' AND value ->> 'step' = ?"
+        " ORDER BY reviews.id DESC",
+        (run.id, run.step["name"]),
+    ).fetchone()
+    return review is not None and review["expires_at"] <= time.time()
 
 
 def _flagged(db: Db, engine: Engine, run: Run, arguments: Json) -> bool:

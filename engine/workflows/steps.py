@@ -6,10 +6,8 @@ from engine.context import Engine
 from engine.gate import reviews
 from engine.records import MAIL
 from engine.store.db import Db
-from engine.text import Json
-from engine.tickets import intake
-from engine.workflows import holds, outbox, runs
-from engine.workflows.outbox import Attempt
+from engine.workflows import holds, outbox, replies, runs
+from engine.workflows.outbox import Attempt, CheckMail
 from engine.workflows.preview import resolve
 from engine.workflows.runs import Plan, Progress, Run
 from engine.workspace.templates import as_text, render
@@ -19,6 +17,9 @@ from engine.workspace.templates import as_text, render
 class Sync:
     at: int
     sources: list[str]
+
+
+Work = Attempt | CheckMail | Sync  # What a run needs done outside the store.
 
 
 def begin(
@@ -33,7 +34,9 @@ def begin(
     return run
 
 
-def advance(db: Db, engine: Engine, run: Run, *, deliver: bool) -> Attempt | Sync | None:
+def advance(
+    db: Db, engine: Engine, run: Run, *, deliver: bool, mail_checked: bool = False
+) -> Work | None:
     """Go on until the run pauses, ends, or needs work outside the store, which is returned."""
     if run.progress.review_id:
         _take_approval(db, run, run.progress.review_id)
@@ -52,11 +55,12 @@ def advance(db: Db, engine: Engine, run: Run, *, deliver: bool) -> Attempt | Syn
         elif step["name"] in run.progress.carried:
             finish_step(run, run.progress.carried[step["name"]])
         elif step["type"] == "action":
-            return outbox.admit(db, engine, run, deliver=deliver)
+            return outbox.admit(db, engine, run, deliver=deliver, mail_checked=mail_checked)
         else:
             holds.pause(db, engine, run)
             return None
-    _complete(db, run)
+    runs.save(db, run, "completed")
+    replies.close_ticket(db, run)
     return None
 
 
@@ -77,20 +81,3 @@ def _take_approval(db: Db, run: Run, review_id: int) -> None:
         finish_step(run, approved.body)
     run.progress.approved = run.progress.approved | {c["step"]: c["input"] for c in approved.calls}
     run.progress.approved_in, run.progress.review_id, run.progress.held = review_id, None, None
-
-
-def _complete(db: Db, run: Run) -> None:
-    runs.save(db, run, "completed")
-    results: list[Json] = [out for out in run.progress.outputs.values() if isinstance(out, dict)]
-    for result in results:  # A reply to an imported row starts a thread of its own.
-        if run.plan.ticket_id and result.get("mode") in ("draft", "sent"):
-            intake.expect(db, run.plan.ticket_id, result)
-    modes = [result.get("mode") for result in results]
-    unsent = "SELECT 1 FROM tickets WHERE id = ? AND drafted_at IS NOT NULL"
-    if "draft" in modes and db.execute(unsent, (run.plan.ticket_id,)).fetchone():
-        reason = "drafted, not sent"
-    elif "draft" in modes or "sent" in modes:
-        reason = "sent"
-    else:
-        reason = "completed"
-    runs.move_ticket(db, run, "done", reason)

@@ -5,14 +5,14 @@ import math
 import re
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from pydantic import Field
 
 from engine.errors import BadInput, Unavailable
-from engine.mail import conversations, mailboxes
+from engine.mail import conversations, mailboxes, participants
 from engine.mail.conversations import DAY, MAX_HISTORY, Window
 from engine.mail.gmail import Gmail
 from engine.mail.gmail_api import PAGE, Missing, time_of
@@ -41,9 +41,13 @@ class _Work:
 
     thread: str
     ids: tuple[str, ...]
+    matches: Collection[str] = ()  # The thread's messages that the query finds.
     whole: bool = False  # It is new to us, so its earlier messages are read too.
     if_unanswered: bool = False
     only_answers: bool = False  # It is not support, but may answer an imported ticket.
+
+    def stamp(self, history: str | None) -> str:
+        return digest(history, sorted(self.ids), sorted(self.matches), self.whole)[:16]
 
 
 async def pull(job: Job[Settings]) -> AsyncIterator[Batch]:
@@ -76,7 +80,10 @@ class _Sync:
         changes = await self._changes(cursor["history"]) if cursor else None
         work, ahead = await (self._follow(*changes, cursor) if changes else self._list(cursor))
         since = cursor.get("history")  # A message can change again, as when it leaves Spam.
-        stamps = {each.thread: digest(since, sorted(each.ids), each.whole)[:16] for each in work}
+        stamps = {each.thread: each.stamp(since) for each in work}
+        # Search trails new mail. A stranger's message that it finds later may then join its thread.
+        unmatched = {id for w in work if not w.only_answers for id in w.ids if id not in w.matches}
+        ahead["unmatched"] = dict.fromkeys(unmatched, self.now) | ahead.get("unmatched", {})
         if work:
             done = await self.job.unchanged(stamps)
             work = [each for each in work if each.thread not in done]
@@ -118,25 +125,34 @@ class _Sync:
         self, changed: Threads, history: str, cursor: Json
     ) -> tuple[list[_Work], Json]:
         unsure: dict[str, float] = cursor["unsure"] | dict.fromkeys(changed, self.now)
+        unmatched: dict[str, float] = cursor.get("unmatched", {})
         known = await self._known(unsure)
-        work = [_Work(thread, tuple(changed[thread])) for thread in changed if thread in known]
-        unsure = {thread: since for thread, since in unsure.items() if thread not in known}
         # New mail leads the results. The rest of the page covers older mail that was just filed.
         reach = PAGE * math.ceil((sum(map(len, changed.values())) + PAGE / 2) / PAGE)
-        matches = await self._search(self.query, reach) if unsure else {}
+        matches = await self._search(self.query, reach) if unsure or unmatched else {}
         if sum(map(len, matches.values())) >= reach:
-            for thread in self.filed.keys() & unsure.keys() - matches.keys():
+            for thread in self.filed.keys() - matches.keys():
                 matches |= await self._matches_around(self.filed[thread])
+        unsure = {thread: since for thread, since in unsure.items() if thread not in known}
+        work = []
+        for thread in dict.fromkeys((*changed, *matches)):
+            late = [id for id in matches.get(thread, ()) if id in unmatched]
+            if thread not in unsure and (ids := (*changed.get(thread, ()), *late)):
+                work.append(_Work(thread, ids, matches.get(thread, ())))
+        unmatched = {
+            id: since
+            for id, since in unmatched.items()
+            if abs(self.now - since) <= SEARCH_LAG and not any(id in w.matches for w in work)
+        }
         for thread in list(unsure):
             if thread in matches:
-                work.append(
-                    _Work(thread, tuple({**matches[thread], **changed[thread]}), whole=True)
-                )
+                ids = tuple({**matches[thread], **changed[thread]})
+                work.append(_Work(thread, ids, matches[thread], whole=True))
             elif sent := tuple(id for id, labels in changed[thread].items() if _maybe_sent(labels)):
                 work.append(_Work(thread, sent, only_answers=True))
             if thread in matches or abs(self.now - unsure[thread]) > SEARCH_LAG:
                 del unsure[thread]
-        return work, {"history": history, "unsure": unsure}
+        return work, {"history": history, "unsure": unsure, "unmatched": unmatched}
 
     async def _list(self, cursor: Json) -> tuple[list[_Work], Json]:
         """The first sync, or one after a gap that the history does not cover."""
@@ -146,11 +162,11 @@ class _Sync:
         recent = await self._search(f"after:{int(gap)}")
         unsure = await self._unsearchable(recent)
         known = await self._known({*matches, *recent})
-        work = [_Work(thread, tuple(ids)) for thread, ids in recent.items() if thread in known]
+        work = [_Work(t, tuple(recent[t]), matches.get(t, ())) for t in recent if t in known]
         for thread in reversed(matches):
             if thread not in known:
                 ids = tuple({**matches[thread], **recent.get(thread, {})})
-                work.append(_Work(thread, ids, whole=True, if_unanswered=True))
+                work.append(_Work(thread, ids, matches[thread], whole=True, if_unanswered=True))
         sent = await self._search(f"in:sent after:{int(gap)}") if cursor else {}
         others = (thread for thread in sent if thread not in known and thread not in matches)
         work += [_Work(thread, tuple(sent[thread]), only_answers=True) for thread in others]
@@ -203,8 +219,17 @@ class _Sync:
         ids = list(work.ids)
         if work.whole:
             listed = await self.api.thread(work.thread)
-            ids = [m["id"] for m in listed if "DRAFT" not in m.get("labelIds", ())][-MAX_HISTORY:]
-        messages = [message for id in ids if (message := await self._message(id))]
+            ids = [m["id"] for m in listed if "DRAFT" not in m.get("labelIds", ())]
+            matched = [id for id in ids[:-MAX_HISTORY] if id in work.matches]
+            ids = matched[-1:] + ids[-MAX_HISTORY:]  # One match says whose thread it is.
+        read = {id: message for id in ids if (message := await self._message(id))}
+        support = [message for id, message in read.items() if id in work.matches]
+        others = [message for id, message in read.items() if id not in work.matches]
+        earlier = []
+        if not all(each.outgoing for each in others):
+            store = self.job.engine.store
+            earlier = await store.read(participants.stored, [f"thread {work.thread}"])
+        messages = participants.admit(support, others, earlier)
         if work.if_unanswered and conversations.is_answered(messages):
             return []
         return conversations.in_order(m for m in messages if m.outgoing or not work.only_answers)

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from pydantic import Field, field_validator
 
 from engine.errors import Unavailable
-from engine.mail import conversations, fields, mailboxes
+from engine.mail import conversations, fields, mailboxes, participants
 from engine.mail.addresses import is_address, on_the_wire
-from engine.mail.building import KEY_HEADER
 from engine.mail.conversations import Window
 from engine.mail.imap import Imap
 from engine.mail.imap_session import ADDRESSED, SENT, Head, Session
+from engine.mail.keys import KEY_HEADER
 from engine.records import Message
 from engine.sources.connector import Batch, Job
 from engine.text import Json, digest
@@ -71,7 +71,8 @@ class _Sync:
         self.sent = await self.run(Session.special, SENT)
         # A follow-up lands in the inbox, wherever its thread was filed.
         folders = list(dict.fromkeys(filter(None, (self.folder, INBOX, self.sent))))
-        marks = await self.run(Session.marks, folders, self.cursor.get("marks", {}))
+        before = {} if self.job.thorough else self.cursor.get("marks", {})
+        marks = await self.run(Session.marks, folders, before)
         if marks != self.cursor.get("marks"):
             async for batch in self._news(marks):
                 yield batch
@@ -101,13 +102,25 @@ class _Sync:
             read, messages = await self._read(some), list[Message]()
             stamps: dict[str, str] = {}
             for thread in some:
-                mail = [read[head] for head in thread.heads if head in read]
+                mail = await self._admitted(thread, read)
                 stamps |= {self._origin(head): "read" for head in thread.heads}
                 if self.cursor or thread.links & ticketed or not self._is_answered(thread, mail):
                     messages += mail
                 else:  # No ticket will lead its next message here.
                     stamps |= dict.fromkeys(thread.links, "support")
             yield Batch(messages=conversations.in_order(messages), stamps=stamps)
+
+    async def _admitted(self, thread: _Thread, read: dict[Head, Message]) -> list[Message]:
+        support = [read[h] for h in thread.heads if h in read and self._is_support(h)]
+        others = [read[h] for h in thread.heads if h in read and not self._is_support(h)]
+        earlier = []
+        if not all(each.outgoing for each in others):
+            earlier = await self.job.engine.store.read(participants.stored, thread.links)
+            if not (earlier or support):  # The thread was already answered at the first sync.
+                heads = await self.run(Session.heads_by_id, self.folder, thread.links)
+                found = await self._read([_Thread(list(filter(self._is_support, heads)))])
+                earlier = list(map(participants.Envelope.of, found.values()))
+        return participants.admit(support, others, earlier)
 
     async def _heads(self, marks: Json) -> list[Head]:
         """What is new in each folder. Sent comes last, and goes back as far as the new mail."""
@@ -156,7 +169,9 @@ class _Sync:
         return head.folder == self.folder and addressed and b"\\Draft" not in head.flags
 
     def _is_answered(self, thread: _Thread, mail: list[Message]) -> bool:
-        return b"\\Answered" in thread.heads[-1].flags or conversations.is_answered(mail)
+        newest = [head for head in thread.heads if head.folder != self.sent][-1:]
+        flagged = any(b"\\Answered" in head.flags and self._is_support(head) for head in newest)
+        return flagged or conversations.is_answered(mail)
 
     def _origin(self, head: Head) -> str:
         return f"{self.account}/{head.folder}/{head.validity}/{head.uid}"

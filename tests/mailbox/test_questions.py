@@ -1,0 +1,233 @@
+"""No customer's question is closed unseen, and no outsider's mail becomes a ticket."""
+
+import time
+from email.utils import formatdate
+
+import pytest
+import time_machine
+
+from tests import desk
+from tests.fake_model import MODEL
+from tests.mailbox.test_sources import states, tickets
+from tests.servers.boxes import DOVECOT, FAKE, HOUR, everywhere, on
+
+DAY = 24 * HOUR
+LAWYER = "counsel@law.example"
+
+
+def waiting(vocion):
+    """What each waiting review answers."""
+    bodies = {t["id"]: t["body"].strip() for t in tickets(vocion).values()}
+    return [bodies[review["ticketId"]] for review in vocion.json("reviews", "list")]
+
+
+def flags(vocion):
+    [review] = vocion.json("reviews", "list")
+    return [flag["kind"] for flag in vocion.json("reviews", "show", review["id"])["flags"]]
+
+
+def send_live(vocion):
+    file = vocion.root / "workflows/support-reply/workflow.yaml"
+    file.write_text(file.read_text().replace("draft: true", "draft: false"))
+    vocion("apply")
+
+
+@everywhere
+@pytest.mark.parametrize("synced_between", [True, False])
+def test_a_sent_draft_does_not_answer_a_later_message(vocion, box, synced_between):
+    box.put("a", age=HOUR)
+    box.connect(vocion)
+    states(vocion)
+    vocion("reviews", "approve", 1)
+    box.put("b", after=["a"], age=60, body="Please cancel my order.")
+    if synced_between:
+        states(vocion)
+    box.put("r", after=["a"], place="SENT")
+    assert waiting(vocion) == ["Please cancel my order."]
+    assert synced_between or "outdated-draft" not in flags(vocion)
+    box.put("r2", after=["a", "b"], place="SENT")
+    assert tickets(vocion)["a"]["reason"] == "sent"
+
+
+@everywhere
+def test_the_first_sync_takes_a_question_that_a_later_reply_passed_over(vocion, box):
+    box.put("a", age=3 * HOUR)
+    box.put("b", after=["a"], age=2 * HOUR, body="Please cancel my order.")
+    box.put("r", after=["a"], age=HOUR, place="SENT")
+    box.connect(vocion)
+    assert waiting(vocion) == ["Please cancel my order."]
+
+
+def test_a_sent_reply_with_no_threading_answers_only_what_its_draft_did(vocion, box):
+    box.connect(vocion, "--label", "Support")
+    for day, body in ((1, "Where is my order?"), (2, "Please cancel my order.")):
+        rows = f"id,email,subject,body,date\n7,jo@example.com,Tea,{body},2026-03-0{day}\n"
+        vocion("import", vocion.write("../rows.csv", rows))
+        if day == 1:
+            vocion("reviews", "approve", 1)
+    box.put("r", place="SENT", Subject="Re: Tea")
+    assert waiting(vocion) == ["Please cancel my order."]
+
+
+@pytest.mark.parametrize("first_is_off", [5 * HOUR, 20 * HOUR, 0])
+@pytest.mark.parametrize("second_is_off", [0, -3 * DAY])
+def test_a_follow_up_is_newer_whatever_the_senders_clock_says(vocion, first_is_off, second_is_off):
+    desk.take(vocion, desk.mail(Date=formatdate(time.time() + first_is_off)))
+    for name in "bc":  # Both reply to the first mail, so threading does not order them.
+        headers = {"Message_ID": f"<{name}@example.com>", "In_Reply_To": "<a@example.com>"}
+        date = formatdate(time.time() + second_is_off - (name == "c") * HOUR)
+        desk.take(vocion, desk.mail(f"Please cancel order {name}.", Date=date, **headers))
+        assert waiting(vocion) == [f"Please cancel order {name}."]
+
+
+def test_an_earlier_message_that_comes_late_is_history(vocion):
+    later = desk.mail("Any news?", Message_ID="<b@example.com>", In_Reply_To="<a@example.com>")
+    [review] = desk.take(vocion, later)
+    assert desk.take(vocion, desk.mail(Date=formatdate(time.time() + HOUR))) == [review]
+    shown = vocion("tickets", "show", review["ticketId"]).stdout
+    assert shown.index("#4821") < shown.index("Any news?")
+
+
+def test_a_new_message_under_an_answered_id_is_a_new_question(vocion, box):
+    box.put("a", age=2 * HOUR)
+    box.connect(vocion)
+    states(vocion)
+    box.put("r", after=["a"], age=HOUR, place="SENT")
+    states(vocion)
+    box.put("again", after=["a"], Message_ID="<a@example.com>", body="Please cancel my order.")
+    assert waiting(vocion) == ["Please cancel my order."]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"List_Id": "<staff.example.com>"},
+        {"List_Unsubscribe": "<mailto:leave@example.com>"},
+        {"List_Id": "<staff.example.com>", "Reply_To": "staff@lists.example"},
+    ],
+)
+def test_a_customers_follow_up_through_a_list_is_a_follow_up(vocion, headers):
+    desk.take(vocion)
+    thread = {"Message_ID": "<b@example.com>", "In_Reply_To": "<a@example.com>"}
+    [review] = desk.take(vocion, desk.mail("Please cancel my order.", **thread, **headers))
+    assert waiting(vocion) == ["Please cancel my order."]
+    [call] = vocion.json("reviews", "show", review["id"])["calls"]
+    assert call["input"]["to"] == "jo@example.com"
+
+
+def test_talk_on_a_mailing_list_stays_skipped(vocion):
+    desk.take(vocion, desk.mail(List_Id="<talk.example.com>"))
+    thread = {"Message_ID": "<b@example.com>", "In_Reply_To": "<a@example.com>"}
+    assert desk.take(vocion, desk.mail("And?", List_Id="<talk.example.com>", **thread)) == []
+
+
+def test_an_unreadable_follow_up_withdraws_the_review_and_needs_attention(vocion, box):
+    box.put("a", age=HOUR)
+    box.connect(vocion)
+    states(vocion)
+    box.put("b", after=["a"], body="Cancel it.\n" * 250_000)
+    assert waiting(vocion) == []
+    [ticket] = vocion.json("tickets", "list")
+    assert ticket["state"] == "failed" and "unreadable" in ticket["reason"]
+
+
+def test_a_mail_to_a_colleague_leaves_the_customer_waiting(vocion):
+    [review] = desk.take(vocion)
+    vocion("reviews", "approve", review["id"], "--edit", '{"to": "sam@example.org"}')
+    [ticket] = vocion.json("tickets", "list")
+    assert ticket["state"] == "failed" and "sam@example.org" in ticket["reason"]
+    assert "Unsent draft" not in vocion("tickets", "show", ticket["id"]).stdout
+
+    vocion("tickets", "retry", ticket["id"])
+    edit = '{"to": "sam@example.org", "cc": "JO@example.com"}'
+    vocion("reviews", "approve", 2, "--edit", edit)
+    assert vocion.json("tickets", "list")[0]["state"] == "done"
+
+
+@everywhere
+@pytest.mark.parametrize("when", ["before connecting", "on a ticket", "on an answered thread"])
+def test_the_answer_to_a_forward_is_no_ticket(vocion, box, fake_model, monkeypatch, when):
+    monkeypatch.setenv("VOCION_MODEL", MODEL)
+    box.put("a", age=5 * HOUR, place="Support", Cc="partner@example.com")
+    if when == "on an answered thread":
+        box.put("r", after=["a"], age=4 * HOUR, place="SENT")
+    if when != "before connecting":
+        box.connect(vocion, "--label", "Support")
+        states(vocion)
+    box.put("fwd", after=["a"], age=3 * HOUR, place="SENT", To=LAWYER)
+    box.put("advice", after=["a", "fwd"], age=2 * HOUR, From=LAWYER, body="Admit nothing.")
+    if when == "before connecting":
+        assert LAWYER not in box.connect(vocion, "--label", "Support").output
+    states(vocion)
+    box.put("b", after=["a"], age=HOUR, From="partner@example.com", body="Where is it?")
+    states(vocion)
+    senders = {ticket["from"] for ticket in vocion.json("tickets", "list")}
+    assert senders - {"jo@example.com"} == {"partner@example.com"}
+    assert fake_model.requests and "Admit nothing" not in str(fake_model.requests)
+
+    box.file_as_support("advice")
+    states(vocion)
+    assert LAWYER in {ticket["from"] for ticket in vocion.json("tickets", "list")}
+
+
+@on(FAKE, DOVECOT)
+def test_someone_whom_we_copied_joins_only_while_the_customer_reads_along(vocion, box):
+    box.put("a", age=3 * HOUR, To="help@example.com")
+    box.connect(vocion, "--to", "help@example.com")
+    states(vocion)
+    box.put("r", after=["a"], age=2 * HOUR, place="SENT", Cc=LAWYER)
+    box.put("private", after=["a", "r"], age=HOUR, From=LAWYER, body="Admit nothing.")
+    assert waiting(vocion) == []
+    box.put("open", after=["a", "r"], From=LAWYER, Cc="jo@example.com", body="Which order?")
+    vocion("work", "--once")
+    assert [t["body"] for t in vocion.json("tickets", "list")][1:] == ["Which order?"]
+
+
+def test_a_strangers_mail_joins_once_a_trailing_search_finds_it(vocion, box):
+    box.put("a", age=HOUR)
+    box.connect(vocion)
+    states(vocion)
+    box.put("b", after=["a"], From="sam@example.com")
+    box.fake.unsearchable.add(box.ids["b"])
+    states(vocion)
+    assert len(vocion.json("tickets", "list")) == 1
+    box.fake.unsearchable.clear()
+    states(vocion)
+    assert len(vocion.json("tickets", "list")) == 2
+
+
+@pytest.mark.parametrize("place", ["INBOX", "SENT"])
+def test_a_live_send_checks_its_thread_first(vocion, box, place):
+    from tests.api.test_api import decide, serving
+
+    box.put("a", age=HOUR)
+    box.put("z", age=HOUR, From="sam@example.com")
+    box.connect(vocion)
+    send_live(vocion)
+    by_subject = {subject: ticket["id"] for subject, ticket in tickets(vocion).items()}
+    reviews = {review["ticketId"]: review["id"] for review in vocion.json("reviews", "list")}
+    with serving(vocion.root) as api:  # One process, whose last sync is seconds old.
+        assert decide(api, reviews[by_subject["z"]]).status_code == 200
+        box.put("b", after=["a"], place=place)
+        decide(api, reviews[by_subject["a"]])
+    ours = [mail["To"] for mail in box.read("SENT") if mail["X-Vocion-Key"]]
+    assert ours == ["sam@example.com"]
+
+
+@pytest.mark.parametrize("live", [True, False])
+def test_an_approval_that_outlives_its_deadline_goes_back_to_review(vocion, box, live):
+    box.put("a", age=HOUR)
+    box.connect(vocion)
+    if live:
+        send_live(vocion)
+    states(vocion)
+    tokens, box.fake.tokens = box.fake.tokens, set()
+    vocion("reviews", "approve", 1, "--edit", '{"body": "As approved."}', code=1)
+    box.fake.tokens = tokens
+    with time_machine.travel(time.time() + 40 * DAY):
+        assert states(vocion) == {"a": "in_review"}
+        assert box.read("SENT") == box.read("DRAFT") == []
+        assert "approval-expired" in flags(vocion)
+        vocion("reviews", "approve", 2)
+    [mail] = box.read("SENT" if live else "DRAFT")
+    assert (desk.text_of(mail), mail["To"]) == ("As approved.", "jo@example.com")
