@@ -13,6 +13,7 @@ from engine.locks import Locks
 from engine.store import audit
 from engine.store.db import BUSY_SECONDS, Db, update
 from engine.text import dumps, plural, valid
+from engine.tickets import muting
 from engine.views.audit import FORGOTTEN
 from engine.workflows import runs
 from engine.workflows.runs import Plan, Progress
@@ -21,6 +22,7 @@ from engine.workspace.models import EvalSuite
 
 WAIT_SECONDS = 30  # For another process to finish drafting or syncing.
 ERASED = "(forgotten)"
+FILE = "forgotten"  # The config folder's copy of the table, which holds only hashes.
 
 
 async def forget_customer(engine: Engine, who: str) -> int:
@@ -28,6 +30,7 @@ async def forget_customer(engine: Engine, who: str) -> int:
     who, locks = valid(who.strip()), engine.part(Locks)
     async with locks.work(WAIT_SECONDS), locks.delivery():
         erased = await engine.store.write(_erase, engine, who)
+        await engine.store.read(_keep_copy, engine)
         # Also when nothing was found, which finishes a forget that was interrupted here.
         await asyncio.to_thread(_compact, engine.store.path)
     if erased is None:
@@ -38,6 +41,34 @@ async def forget_customer(engine: Engine, who: str) -> int:
         engine.emit(Notice(f"The customer is still in {where}. Edit or delete them."))
     engine.emit(Notice("The mailbox and the files that you imported keep their own copies."))
     return count
+
+
+async def forget_again(engine: Engine) -> None:
+    """Erase whoever a restored backup has brought back, and keep a new store from taking them."""
+    kept, stored = set(engine.config.read(FILE).get("keys", ())), await engine.store.read(_keys)
+    if kept - stored and await engine.store.write(_erase_again, engine, kept - stored):
+        await asyncio.to_thread(_compact, engine.store.path)
+    if stored - kept:
+        await engine.store.read(_keep_copy, engine)
+
+
+def _keys(db: Db) -> set[str]:
+    return {key for (key,) in db.execute("SELECT key FROM forgotten")}
+
+
+def _keep_copy(db: Db, engine: Engine) -> None:
+    if not engine.config.displaced:  # Otherwise the copy is made once the workspace is back.
+        keys = _keys(db).union(engine.config.read(FILE).get("keys", ()))
+        engine.config.write(FILE, {"keys": sorted(keys)})
+
+
+def _erase_again(db: Db, engine: Engine, keys: set[str]) -> bool:
+    """Returns whether the store held anything of theirs."""
+    db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", ((key,) for key in keys))
+    back = "SELECT DISTINCT ticket_id FROM messages JOIN forgotten USING (key)"
+    names = [ticket_id for (ticket_id,) in db.execute(back).fetchall()]
+    # The empty name finds those who were only in documents.
+    return any([_erase(db, engine, name, again=True) for name in (*names, "")])
 
 
 class _Erasure:
@@ -68,8 +99,13 @@ class _Erasure:
         self.sets[name] = self.run(sql, **values)
 
 
-def _erase(db: Db, engine: Engine, who: str) -> tuple[int, list[str]] | None:
-    erasure = _Erasure(db, _address(db, who))
+def _erase(
+    db: Db, engine: Engine, who: str, *, again: bool = False
+) -> tuple[int, list[str]] | None:
+    address = _address(db, who)
+    if "," in address and not again:
+        raise BadInput(f"Ticket {who} has several customers ({address}). Name one address.")
+    erasure = _Erasure(db, "" if "," in address else address)
     _find(erasure, engine, who)
     if not any(erasure.sets.values()):
         return None
@@ -78,6 +114,8 @@ def _erase(db: Db, engine: Engine, who: str) -> tuple[int, list[str]] | None:
     _empty_cases(erasure)
     for statement in _STATEMENTS:
         erasure.run(statement, erased=ERASED)
+    if not engine.config.displaced and (muted := engine.config.read(muting.FILE)):
+        engine.config.write(muting.FILE, {k: v for k, v in muted.items() if not erasure.mentions(k)})
     if erasure.sets["documents"]:  # The index keeps deleted words until its segments are merged.
         db.execute("INSERT INTO passage_terms (passage_terms) VALUES ('optimize')")
     tickets, notes = erasure.sets["tickets"], erasure.sets["notes"]
@@ -92,8 +130,6 @@ def _erase(db: Db, engine: Engine, who: str) -> tuple[int, list[str]] | None:
 def _address(db: Db, who: str) -> str:
     """A ticket's customer is whoever gets the reply: a web form's own address is everyone's."""
     row = db.execute("SELECT requester FROM tickets WHERE id = ?", (who,)).fetchone()
-    if row and "," in row[0]:
-        raise BadInput(f"Ticket {who} has several customers ({row[0]}). Name one address.")
     if row:
         return str(row[0])
     return who if re.fullmatch(r"[^\s@,]+@[^\s@,]+", who) else ""
@@ -111,7 +147,8 @@ def _find(erasure: _Erasure, engine: Engine, who: str) -> None:
         "documents",  # Those made from the workspace's own files are its author's to change.
         "SELECT id FROM documents JOIN document_texts USING (id) WHERE source NOT LIKE 'object:%'"
         " AND source NOT IN (SELECT value FROM json_each(:own))"
-        " AND mentions(name || ' ' || title || ' ' || metadata || ' ' || text)",
+        " AND (hash IN (SELECT key FROM forgotten)"
+        " OR mentions(name || ' ' || title || ' ' || metadata || ' ' || text))",
         own=dumps(list(engine.workspace.knowledge)),
     )
     cited = (
@@ -193,6 +230,7 @@ def _empty_cases(erasure: _Erasure) -> None:
 
 _STATEMENTS = (
     "INSERT OR IGNORE INTO forgotten SELECT key FROM messages WHERE ticket_id IN {tickets}",
+    "INSERT OR IGNORE INTO forgotten SELECT hash FROM documents WHERE id IN {documents}",
     "DELETE FROM messages WHERE ticket_id IN {tickets}",
     "DELETE FROM ticket_links WHERE ticket_id IN {tickets}",
     "DELETE FROM tickets WHERE id IN {tickets}",
@@ -217,8 +255,7 @@ _STATEMENTS = (
     " (SELECT id FROM passages WHERE document IN {documents})",
     "DELETE FROM passages WHERE document IN {documents}",
     "DELETE FROM document_texts WHERE id IN {documents}",
-    # A document's row stays, with its hash, so that a sync does not store the same text again.
-    "DELETE FROM documents WHERE id IN {documents} AND mentions(name || ' ' || origin)",
+    "DELETE FROM documents WHERE id IN {documents}",
     "DELETE FROM origins WHERE mentions(origin)",
     "DELETE FROM file_tails WHERE mentions(origin)",
     "DELETE FROM unsaved_files WHERE mentions(CAST(after AS TEXT))",

@@ -12,6 +12,7 @@ from engine.context import Engine
 from engine.errors import BadInput, VocionError
 from engine.records import Problem
 from engine.service import otlp
+from engine.service.restoring import reapply_exclusions
 from engine.store import damage, versions
 from engine.store.audit import Actor
 from engine.store.db import Store
@@ -50,6 +51,7 @@ async def open_engine(
         engine.exits.callback(engine.config.settle)  # workspace.yaml may be edited meanwhile.
         otlp.attach(engine)
         await _record(engine, workspace)
+        await reapply_exclusions(engine)
         try:
             yield engine
         except VocionError:

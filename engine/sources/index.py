@@ -28,6 +28,8 @@ def put(db: Db, now: Pass, documents: Iterable[tuple[str, Document]]) -> int:
     for origin, document in documents:
         metadata = json.dumps(document.metadata, default=str)
         hash = digest(document.title, document.text, document.link, document.updated_at, metadata)
+        if db.execute("SELECT 1 FROM forgotten WHERE key = ?", (hash[:32],)).fetchone():
+            continue
         [(id, before)] = db.execute(
             "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, '') ON CONFLICT DO UPDATE"
             " SET origin = excluded.origin, pass = excluded.pass RETURNING id, hash",

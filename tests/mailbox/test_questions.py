@@ -125,7 +125,7 @@ def test_an_unreadable_follow_up_withdraws_the_review_and_needs_attention(vocion
     box.put("a", age=HOUR)
     box.connect(vocion)
     states(vocion)
-    box.put("b", after=["a"], body="Cancel it.\n" * 250_000)
+    box.put("b", after=["a"], body="Cancel it.\n" * 500_000)
     assert waiting(vocion) == []
     [ticket] = vocion.json("tickets", "list")
     assert ticket["state"] == "failed" and "unreadable" in ticket["reason"]

@@ -58,7 +58,7 @@ async def retry(engine: "Engine", ticket_id: str) -> None:
     """Draft a failed, skipped or finished ticket again."""
     from engine.agents.drafting import Drafter
 
-    await engine.store.write(triage.draft_again, ticket_id, engine.actor)
+    await engine.store.write(triage.draft_again, engine.config, ticket_id, engine.actor)
     await engine.part(Drafter).draft_all()
     ticket = await engine.store.read(stored.get, ticket_id)
     show(f"Ticket {ticket_id}: {ticket.state} {ticket.reason}".rstrip())
@@ -82,7 +82,7 @@ async def answer(engine: "Engine", ticket_id: str) -> None:
 @with_engine(strict=False)
 async def mute(engine: "Engine", ticket_id: str) -> None:
     """Mark a ticket's sender as not support. `tickets retry` takes that back."""
-    count = await engine.store.write(triage.mute, ticket_id, engine.actor)
+    count = await engine.store.write(triage.mute, engine.config, ticket_id, engine.actor)
     show(f"Skipped {plural(count, 'ticket')}. Later mail from this sender is skipped too.")
 
 

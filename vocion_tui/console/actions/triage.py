@@ -6,7 +6,7 @@ from functools import partial
 from engine.service.worker import nudge
 from engine.store.db import Db
 from engine.text import one_line, plural
-from engine.tickets import triage
+from engine.tickets import muting, triage
 from engine.tickets.intake import NOT_SUPPORT
 from engine.views import queue
 from engine.workflows import decisions
@@ -70,7 +70,7 @@ async def bring_back(desk: Desk) -> None:
 
 
 async def _draft_again(desk: Desk, ticket_id: str) -> str:
-    await desk.session.store.write(triage.draft_again, ticket_id, desk.engine.actor)
+    await desk.session.store.write(triage.draft_again, desk.engine.config, ticket_id, desk.engine.actor)
     desk.engine.part(nudge).set()
     await desk.listing.refresh(f"t{ticket_id}")
     return "It is back in the queue, and the agent is drafting."
@@ -79,7 +79,7 @@ async def _draft_again(desk: Desk, ticket_id: str) -> str:
 async def bring_all_back(desk: Desk) -> None:
     def retry(db: Db) -> int:
         for ticket_id in (failed := queue.failed(db)):
-            triage.draft_again(db, ticket_id, desk.engine.actor)
+            triage.draft_again(db, desk.engine.config, ticket_id, desk.engine.actor)
         return len(failed)
 
     counts = {
@@ -113,12 +113,12 @@ async def not_support(desk: Desk) -> None:
 
     def mute(db: Db) -> list[str]:
         began = time.time()
-        triage.mute(db, ticket.id, actor)
+        triage.mute(db, desk.engine.config, ticket.id, actor)
         sql = "SELECT id FROM tickets WHERE state = 'skipped' AND reason = ? AND changed_at >= ?"
         return [each for (each,) in db.execute(sql, (NOT_SUPPORT, began))]
 
     async def unmute() -> str:
-        await desk.session.store.write(_unmute, ticket.requester)
+        await desk.session.store.write(muting.set_muted, desk.engine.config, ticket.requester, False)
         for each in skipped:
             await _draft_again(desk, each)
         return f"Undone: {sender} is support again."
@@ -129,7 +129,3 @@ async def not_support(desk: Desk) -> None:
     said = f"{sender} is not support: skipped {plural(len(skipped), 'ticket')}, and any to come."
     desk.say(said, advice="`z` undoes it.")
     await desk.listing.refresh()
-
-
-def _unmute(db: Db, sender: str) -> None:
-    db.execute("DELETE FROM muted WHERE sender = ?", (sender,))

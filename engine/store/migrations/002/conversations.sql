@@ -33,3 +33,8 @@ CREATE TABLE stray_drafts (
     link TEXT NOT NULL,
     adopted INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
+
+-- A forgotten document was a row with no text. Now its hash stands with the forgotten messages.
+INSERT OR IGNORE INTO forgotten
+SELECT hash FROM documents WHERE id NOT IN (SELECT id FROM document_texts);
+DELETE FROM documents WHERE id NOT IN (SELECT id FROM document_texts);
