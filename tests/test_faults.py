@@ -2,6 +2,8 @@
 
 Each round brings a ticket, then syncs and drafts it, edits it and decides it, each in a process of
 its own, with one fault in one of them. Processes are forked with their imports already done.
+Meanwhile life goes on: customers write again, the operator sends and forwards mail from a mail
+client, a lawyer answers, and the workspace's folder is moved.
 """
 
 import itertools
@@ -16,6 +18,7 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, closing
+from email.utils import formatdate
 
 import pytest
 import time_machine
@@ -29,7 +32,9 @@ from tests.servers.faults import Fault
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="forks, signals and a pty")
 ROUNDS, PER_DESK = int(os.environ.get("FAULT_ROUNDS", 16)), 25
 FAULTS = ("kill", "kill", "full disk", "locked", "clock", "model", "mailbox", "crowd")
+EVENTS = ("follow_up", "send_draft", "forward", "follow_up", "reply_by_hand", "move")
 DAY = 86_400
+ADVICE = "Privileged: admit nothing."
 
 
 def child(words, environment, fault, log):
@@ -84,7 +89,9 @@ class Campaign:
         self.vocion, self.box, self.model, self.chance = vocion, box, model, random.Random(seed)
         self.forks = multiprocessing.get_context("forkserver")
         self.forks.set_forkserver_preload(["tests.preload"])
-        self.customers, self.edits, self.approved, self.asked = [], {}, set(), set()
+        self.threads = {}  # Each customer → the names of their messages, oldest first.
+        self.edits, self.approved, self.asked = {}, set(), set()  # By review.
+        self.names, self.events = itertools.count(), itertools.cycle(EVENTS)
         self.moments, self.kills = {}, 0  # How many moments each command last had.
 
     def process(self, *words, fault=None):
@@ -144,32 +151,67 @@ class Campaign:
             tickets[r["ticketId"]]: r for r in self.vocion.json("reviews", "list", "--state", "all")
         }
 
+    def follow_up(self, customer):
+        """Its date may be hours out, and it may have come through a list."""
+        thread, name = self.threads[customer], f"f{next(self.names)}"
+        headers = {"Date": formatdate(time.time() + self.chance.uniform(-DAY, DAY) / 2)}
+        headers |= self.chance.choice([{}, {"List_Id": "<staff.example.com>"}])
+        self.box.put(name, after=thread[: self.chance.randint(1, 2)], From=customer, **headers)
+        thread.append(name)
+
+    def send_draft(self, _):
+        drafts = [id for id, each in self.box.fake.messages.items() if "DRAFT" in each["labelIds"]]
+        if drafts:
+            draft = self.box.fake.messages.pop(self.chance.choice(drafts))
+            sent = {"raw": draft["raw"], "threadId": draft["threadId"], "labelIds": ["SENT"]}
+            self.box.http.post("messages", json=sent).raise_for_status()
+
+    def reply_by_hand(self, customer):
+        thread = self.threads[customer]
+        after = thread[: self.chance.randint(1, len(thread))]
+        parent = {"In_Reply_To": f"<{after[-1]}@example.com>"}
+        self.box.put(f"r{next(self.names)}", after=after, place="SENT", To=customer, **parent)
+
+    def forward(self, customer):
+        lawyer, thread, name = "counsel@law.example", self.threads[customer], f"w{next(self.names)}"
+        self.box.put(name, after=thread, place="SENT", To=lawyer)
+        self.box.put(f"{name}a", after=[*thread, name], From=lawyer, body=ADVICE)
+
+    def move(self, _):
+        root, asked = self.vocion.root, len(self.model.requests)
+        self.vocion.root = root.rename(root.with_name(f"desk{next(self.names)}"))
+        mailbox = self.box.state()
+        self.process("work", "--once")
+        assert (len(self.model.requests), self.box.state()) == (asked, mailbox)
+        self.vocion("connect", "moved")
+
     def round(self, number):
         customer, kind = f"c{number}@example.com", FAULTS[number % len(FAULTS)]
-        self.customers.append(customer)
-        self.box.put(f"m{number}", From=customer)
+        self.threads[customer] = [f"m{number}"]
+        self.box.put(f"m{number}", From=customer, place="Support")
         target = {"model": "work", "mailbox": self.chance.choice(["work", "approve", "approve"])}
         command = target.get(kind) or self.chance.choice(["work", "work", "edit", "approve"])
         faults = {command: self.pick(kind, command)}
         self.process("work", "--once", fault=faults.get("work"))
+        for _ in range(2):
+            getattr(self, next(self.events))(self.chance.choice(list(self.threads)[-3:]))
         if not (review := self.reviews().get(customer)):
             return
         if self.process("edit", review["id"], text := f"Edit {number}", fault=faults.get("edit")):
-            self.edits[customer] = text
+            self.edits[review["id"]] = text
         review = self.reviews()[customer]
         if kind == "crowd":
             self.crowd(review)
         elif "approve" in faults or self.chance.random() < 0.7:
-            self.asked.add(customer)
+            self.asked.add(review["id"])
             words = "reviews", "approve", review["id"], "--hash", review["hash"]
             if self.process(*words, fault=faults.get("approve")):
-                self.approved.add(customer)
+                self.approved.add(review["id"])
 
     def crowd(self, review):
         """A console, a worker, the API and the CLI at once, then all killed."""
         from tests.terminal import Terminal
 
-        self.asked |= set(self.reviews())  # The console approves whichever it has selected.
         command = [*COMMAND, "-w", self.vocion.root]
         with (
             Terminal(command) as console,
@@ -186,33 +228,63 @@ class Campaign:
             assert decide(api, review["id"], hash=review["hash"]).status_code in (200, 409)
             racer.join()
             assert console.process.poll() is None, console.text
+        # The console approves whichever review it has selected.
+        self.asked |= {each["id"] for each in self.vocion.json("reviews", "list", "--state", "all")}
 
     def check(self):
         for hours in (1, 2):
             self.process("work", "--once", fault={"clock": 4 * DAY + hours * 3600})
-        tickets = self.vocion.json("tickets", "list")
-        assert sorted(ticket["from"] for ticket in tickets) == sorted(self.customers)
-        assert all(
-            t["state"] == "in_review" or (t["reason"] and t["state"] != "new") for t in tickets
-        )
-        drafts = {draft["To"]: text_of(draft) for draft in self.box.read("DRAFT")}
-        assert len(drafts) == len(self.box.read("DRAFT"))
-        assert self.box.read("SENT") == []
-        assert self.approved <= drafts.keys() <= self.asked
-        for customer, review in self.reviews().items():
-            shown = self.vocion.json("reviews", "show", review["id"])
-            assert shown["body"] == self.edits.get(customer, shown["body"])
-            expected = shown["body"].strip() if shown["state"] == "approved" else None
-            assert drafts.get(customer) == expected, json.dumps(shown["run"])
+        mails = self.box.read("DRAFT") + self.box.read("SENT")
+        self.check_questions({mail["In-Reply-To"] for mail in mails})
+        self.check_replies([mail for mail in mails if mail["X-Vocion-Key"]])
+        assert not any("messages/send" in request for request in self.box.proxy.requests)
+        assert self.model.requests and ADVICE not in str(self.model.requests)
         self.vocion("audit", "verify")
         with closing(self.store()) as db:
             assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+    def check_questions(self, replied_to):
+        """Each customer's last message has a reply of its own, or is in plain view."""
+        tickets = self.vocion.json("tickets", "list")
+        assert sorted(ticket["from"] for ticket in tickets) == sorted(self.threads)
+        for ticket in tickets:
+            last = self.threads[ticket["from"]][-1]
+            assert f"({last})" in ticket["body"]
+            if ticket["state"] == "done":
+                assert f"<{last}@example.com>" in replied_to, ticket
+            else:
+                assert ticket["state"] == "in_review" or (
+                    ticket["reason"] and ticket["state"] != "new"
+                )
+
+    def check_replies(self, ours):
+        """Each approval made one mail, with the approved text, and nothing else made any."""
+        assert len({mail["In-Reply-To"] for mail in ours}) == len(ours)
+        listed = self.vocion.json("reviews", "list", "--state", "all")
+        stuck = {run["id"] for run in self.vocion.json("runs", "list")}
+        delivered, may_have_left = {}, set()
+        for review in (self.vocion.json("reviews", "show", each["id"]) for each in listed):
+            assert review["body"] == self.edits.get(review["id"], review["body"])
+            [call] = review["calls"]
+            mail = call["input"]["to"], review["body"].strip()
+            if review["state"] != "approved":
+                continue
+            assert review["id"] in self.asked
+            if call["outcome"] == "done":
+                delivered[review["id"]] = mail
+            elif review["run"]["id"] in stuck:
+                may_have_left.add(mail)
+            else:  # Its deadline passed first.
+                assert review["run"]["reviewId"] != review["id"], json.dumps(review["run"])
+        made = {(mail["To"], text_of(mail)) for mail in ours}
+        assert self.approved <= delivered.keys()
+        assert made - may_have_left == set(delivered.values())
 
 
 @pytest.mark.parametrize("box", [FAKE], indirect=True)
 @pytest.mark.parametrize("first", range(0, ROUNDS, PER_DESK))
 def test_no_fault_loses_duplicates_or_leaks_a_reply(vocion, box, fake_model, first):  # noqa: F811
-    box.connect(vocion)
+    box.connect(vocion, "--label", "Support")
     campaign = Campaign(vocion, box, fake_model, seed=first)
     for number in range(first, min(first + PER_DESK, ROUNDS)):
         campaign.round(number)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.context import Engine, Notice
+from engine.decoding import decode
 from engine.errors import BadInput, NotFound, Unavailable
 from engine.locks import Locks
 from engine.store import audit
@@ -115,13 +116,15 @@ def _erase(
     for statement in _STATEMENTS:
         erasure.run(statement, erased=ERASED)
     if not engine.config.displaced and (muted := engine.config.read(muting.FILE)):
-        engine.config.write(muting.FILE, {k: v for k, v in muted.items() if not erasure.mentions(k)})
+        engine.config.write(
+            muting.FILE, {k: v for k, v in muted.items() if not erasure.mentions(k)}
+        )
     if erasure.sets["documents"]:  # The index keeps deleted words until its segments are merged.
         db.execute("INSERT INTO passage_terms (passage_terms) VALUES ('optimize')")
     tickets, notes = erasure.sets["tickets"], erasure.sets["notes"]
     audit.record(db, FORGOTTEN, engine.actor, tickets=tickets, notes=notes)
     files = engine.workspace.files.items()
-    named = {name for name, data in files if erasure.mentions(data.decode("latin-1"))}
+    named = {name for name, data in files if erasure.mentions(decode(data))}
     cases = {f"From ticket {ticket_id}" for ticket_id in tickets}  # Their address is masked.
     named |= {suite.file for suite in engine.workspace.evals.values() if suite.name in cases}
     return len(tickets), sorted(named)

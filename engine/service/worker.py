@@ -13,6 +13,7 @@ from engine.gate import reviews
 from engine.locks import Busy
 from engine.service import triggers
 from engine.service.lifecycle import Reloaded, reload
+from engine.sources.freshness import adopt_strays_if_reachable
 from engine.sources.sync import sync_due
 from engine.store.db import Db, update
 from engine.waiting import at_most
@@ -28,6 +29,7 @@ async def work_once(engine: Engine) -> list[str]:
     """Do all that is due now. Returns what failed, or is left waiting."""
     reports = await sync_due(engine, poll=True)
     trouble = [f"{slug}: {report.error}" for slug, report in reports.items() if report.error]
+    await adopt_strays_if_reachable(engine)
     await triggers.fire_due(engine)
     await mark_stale(engine)
     try:
@@ -146,6 +148,7 @@ async def _sync(engine: Engine) -> None:
     with _reloads(engine) as reloaded:
         while True:
             await sync_due(engine)
+            await adopt_strays_if_reachable(engine)
             await at_most(TICK_SECONDS, reloaded.wait())
             reloaded.clear()
 

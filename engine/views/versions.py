@@ -4,6 +4,7 @@ import json
 from itertools import zip_longest
 
 from engine import trace as traces
+from engine.decoding import decode
 from engine.errors import BadInput, NotFound
 from engine.gate import reviews
 from engine.store import versions
@@ -66,7 +67,7 @@ def resolve(db: Db, name: str) -> str:
 
 def texts(db: Db, version: str) -> dict[str, str]:
     files = sorted(versions.files(db, version).items())
-    return {path: data.decode("utf-8-sig", "replace") for path, data in files}
+    return {path: decode(data) for path, data in files}
 
 
 def differences(db: Db, old: str, new: str) -> list[Json]:

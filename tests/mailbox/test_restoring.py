@@ -104,4 +104,6 @@ def test_muted_and_forgotten_customers_stay_so(vocion, box, mishap, tmp_path):
     found = states(vocion)
     assert (found["muted"], found["new"], "forgotten" in found) == ("skipped", "in_review", False)
     files = [*backup.state.glob("store.db*"), *(tmp_path / "config").rglob("*.json")]
-    assert not any(b"forgotten@" in f.read_bytes() or b"forgotten z" in f.read_bytes() for f in files)
+    assert not any(
+        b"forgotten@" in f.read_bytes() or b"forgotten z" in f.read_bytes() for f in files
+    )

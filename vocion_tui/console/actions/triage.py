@@ -70,7 +70,9 @@ async def bring_back(desk: Desk) -> None:
 
 
 async def _draft_again(desk: Desk, ticket_id: str) -> str:
-    await desk.session.store.write(triage.draft_again, desk.engine.config, ticket_id, desk.engine.actor)
+    await desk.session.store.write(
+        triage.draft_again, desk.engine.config, ticket_id, desk.engine.actor
+    )
     desk.engine.part(nudge).set()
     await desk.listing.refresh(f"t{ticket_id}")
     return "It is back in the queue, and the agent is drafting."
@@ -118,7 +120,9 @@ async def not_support(desk: Desk) -> None:
         return [each for (each,) in db.execute(sql, (NOT_SUPPORT, began))]
 
     async def unmute() -> str:
-        await desk.session.store.write(muting.set_muted, desk.engine.config, ticket.requester, False)
+        await desk.session.store.write(
+            muting.set_muted, desk.engine.config, ticket.requester, False
+        )
         for each in skipped:
             await _draft_again(desk, each)
         return f"Undone: {sender} is support again."
