@@ -9,6 +9,7 @@ from engine.config import Config
 from engine.errors import Uncertain
 from engine.mail.building import build
 from engine.mail.gmail_api import Api, Missing, time_of
+from engine.mail.gmail_quota import Purpose, reading_for
 from engine.mail.parts import headers
 from engine.mail.recovery import CLOCK_SLACK, Sighting, recover
 from engine.records import Call
@@ -76,7 +77,8 @@ class Gmail:
         return await self._write(call, message)
 
     async def find(self, call: Call) -> Json | None:
-        return await recover(call, self._look)
+        with reading_for(Purpose.DELIVERY):
+            return await recover(call, self._look)
 
     async def drafts(self, since: float) -> list[Sighting]:
         seen, older = [], 0

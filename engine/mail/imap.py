@@ -1,6 +1,5 @@
 """A mailbox behind IMAP, with SMTP for live sends."""
 
-import asyncio
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -29,7 +28,7 @@ class Imap:
             notes += "; there is no SMTP server, so it cannot send"
         else:
             try:
-                await asyncio.to_thread(smtp.check, self.account)
+                await smtp.check(self.account)
             except Unavailable as error:  # Drafts do without, and many networks block its port.
                 notes += f"; live sends will wait: {str(error).rstrip('.')}"
         where = f"{self.account['user']} at {self.session.server.host}"
@@ -48,7 +47,7 @@ class Imap:
             return await self.session.run(self._draft, raw)
         everyone = ", ".join(filter(None, (call.input["to"], call.input.get("cc"))))
         recipients = list(dict.fromkeys(everyone.split(", ")))
-        await asyncio.to_thread(smtp.send, self.account, recipients, raw)
+        await smtp.send(self.account, recipients, raw)
         with suppress(VocionError):  # It has left, with or without a copy.
             return await self.session.run(self._file, call, raw)
         return {"note": "Sent, but no copy could be put in the Sent folder."}

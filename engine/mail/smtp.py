@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
 from engine.errors import Unavailable, Uncertain, VocionError
+from engine.mail.line import Line
 from engine.mail.servers import Server, words_of
 from engine.mail.transport import TIMEOUT
 from engine.text import Json, one_line
@@ -13,13 +14,23 @@ from engine.text import Json, one_line
 HELO = "[127.0.0.1]"  # The default looks up this machine's name, which is slow and tells it.
 
 
-def check(account: Json) -> None:
-    with _session(account):
+async def check(account: Json) -> None:
+    line = Line()
+    await line.run(lambda: _check(line, account))
+
+
+async def send(account: Json, recipients: list[str], raw: bytes) -> None:
+    line = Line()
+    await line.run(lambda: _send(line, account, recipients, raw))
+
+
+def _check(line: Line, account: Json) -> None:
+    with _session(line, account):
         pass
 
 
-def send(account: Json, recipients: list[str], raw: bytes) -> None:
-    with _session(account) as smtp:
+def _send(line: Line, account: Json, recipients: list[str], raw: bytes) -> None:
+    with _session(line, account) as smtp:
         if not raw.isascii() and not smtp.has_extn("smtputf8"):
             raise VocionError("The SMTP server takes only addresses in ASCII. Make a draft.")
         options = [] if raw.isascii() else ["SMTPUTF8"]
@@ -38,7 +49,7 @@ def send(account: Json, recipients: list[str], raw: bytes) -> None:
 
 
 @contextmanager
-def _session(account: Json) -> Iterator[smtplib.SMTP]:
+def _session(line: Line, account: Json) -> Iterator[smtplib.SMTP]:
     if "smtp" not in account:
         raise VocionError("A live send needs an SMTP server: `vocion connect imap --smtp-host`.")
     server = Server(**account["smtp"])
@@ -49,7 +60,8 @@ def _session(account: Json) -> Iterator[smtplib.SMTP]:
             )
         else:
             smtp = smtplib.SMTP(server.host, server.port, HELO, TIMEOUT)
-        with closing(smtp):
+        assert smtp.sock
+        with closing(smtp), line.over(smtp.sock):
             if server.security == "starttls":
                 smtp.starttls(context=server.context())
             smtp.ehlo_or_helo_if_needed()

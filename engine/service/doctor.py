@@ -103,7 +103,7 @@ async def _mailbox(engine: Engine) -> str:
             )
     if sender := next(filter(_sends, engine.workspace.workflows.values()), None):
         if "smtp" in account:
-            await asyncio.to_thread(smtp.check, account)
+            await smtp.check(account)
         elif account.get("kind") != "gmail":
             raise VocionError(
                 f"{sender.file} has `draft: false`, but nothing can send. Run `vocion connect"

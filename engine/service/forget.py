@@ -47,7 +47,8 @@ async def forget_customer(engine: Engine, who: str) -> int:
 async def forget_again(engine: Engine) -> None:
     """Erase whoever a restored backup has brought back, and keep a new store from taking them."""
     kept, stored = set(engine.config.read(FILE).get("keys", ())), await engine.store.read(_keys)
-    if kept - stored and await engine.store.write(_erase_again, engine, kept - stored):
+    missing = kept - stored
+    if missing and (await engine.store.write(_erase_again, engine, missing)) > 0:
         await asyncio.to_thread(_compact, engine.store.path)
     if stored - kept:
         await engine.store.read(_keep_copy, engine)
@@ -63,13 +64,13 @@ def _keep_copy(db: Db, engine: Engine) -> None:
         engine.config.write(FILE, {"keys": sorted(keys)})
 
 
-def _erase_again(db: Db, engine: Engine, keys: set[str]) -> bool:
-    """Returns whether the store held anything of theirs."""
+def _erase_again(db: Db, engine: Engine, keys: set[str]) -> int:
+    """Returns how many customers the store held."""
     db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", ((key,) for key in keys))
     back = "SELECT DISTINCT ticket_id FROM messages JOIN forgotten USING (key)"
     names = [ticket_id for (ticket_id,) in db.execute(back).fetchall()]
     # The empty name finds those who were only in documents.
-    return any([_erase(db, engine, name, again=True) for name in (*names, "")])
+    return sum(_erase(db, engine, name, again=True) is not None for name in (*names, ""))
 
 
 class _Erasure:

@@ -68,7 +68,7 @@ async def preview(engine: Engine, source: Source) -> Preview:
     """The start of a first sync. It never waits for Gmail's quota, and leaves most of it."""
     connector = load(source.kind)
     unsaved = source.model_copy(update={"slug": ""})  # So nothing counts as read before.
-    job = Job(engine, unsaved, runner.settings(connector, source), {})
+    job = Job(engine, unsaved, runner.settings(connector, source), {}, newest_first=True)
     threads: dict[object, Message] = {}
     threads_read, stopped_early = 0, True
     with reading_for(Purpose.PREVIEW), suppress(Throttled):

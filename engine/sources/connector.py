@@ -76,6 +76,7 @@ class Job(Generic[S]):
     settings: S
     cursor: Json  # Empty at first, after the source's file changed, and for a full sync.
     thorough: bool = False  # Spare no request, because a live send waits for this sync.
+    newest_first: bool = False  # For a preview, which may stop early.
 
     async def unchanged(self, stamps: Mapping[str, str]) -> set[str]:
         """The origins that were last read at these very versions. Yield them as `kept`."""

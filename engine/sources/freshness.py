@@ -7,6 +7,7 @@ from engine.context import Engine, Notice
 from engine.errors import Unavailable
 from engine.locks import Busy
 from engine.mail import mailboxes
+from engine.mail.gmail_quota import Purpose, reading_for
 from engine.sources import runner, state
 from engine.sources.catalog import Catalog
 from engine.sources.sync import LOCK_SECONDS, POLL_SECONDS, is_polled, is_throttled, refresh, within
@@ -49,7 +50,8 @@ async def check_now(engine: Engine) -> None:
         if source.enabled and source.inbox and runner.is_local(source):
             await refresh(engine, source)
     for source in _mailbox_sources(engine):
-        report = await runner.run(engine, source, wait=LOCK_SECONDS, thorough=True)
+        with reading_for(Purpose.DELIVERY):
+            report = await runner.run(engine, source, wait=LOCK_SECONDS, thorough=True)
         if report is None or report.error:
             raise await _cannot_check(engine, source)
 

@@ -11,6 +11,7 @@ from engine.tickets import intake
 from engine.tickets.ticket import DRAFTED
 from engine.workflows import runs
 from engine.workflows.runs import Run
+from engine.workspace.templates import references
 
 
 def question_key(db: Db, run: Run) -> str:
@@ -40,7 +41,9 @@ def close_ticket(db: Db, run: Run) -> None:
     if mails and not any(_reaches_customer(run, mail) for mail in mails):
         others = ", ".join(dict.fromkeys(mail["to"] for mail in mails))
         reason = f"the mail was for {others}, so the customer still has no answer"
-        runs.move_ticket(db, run, "failed", reason)
+        # A workflow that never writes to the customer, as one that escalates, has not failed.
+        meant_to_reply = any("requester_email" in path for path in references(run.plan.steps))
+        runs.move_ticket(db, run, "failed" if meant_to_reply else "skipped", reason)
         return
     modes = [result.get("mode") for result in results]
     unsent = "SELECT 1 FROM tickets WHERE id = ? AND drafted_at IS NOT NULL"

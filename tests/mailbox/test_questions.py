@@ -144,6 +144,13 @@ def test_a_mail_to_a_colleague_leaves_the_customer_waiting(vocion):
     assert vocion.json("tickets", "list")[0]["state"] == "done"
 
 
+def test_a_workflow_that_only_tells_a_colleague_says_so(vocion):
+    desk.add_workflow(vocion, desk.APPROVE, desk.send(to="sam@example.org"), slug="support-reply")
+    vocion("reviews", "approve", desk.take(vocion)[0]["id"])
+    [ticket] = vocion.json("tickets", "list")
+    assert ticket["state"] == "skipped" and "sam@example.org" in ticket["reason"]
+
+
 @everywhere
 @pytest.mark.parametrize("when", ["before connecting", "on a ticket", "on an answered thread"])
 def test_the_answer_to_a_forward_is_no_ticket(vocion, box, fake_model, monkeypatch, when):

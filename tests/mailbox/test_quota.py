@@ -39,7 +39,7 @@ def test_a_large_mailbox_is_connected_and_then_synced_within_the_quota(vocion, b
     fill(box, 80, ["Parcel"])
     connect = [*desk.COMMAND, "-w", vocion.root, "connect", "gmail", "--all"]
     said = subprocess.run(connect, capture_output=True, text=True, check=True).stdout
-    assert "The preview stopped early" in said
+    assert "Parcel" in said and "The preview stopped early" in said
     in_fast_time(box, lambda: vocion("sync", "support-mail"))
     assert subjects(vocion) == ["Parcel"]
     assert box.fake.over_quota == 0

@@ -114,3 +114,16 @@ def test_a_silent_imap_server_does_not_hold_up_the_exit(vocion, connect, stage):
 
     imap.greeting = "* BYE Closed for today"
     assert "outcome unknown" in vocion("work", "--once", code=1).output
+
+
+@pytest.mark.parametrize("stage", ["greeting", "AUTH", "the message"])
+def test_a_silent_smtp_server_does_not_hold_up_the_exit(vocion, connect, stage):
+    _, imap, smtp = connect()
+    smtp.answers.pop(stage, None)
+    if stage == "greeting":
+        smtp.greeting = None
+    desk.add_workflow(vocion, desk.APPROVE, desk.send(draft=False))
+    interrupt(vocion, smtp, "reviews", "approve", desk.start(vocion, "flow", body="Hello"))
+
+    imap.greeting = "* BYE Closed for today"
+    assert "outcome unknown" in vocion("work", "--once", code=1).output

@@ -10,6 +10,7 @@ from engine.context import Notice
 from engine.errors import Unavailable
 from engine.service.lifecycle import reload
 from engine.sources import http
+from engine.sources import freshness
 from engine.sources import sync as syncing
 from engine.sources.search import search
 from engine.views.sources import listing
@@ -139,7 +140,7 @@ async def test_another_process_at_work_holds_up_a_sync_but_no_search(engine, mon
 
 
 async def test_no_reply_goes_out_while_the_mailbox_cannot_be_checked(engine, vocion):
-    await syncing.catch_up(engine)
+    await freshness.catch_up(engine)
     await add(engine, vocion, "gmail", inbox="support")
     with pytest.raises(Unavailable, match=r"Cannot check far.*connect"):
-        await syncing.catch_up(engine)
+        await freshness.catch_up(engine)

@@ -163,7 +163,7 @@ class _Sync:
         unsure = await self._unsearchable(recent)
         known = await self._known({*matches, *recent})
         work = [_Work(t, tuple(recent[t]), matches.get(t, ())) for t in recent if t in known]
-        for thread in reversed(matches):
+        for thread in matches if self.job.newest_first else reversed(matches):
             if thread not in known:
                 ids = tuple({**matches[thread], **recent.get(thread, {})})
                 work.append(_Work(thread, ids, matches[thread], whole=True, if_unanswered=True))
