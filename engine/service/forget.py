@@ -47,9 +47,12 @@ async def forget_customer(engine: Engine, who: str) -> int:
 async def forget_again(engine: Engine) -> None:
     """Erase whoever a restored backup has brought back, and keep a new store from taking them."""
     kept, stored = set(engine.config.read(FILE).get("keys", ())), await engine.store.read(_keys)
-    missing = kept - stored
-    if missing and (await engine.store.write(_erase_again, engine, missing)) > 0:
-        await asyncio.to_thread(_compact, engine.store.path)
+    if missing := sorted(kept - stored):
+        tickets = await engine.store.read(_tickets_holding, missing)
+        for ticket_id in tickets:
+            await engine.store.write(_erase, engine, ticket_id, again=True)
+        if await engine.store.write(_erase_documents, engine, missing) is not None or tickets:
+            await asyncio.to_thread(_compact, engine.store.path)
     if stored - kept:
         await engine.store.read(_keep_copy, engine)
 
@@ -64,13 +67,14 @@ def _keep_copy(db: Db, engine: Engine) -> None:
         engine.config.write(FILE, {"keys": sorted(keys)})
 
 
-def _erase_again(db: Db, engine: Engine, keys: set[str]) -> int:
-    """Returns how many customers the store held."""
+def _tickets_holding(db: Db, keys: list[str]) -> list[str]:
+    sql = "SELECT DISTINCT ticket_id FROM messages WHERE key IN (SELECT value FROM json_each(?))"
+    return [ticket_id for (ticket_id,) in db.execute(sql, (dumps(keys),))]
+
+
+def _erase_documents(db: Db, engine: Engine, keys: list[str]) -> tuple[int, list[str]] | None:
     db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", ((key,) for key in keys))
-    back = "SELECT DISTINCT ticket_id FROM messages JOIN forgotten USING (key)"
-    names = [ticket_id for (ticket_id,) in db.execute(back).fetchall()]
-    # The empty name finds those who were only in documents.
-    return sum(_erase(db, engine, name, again=True) is not None for name in (*names, ""))
+    return _erase(db, engine, "")
 
 
 class _Erasure:

@@ -9,8 +9,7 @@ from filelock import FileLock
 from engine.context import Notice
 from engine.errors import Unavailable
 from engine.service.lifecycle import reload
-from engine.sources import http
-from engine.sources import freshness
+from engine.sources import freshness, http
 from engine.sources import sync as syncing
 from engine.sources.search import search
 from engine.views.sources import listing
