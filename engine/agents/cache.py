@@ -85,7 +85,7 @@ def _today() -> str:
 
 def _find(db: Db, key: str, ticket_id: str) -> list[tuple[str, str]]:
     """The ticket's own row, else any other."""
-    select = "SELECT ticket_id, answer FROM model_cache WHERE key = ?1"
+    select = "SELECT ticket_id, json(answer) FROM model_cache WHERE key = ?1"
     sql = f"{select} AND ticket_id = ?2 UNION ALL {select} LIMIT 1"
     return db.execute(sql, (key, ticket_id)).fetchall()
 

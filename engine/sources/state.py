@@ -44,7 +44,8 @@ def settings_of(source: Source) -> str:
 
 
 def rows(db: Db) -> dict[str, Row]:
-    return {row["slug"]: row for row in db.execute("SELECT * FROM sources")}
+    sql = "SELECT *, json(cursor) FROM sources"  # So a damaged cursor is reported as such.
+    return {row["slug"]: row for row in db.execute(sql)}
 
 
 def register(db: Db, slug: str, about: str) -> None:

@@ -16,7 +16,8 @@ from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 import aiosqlite
 
 from engine.errors import Unavailable, VocionError
-from engine.store.migrate import migrate
+from engine.store import damage
+from engine.store.migrate import migrate, prepare
 from engine.waiting import at_most
 
 Db: TypeAlias = sqlite3.Connection
@@ -64,7 +65,7 @@ def _explain(error: sqlite3.Error, path: Path) -> Exception:
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
         return Unavailable(f"Cannot write {path}: {error}. Check free space and permissions.", 5)
     if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-        return VocionError(f"{path} is damaged ({error}). Restore a backup, or move it away.")
+        return damage.Damaged(path, error)
     return error
 
 
@@ -78,6 +79,7 @@ def _check_sqlite() -> None:
 
 
 def _connect(path: Path) -> Db:
+    prepare(path)
     db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, cached_statements=512)
     try:
         migrate(db, path)
@@ -111,7 +113,7 @@ class _Connection(aiosqlite.Connection):
         def whole() -> T:
             try:
                 self._begin(begin, lambda: time.monotonic() < deadline)
-                with self._conn:
+                with damage.explained(self._conn, self.path), self._conn:
                     return work(self._conn)
             except sqlite3.Error as error:
                 raise _explain(error, self.path) from error

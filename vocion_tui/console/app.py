@@ -52,6 +52,13 @@ class Console(App[None]):
         self.failure = self.failure or error
         self.exit()
 
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual would print a traceback, also for an error that names its own cure."""
+        if isinstance(error, VocionError):
+            self.fail(error)
+        else:
+            super()._handle_exception(error)
+
     async def on_load(self) -> None:
         await self.desk.listing.read_ahead()
         self.desk.spawn(self._stop_on_request())
