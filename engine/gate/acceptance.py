@@ -6,6 +6,7 @@ import json
 from dataclasses import dataclass, field
 
 from engine.context import Engine
+from engine.decoding import decode
 from engine.errors import BadInput, Stale
 from engine.gate import files, grants
 from engine.gate.rules import Rules
@@ -80,7 +81,7 @@ def _changes(engine: Engine) -> list[Change]:
     for file in (rules.policy, rules.trust):
         new, old = file.on_disk(), file.accepted()
         if not new.error and new.data != old.data:
-            before, after = (data.decode("utf-8-sig", "replace") for data in (old.data, new.data))
+            before, after = decode(old.data), decode(new.data)
             title = new.name if new.data else old.name
             changes.append(Change(title, before, after, stored=new.data.decode("latin-1")))
     workspace = engine.workspace

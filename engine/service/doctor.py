@@ -11,6 +11,7 @@ from engine.agents.builtin.backend import BUILTIN
 from engine.agents.llm.backend import probe
 from engine.agents.models import Models
 from engine.context import Engine
+from engine.decoding import decode
 from engine.errors import BadInput, VocionError
 from engine.gate import acceptance
 from engine.mail import mailboxes, smtp
@@ -140,6 +141,6 @@ async def _loose_ends(engine: Engine) -> AsyncIterator[Finding]:
         yield Finding("delivery", "warning", f"Approved, but not delivered yet: {count}. {cure}")
     files = engine.workspace.files
     notes = (path for path in files if path.startswith("knowledge/") and path.endswith(".md"))
-    if samples := [path for path in notes if is_sample(files[path].decode(errors="replace"))]:
+    if samples := [path for path in notes if is_sample(decode(files[path]))]:
         listed = ", ".join(samples)
         yield Finding("knowledge", "warning", f"Made-up sample text: {listed}. Write your own.")

@@ -9,7 +9,6 @@ import click
 import platformdirs
 from click.core import ParameterSource
 
-from engine.config import Config
 from engine.errors import BadInput
 from vocion_tui.cli.common import find_root, is_workspace, options, root, show
 
@@ -67,8 +66,6 @@ async def create(folder: Path, name: str | None = None, *, samples: bool = False
     from engine.workspace.starter import write_starter
 
     write_starter(folder, name=name, samples=samples)
-    # An earlier workspace at this path must not hand down its mailbox and keys.
-    shutil.rmtree(Config(folder).folder, ignore_errors=True)
     async with Store(folder) as store, open_engine(folder, store) as engine:
         await accept(engine)
 

@@ -32,7 +32,9 @@ SEE_FAILED = "See `vocion tickets list --state failed`."
     help="Name the column for id, subject, body, email, name, date, priority, status or link.",
 )
 @click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="How to read 01/02/2026.")
-@click.option("--encoding", default="utf-8", help="Of CSV files, such as windows-1252.")
+@click.option(
+    "--encoding", default="utf-8", help="Of files that are not UTF-8. By default it is guessed."
+)
 @with_engine()
 async def import_(
     engine: Engine,

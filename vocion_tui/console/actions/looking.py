@@ -5,6 +5,7 @@ from functools import partial
 
 import click
 
+from engine.decoding import decode
 from engine.store import versions
 from engine.text import Json
 from engine.trace import Span
@@ -25,7 +26,7 @@ async def original(desk: Desk) -> None:
     found = desk.item.ticket
     assert found
     raw = await desk.session.store.read(items.original, found.id)
-    text = raw.decode(errors="replace") or f"{found.subject}\n\n{found.body}"
+    text = decode(raw) or f"{found.subject}\n\n{found.body}"
     await desk.app.push_screen(Viewer(f"Original of {found.id}", [("Original", text)]))
 
 
@@ -51,7 +52,7 @@ async def open_node(desk: Desk) -> None:
             live = desk.state.trace if desk.state.drafting else None
             version = (live or desk.item).version
             files = await desk.session.store.read(versions.files, version)
-            text = files.get(file, b"").decode("utf-8-sig", "replace")
+            text = decode(files.get(file, b""))
             tabs.insert(2, (f"SKILL.md at {version[:7]}", text))
     else:
         tabs = [("Fields", partial(ticket.fields, span))]

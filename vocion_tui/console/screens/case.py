@@ -8,6 +8,7 @@ from rich.text import Text
 
 from engine.authoring import cases, changes
 from engine.authoring.changes import Change
+from engine.decoding import decode
 from vocion_tui.console.desk import Desk
 from vocion_tui.console.screens.dialogs import Confirm
 from vocion_tui.console.screens.sheet import Key, Sheet
@@ -65,7 +66,7 @@ class Case(Sheet):
         self.page.move(lines)
 
     async def edit(self) -> None:
-        editor = Editor(self._change.file, {"text": self._change.after.decode()}, lambda: None)
+        editor = Editor(self._change.file, {"text": decode(self._change.after)}, lambda: None)
         self.page.display, self.typing = False, True
         await self.body.mount(editor)
         self.set_focus(editor.area)

@@ -29,7 +29,7 @@ def rows(workspace: Workspace, problems: list[Problem], unsaved: Collection[str]
         top = path.partition("/")[0]
         if path in core:
             return "base pack"
-        if top.startswith(("policy.", "trust.")):
+        if top.startswith(("policy.", "kortix.", "trust.")):
             return "policy"
         return "knowledge" if path in knowledge else top if "/" in path else "settings"
 

@@ -11,6 +11,7 @@ from engine.agents import wiring
 from engine.agents.builtin.backend import BUILTIN
 from engine.agents.models import Models
 from engine.context import Engine
+from engine.decoding import decode
 from engine.text import one_line, plural
 from engine.workspace.models import Agent, Automation, Mission, Workflow
 from engine.workspace.pack import PARTS
@@ -42,7 +43,7 @@ def tabs(engine: Engine, subject: Subject) -> list[tuple[str, Page]]:
     elif not isinstance(subject, CoreFile):
         found += [("About", partial(_job, workspace, subject))]
     if file := own_file(workspace, subject):
-        text = workspace.files[file].decode("utf-8-sig", "replace")
+        text = decode(workspace.files[file])
         found += [("Override" if core and core.active else "File", partial(_file, file, text))]
     if core:
         found.insert(len(found) if core.active else 0, ("Core", partial(_core, core)))
