@@ -41,6 +41,9 @@ class Reply:
     hold: threading.Event | None = None  # After the first word, wait for this or for a hang-up.
     tokens: tuple[int, int] = (100, 20)
     body: dict | None = None  # Sent as it is, in one piece, whatever was asked for.
+    error: dict | None = None  # An error event that ends the stream, after the text.
+    thought: str = ""  # Reasoning, in the field that the vendor keeps for it.
+    pieces: list[str] | None = None  # The chunks to stream, in place of the text's words.
 
 
 @dataclass
@@ -130,7 +133,8 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         if reply.status != 200:
-            return self.wfile.write(json.dumps({"error": {"message": reply.text}}).encode())
+            error = reply.text if speak is ollama else {"message": reply.text}
+            return self.wfile.write(json.dumps(reply.body or {"error": error}).encode())
         with suppress(ConnectionError):
             if reply.body:
                 return self.wfile.write(json.dumps(reply.body).encode())
@@ -139,11 +143,14 @@ class Handler(BaseHTTPRequestHandler):
             return self.stream(asked, reply, speak)
 
     def stream(self, asked, reply, speak):
-        for at, word in enumerate(re.findall(r"\s*\S+\s*", reply.text) or [""]):
+        for at, word in enumerate(reply.pieces or re.findall(r"\s*\S+\s*", reply.text) or [""]):
             self.wfile.write(speak(reply, word, at).encode())
             while reply.hold and not reply.hold.is_set():
                 if self.server.closing or select.select([self.connection], [], [], 0.01)[0]:
                     return asked.hung_up.set()
+        if reply.error:
+            line = json.dumps(reply.error) + "\n" if speak is ollama else events(reply.error)
+            return self.wfile.write(line.encode())
         return reply.finish and self.wfile.write(speak(reply, "", END).encode())
 
 
@@ -170,6 +177,8 @@ def openai(reply, text, at):
     chunk = {"id": "c1", "object": "chat.completion.chunk", "created": 1, "model": "fake"}
     if at != END:
         delta = {"role": "assistant", "content": text}
+        if reply.thought and not at:
+            delta["reasoning_content"] = reply.thought
         return events(chunk | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]})
     last = {"choices": [{"index": 0, "delta": {}, "finish_reason": reply.finish}]}
     usage = counts(reply, "prompt_tokens", "completion_tokens", "total_tokens")
@@ -178,6 +187,8 @@ def openai(reply, text, at):
 
 def ollama(reply, text, at):
     line = {"model": "fake", "message": {"role": "assistant", "content": text}, "done": at == END}
+    if reply.thought and not at:
+        line["message"]["thinking"] = reply.thought
     if at == END:
         line |= counts(reply, "prompt_eval_count", "eval_count") | {"done_reason": reply.finish}
     return json.dumps(line) + "\n"
@@ -185,7 +196,8 @@ def ollama(reply, text, at):
 
 def anthropic(reply, text, at):
     if at == END:
-        delta = {"stop_reason": {"stop": "end_turn", "length": "max_tokens"}[reply.finish]}
+        reasons = {"stop": "end_turn", "length": "max_tokens"}
+        delta = {"stop_reason": reasons.get(reply.finish, reply.finish)}
         return events(
             {"type": "content_block_stop", "index": 0},
             {"type": "message_delta", "delta": delta, "usage": {"output_tokens": reply.tokens[1]}},
@@ -197,15 +209,21 @@ def anthropic(reply, text, at):
         {"type": "message_start", "message": message},
         {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
     )
+    if reply.thought:
+        thinking = {"type": "thinking_delta", "thinking": reply.thought}
+        opening += ({"type": "content_block_delta", "index": 0, "delta": thinking},)
     delta = {"type": "content_block_delta", "delta": {"type": "text_delta", "text": text}}
     return events(*(() if at else opening), delta | {"index": 0})
 
 
 def gemini(reply, text, at):
     candidate = {"content": {"role": "model", "parts": [{"text": text}]}, "index": 0}
+    if reply.thought and not at:
+        candidate["content"]["parts"].insert(0, {"text": reply.thought, "thought": True})
     if at != END:
         return events({"candidates": [candidate]})
-    candidate["finishReason"] = {"stop": "STOP", "length": "MAX_TOKENS"}[reply.finish]
+    reasons = {"stop": "STOP", "length": "MAX_TOKENS"}
+    candidate["finishReason"] = reasons.get(reply.finish, reply.finish)
     usage = counts(reply, "promptTokenCount", "candidatesTokenCount", "totalTokenCount")
     return events({"candidates": [candidate], "usageMetadata": usage})
 

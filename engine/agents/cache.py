@@ -11,6 +11,7 @@ from engine.errors import Unavailable
 from engine.store.db import Db
 from engine.text import dumps
 
+EDITION = 2  # Raise it when answers that used to be accepted no longer are.
 KEEP_SECONDS = 30 * 86_400
 GATHER_SECONDS = 0.2  # Answers are written together, because a commit costs more than `builtin`.
 

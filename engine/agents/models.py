@@ -68,7 +68,8 @@ class Models:
         engine, ticket_id = self.engine, trace.ticket_id or ""
         backend: Backend = engine.part(Builtin) if request.model == BUILTIN else engine.part(Llm)
         prompt = backend.prompt(request)
-        key = digest(request.model, request.temperature, request.seed, request.schema, prompt)
+        options = request.temperature, request.seed, request.schema
+        key = digest(cache.EDITION, request.model, *options, prompt)
         with trace.span("model", name) as span:
 
             def grow(text: str) -> None:
@@ -102,6 +103,8 @@ class Models:
         span.cost = answer.cost
         if answer.clipped:
             span.detail["clipped"] = answer.clipped
+        if answer.left_out:
+            span.detail["sentWithout"] = answer.left_out
         dollars = answer.cost
         if dollars is None:
             dollars = (answer.tokens_in * UNPRICED_IN + answer.tokens_out * UNPRICED_OUT) / 1e6

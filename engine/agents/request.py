@@ -32,6 +32,7 @@ class Answer:
     tokens_out: int = 0
     cost: float | None = 0  # US dollars. None when the model has no known price.
     clipped: str = ""  # What was left out of a prompt too long for the model.
+    left_out: str = ""  # The options that this model does not take, such as temperature.
     unanswered: bool = False  # `builtin` found no good passage.
 
 

@@ -13,7 +13,7 @@ from engine.views import chat as views
 from tests.agents.desk import add_agent, add_source, decision, kinds, shown, ticket, wire
 from tests.conftest import Cli
 from tests.desk import REPLY, bodies, take
-from tests.fake_model import MODEL, Reply
+from tests.fake_model import MODEL, PAID_MODEL, Reply
 
 ANSWER = decision(outcome="answer")
 MISSION = "slug: sweep\nname: Sweep\ngoal: Find double charges.\nagent: support\nmaxSteps: 2\n"
@@ -112,7 +112,7 @@ def test_a_model_that_loops_stops_at_its_bound(vocion, model):
 
 
 async def test_an_answer_streams_and_a_cancelled_one_is_kept(engine, fake_model):
-    engine.model, began = MODEL, asyncio.Event()
+    engine.model, began = PAID_MODEL, asyncio.Event()
     fake_model.say(ANSWER, Reply("First words", hold=threading.Event()))
     ids = []
     task = asyncio.create_task(

@@ -5,6 +5,7 @@ import re
 from typing import NoReturn
 
 from engine import schemas
+from engine.agents.llm import reasoning
 from engine.errors import BadInput
 from engine.text import Json, valid
 
@@ -21,15 +22,14 @@ MACHINE = re.compile(
 )
 
 
-def spoken(raw: str) -> str:
-    """The text without the reasoning that some models write before it."""
-    text = raw.lstrip()
-    return text.partition("</think>")[2].lstrip() if text.startswith("<think>") else text
-
-
-def accept(raw: str, schema: Json | None) -> str:
-    """The answer's text, or `BadInput` saying what is wrong with it."""
-    text = valid(spoken(raw).rstrip())
+def accept(raw: str, schema: Json | None, prompt: str = "") -> str:
+    """The answer's text without any reasoning, or `BadInput` saying what is wrong with it."""
+    text = valid(raw.strip())
+    if schema is None or not _is_json(text):  # A marker inside a JSON string is only text.
+        parts = reasoning.separate(text, prompt)
+        if parts.unfinished:
+            raise BadInput("it ends in the middle of its reasoning")
+        text = parts.answer.rstrip()
     if fenced := FENCE.fullmatch(text):
         text = fenced[1].strip()
     if not text:
@@ -40,11 +40,9 @@ def accept(raw: str, schema: Json | None) -> str:
         return text
     if not text.startswith("{") and len(blocks := FENCE.findall(text)) == 1:
         text = blocks[0][0].strip()  # Words around the one block are the model's chatter.
-    try:
-        value = json.loads(text, parse_constant=_refuse)
-    except (ValueError, RecursionError) as error:
-        raise BadInput("it is not JSON") from error
-    schemas.validate(value, schema, "answer")
+    if not _is_json(text):
+        raise BadInput("it is not JSON")
+    schemas.validate(json.loads(text), schema, "answer")
     return text
 
 
@@ -54,6 +52,14 @@ def _ends_in_json(text: str) -> bool:
     fenced = FENCE.fullmatch(rest)
     rest = fenced[1].strip() if fenced else rest
     return rest.endswith("}") and bool(MACHINE.match(rest))
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text, parse_constant=_refuse)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _refuse(constant: str) -> NoReturn:

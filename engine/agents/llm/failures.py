@@ -3,17 +3,66 @@
 import re
 from dataclasses import dataclass
 
+from engine.agents.llm import refusals
+from engine.agents.llm.habits import Option
+from engine.agents.llm.refusals import Refusal
 from engine.agents.llm.routes import OLLAMA, Route
 from engine.agents.llm.wire import Attempt
-from engine.retry_after import retry_after
 from engine.text import one_line
 
-TOO_LONG = re.compile(r"context[ _]?(length|size|window)|too long|too many tokens", re.IGNORECASE)
-NO_SCHEMA = re.compile("schema|response_format|grammar", re.IGNORECASE)
-ENDINGS = {
-    "length": "was cut off",
-    "content_filter": "refused to answer",
+
+def _any_of(*phrases: str) -> re.Pattern[str]:
+    return re.compile("|".join(phrases), re.IGNORECASE)
+
+
+# Vendors report most of these with status 400, 403 or 500, so only their words tell them apart.
+MODERATED = _any_of(
+    "moderation",
+    "(input|prompt|content|message|request) (was|is|has been) (flagged|blocked)",
+    "content[ _](policy|filter|management)",
+    "guardrail",
+    "usage guidelines",
+    "prompt injection",
+)
+SPENT = _any_of(
+    "credit balance",
+    r"(usage|spend\w*|key|hard)[ _](limit|cap|alert)",
+    "insufficient[ _](quota|credit|balance|funds)",
+    "budget.{0,20}exceeded",
+    "enable billing",
+)
+BAD_KEY = _any_of(
+    "(key|token) (has |is )?(expired|not valid|invalid)",
+    "(invalid|incorrect|expired)[ _](api[ _]?)?key",
+)
+BARRED = _any_of("organization.{0,20}(disabled|restricted)", "location is not supported")
+NO_MODEL = _any_of(
+    "LLM Provider NOT provided",
+    "model[ _](not[ _](found|exist)|decommissioned)",
+    "(invalid|not a valid)[ _]model",
+)
+UNLOADED = _any_of(
+    "no models? (is |are )?loaded",
+    "model (is |was )?(unloaded|not loaded)",
+    "(failed|unable) to load (the )?model(?! vocabulary)",
+    "loading model",
+    "requires more system memory",
+    "runner process has terminated",
+    "waiting for llama runner",
+)
+OVERLOADED = _any_of("overloaded", "(over|at) capacity", "rate[ _]limit")
+BUSY_STATUSES = (408, 429, 498, 502, 503, 504, 520, 521, 522, 523, 524, 529)
+TOO_LONG = _any_of("context[ _]?(length|size|window)", "too long", "too many tokens")
+OUT_OF_RANGE = _any_of("range", "between", "less than", "at most", "maximum")
+REFUSED_OPTIONS = {
+    Option.TEMPERATURE: _any_of(r"\btemperature\b"),
+    Option.SEED: _any_of(r"\b(random_)?seed\b"),
+    Option.SCHEMA: _any_of(
+        "schema", "response_format", "grammar", "required for format", "unexpectedly stopped"
+    ),
 }
+ENDINGS = {"length": "was cut off", "content_filter": "refused to answer"}
+TOOL_CALLS = ("tool_calls", "function_call")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,70 +71,84 @@ class Failure:
     waits: bool = False  # The fault is not this request's, so the work should wait for the cure.
     again: bool = False  # Another attempt may work.
     retry_after: float | None = None
-    over_schema: bool = False  # The server cannot bind its answer to this schema.
+    blames: frozenset[Option] = frozenset()  # The request may work without these.
 
 
 def explain(route: Route, attempt: Attempt, idle: float) -> Failure | None:
-    model, error = route.model, attempt.error
+    """None if the model ended its turn, whether with an answer or with a tool call."""
+    model, error, finish = route.model, attempt.error, attempt.finish
     if isinstance(error, TimeoutError):
         cure = "If it is only slow, raise VOCION_MODEL_TIMEOUT."
         return Failure(f"{model} was silent for {idle:g} s. {cure}", waits=not attempt.began)
-    if error and not attempt.began:
-        return _refusal(route, error)
-    if attempt.finish in ENDINGS:
-        return Failure(f"{model} {ENDINGS[attempt.finish]}. Retry, or answer by hand.")
-    if error or not attempt.finish:
-        return Failure(f"{model} was cut off before the end of its answer.", again=True)
+    if finish in ENDINGS:
+        return Failure(f"{model} {ENDINGS[finish]}. Retry, or answer by hand.")
+    if finish == "insufficient_system_resource":  # This is how DeepSeek reports an overload.
+        return Failure(f"{model} is busy, and broke off its answer.", waits=True, again=True)
+    cut_off = f"{model} was cut off before the end of its answer"
+    if error:
+        refusal = refusals.read(error, route.key)
+        if refusal.connection_failed:
+            return Failure(f"{cut_off}.", again=True) if attempt.began else _unreachable(route)
+        if failure := _too_much_or_forbidden(route, refusal) or _must_wait(route, refusal):
+            return failure
+        if not attempt.began:
+            message = f"{model} failed: {refusal.message}"
+            return Failure(message, again=refusal.status >= 500, blames=_blamed(refusal))
+    if error or finish not in ("stop", *TOOL_CALLS):
+        return Failure(f"{cut_off} ({one_line(finish, 60) or 'no reason given'}).", again=True)
     return None
 
 
-def _refusal(route: Route, error: Exception) -> Failure:
-    import httpx
+def _unreachable(route: Route) -> Failure:
+    start = "Start it with `ollama serve`" if route.provider == OLLAMA else "Start the server"
+    cure = f"{start if route.nearby else 'Check the network'}, or run {_connect(route)}."
+    return Failure(f"Cannot reach {route.model} at {route.host}. {cure}", waits=True, again=True)
 
-    model, connect = route.model, f"`vocion connect model {route.model}`"
-    causes = _causes(error)
-    if any(isinstance(cause, httpx.TransportError) for cause in causes):
-        start = "Start it with `ollama serve`" if route.provider == OLLAMA else "Start the server"
-        cure = f"{start if route.nearby else 'Check the network'}, or run {connect}."
-        return Failure(f"Cannot reach {model} at {route.host}. {cure}", waits=True, again=True)
-    status, said = getattr(error, "status_code", 0), _said(route, error)
-    if status in (401, 403) or "API key not valid" in said:
+
+def _too_much_or_forbidden(route: Route, refusal: Refusal) -> Failure | None:
+    """Faults of this one prompt. Were they to wait, it would hold up every ticket behind it."""
+    model, status, words = route.model, refusal.status, refusal.words
+    if status not in (401, 402, 404, *BUSY_STATUSES) and MODERATED.search(words):
+        return Failure(f"{model} refused this text: {refusal.message}")
+    # With 429, OpenAI says "Request too large" of a prompt that passes a whole minute's quota.
+    too_long = status not in BUSY_STATUSES and TOO_LONG.search(words)
+    if too_long or status == 413 or "Request too large" in words:
+        cure = "Give it a larger context, shorten the instructions, or use another model."
+        return Failure(f"The prompt is too long for {model}. {cure}")
+    return None
+
+
+def _must_wait(route: Route, refusal: Refusal) -> Failure | None:
+    """Faults of the account or the server, which every other ticket would meet too."""
+    model, status, words, said = route.model, refusal.status, refusal.words, refusal.message
+    if status in BUSY_STATUSES or OVERLOADED.search(words):
+        message = f"{model} is busy or over its quota: {said}"
+        return Failure(message, waits=True, again=True, retry_after=refusal.retry_after)
+    if status == 402 or SPENT.search(words):
+        message = f"The account for {model} is out of credit, or at its spend limit: {said}"
+    elif BARRED.search(words):
+        message = f"{route.host} does not serve this account: {said}"
+    elif status in (401, 403) or BAD_KEY.search(words):
         # What the server said is left out, because some quote part of the key.
         other = "" if route.source == "stored" else f", or correct {route.variable}_API_KEY"
         cure = f"Run `vocion connect model {model} --ask-key`{other}."
-        return Failure(f"{route.host} refused the key for {model}. {cure}", waits=True)
-    if status == 404 or "LLM Provider NOT provided" in said:
+        message = f"{route.host} refused the key for {model}. {cure}"
+    elif UNLOADED.search(words):
+        message = f"{model} is not loaded at {route.host}: {said}"
+    elif status == 404 or NO_MODEL.search(words):
         cure = f"Run `ollama pull {route.name}`" if route.provider == OLLAMA else "Check its name"
-        return Failure(f"{route.host} has no model {model}. {cure}, or run {connect}.", waits=True)
-    if status == 402 or "credit balance" in said:
-        return Failure(f"The account for {model} is out of credit: {said}", waits=True)
-    if status in (408, 429, 502, 503, 504, 529):
-        message = f"{model} is busy or over its quota (HTTP {status}): {said}"
-        return Failure(message, waits=True, again=True, retry_after=_retry_after(error))
-    if status == 413 or TOO_LONG.search(str(error)):
-        cure = "Give it a larger context, shorten the instructions, or use another model."
-        return Failure(f"The prompt is too long for {model}. {cure}")
-    over_schema = bool(NO_SCHEMA.search(str(error)))
-    return Failure(f"{model} failed: {said}", again=status >= 500, over_schema=over_schema)
+        message = f"{route.host} has no model {model}. {cure}, or run {_connect(route)}."
+    else:
+        return None
+    return Failure(message, waits=True)
 
 
-def _causes(error: BaseException | None) -> list[BaseException]:
-    found: list[BaseException] = []
-    while error and error not in found:
-        found.append(error)
-        error = error.__cause__ or error.__context__
-    return found
+def _blamed(refusal: Refusal) -> frozenset[Option]:
+    named = {option for option, words in REFUSED_OPTIONS.items() if words.search(refusal.words)}
+    if OUT_OF_RANGE.search(refusal.words):  # The model takes a temperature, only not this one.
+        named.discard(Option.TEMPERATURE)
+    return frozenset(named)
 
 
-def _said(route: Route, error: Exception) -> str:
-    text = str(error).replace(route.key, "[key]") if route.key else str(error)
-    text = re.sub(r"(?<=//)[^/\s]*@", "", text.partition("\nTraceback")[0])
-    return one_line(re.sub(r"^(\S*(Error|Exception)(: | - ))+", "", text))
-
-
-def _retry_after(error: Exception) -> float | None:
-    for cause in _causes(error):
-        headers = getattr(getattr(cause, "response", None), "headers", None)
-        if headers and "retry-after" in headers:
-            return retry_after(headers)
-    return None
+def _connect(route: Route) -> str:
+    return f"`vocion connect model {route.model}`"

@@ -17,7 +17,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from engine.agents.llm import corrections
 from engine.agents.llm.prompts import Prompt
+from engine.agents.llm.refusals import ErrorInBody
 from engine.agents.llm.routes import ADDRESSES, OLLAMA, Route
 from engine.agents.request import Request
 from engine.text import Json
@@ -25,7 +27,6 @@ from engine.text import Json
 OLLAMA_CONTEXT = 16_384  # Tokens. Fixed, because Ollama reloads the model for each new size.
 LOCAL_ANSWER_TOKENS = 4096
 MAX_ANSWER = 100_000  # Characters, reasoning included.
-BROKE_OFF = ("error", "network_error", "insufficient_system_resource")  # Finish reasons.
 SWITCHES = {
     "LITELLM_MODE": "PRODUCTION",  # Or it loads the nearest .env, which may be a workspace's.
     "LITELLM_OFFLINE_MODE": "true",
@@ -83,10 +84,7 @@ def _litellm() -> Any:
         sys.setswitchinterval(interval)
         gc.freeze()
         gc.enable()
-    from litellm.litellm_core_utils import core_helpers
-
-    reasons: Any = core_helpers._FINISH_REASON_MAP
-    reasons.update(dict.fromkeys(BROKE_OFF, "length"))  # It would call these "stop".
+    corrections.apply()
     litellm.suppress_debug_info = True
     litellm.disable_token_counter = True  # Loading a tokenizer holds up every thread too.
     litellm.disable_aiohttp_transport = True
@@ -163,12 +161,13 @@ async def _whole_body(stream: Any) -> Json | None:
 
 def _take(body: Json, result: Attempt) -> None:
     if not body.get("choices"):
-        raise ValueError(body.get("error") or "its answer has no `choices`.")
+        raise ErrorInBody({"error": body.get("error") or "its answer has no `choices`."})
     choice, usage = body["choices"][0], body.get("usage") or {}
     text = choice["message"].get("content") or ""
     result.began, result.text = True, text[:MAX_ANSWER]
-    finish = choice.get("finish_reason") or "stop"
-    result.finish = "length" if len(text) > MAX_ANSWER or finish in BROKE_OFF else finish
+    reason = choice.get("finish_reason")
+    finish = "stop" if corrections.is_finished(reason) else reason
+    result.finish = "length" if len(text) > MAX_ANSWER else finish
     result.tokens_in = usage.get("prompt_tokens") or 0
     result.tokens_out = usage.get("completion_tokens") or 0
 

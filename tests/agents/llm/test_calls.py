@@ -33,6 +33,7 @@ async def until(condition):
 
 @pytest.mark.parametrize("model", DIALECTS)
 async def test_each_provider_streams_and_counts(ask, fake_model, model):
+    await ask(model)  # An unknown model's first answer is not streamed.
     fake_model.say("One two three")
     seen = []
     answer = await ask(model, seen.append, temperature=0.2, seed=7)
@@ -105,13 +106,6 @@ async def test_prose_that_looks_a_little_like_code_passes(ask, fake_model, prose
     assert (await ask()).text == prose
 
 
-async def test_reasoning_is_neither_shown_nor_kept(ask, fake_model):
-    fake_model.say("<think>The customer is wrong.</think>\n\nHi Jo")
-    seen = []
-    assert (await ask(on_text=seen.append)).text == "Hi Jo"
-    assert not any("wrong" in text for text in seen)
-
-
 async def test_an_answer_that_misses_the_schema_is_corrected(ask, fake_model):
     fake_model.say({"skill": "c"}, '{"skill": NaN}', '```json\n{"skill": "a"}\n```')
     answer = await ask(schema=SCHEMA)
@@ -153,7 +147,7 @@ async def test_a_server_may_ignore_stream_and_give_no_usage(ask, fake_model):
     [
         ({"choices": [{"message": {"content": "We"}, "finish_reason": "length"}]}, "cut off"),
         ({"choices": [{"message": {"content": None}}]}, "it is empty"),
-        ({"error": {"message": "No model is loaded"}}, "No model is loaded"),
+        ({"error": {"message": "Bad template"}}, "Bad template"),
         ({"text": "Hello"}, "no `choices`"),
     ],
 )
@@ -221,21 +215,22 @@ async def test_silence_ends_the_call(ask, fake_model, monkeypatch):
 
 @pytest.mark.parametrize("model", DIALECTS)
 async def test_cancelling_closes_the_request(ask, fake_model, model):
+    await ask(model)
     fake_model.say(Reply("One two", hold=threading.Event()))
     seen = []
     call = asyncio.ensure_future(ask(model, seen.append))
     await until(lambda: seen)
     call.cancel()
-    await until(fake_model.requests[0].hung_up.is_set)
+    await until(fake_model.requests[1].hung_up.is_set)
     assert (await ask(model)).text == DEFAULT
 
 
 @pytest.mark.parametrize(("model", "at_once"), [(MODEL, 1), (PAID_MODEL, 4)])
 async def test_calls_at_once(ask, fake_model, model, at_once):
-    go, seen = threading.Event(), []
+    go = threading.Event()
     fake_model.script = lambda _: Reply("One two", hold=go)
-    calls = asyncio.gather(*(ask(model, seen.append) for _ in range(6)))
-    await until(lambda: len(seen) >= at_once)
+    calls = asyncio.gather(*(ask(model) for _ in range(6)))
+    await until(lambda: len(fake_model.requests) >= at_once)
     await asyncio.sleep(0.1)
     assert len(fake_model.requests) == at_once
     go.set()
@@ -251,7 +246,7 @@ async def test_ollama_is_told_never_to_cut_the_prompt(ask, fake_model):
     assert (body["options"]["num_ctx"], body["truncate"], body["shift"]) == (16384, False, False)
 
 
-@pytest.mark.parametrize("finish", ["error", "network_error", "insufficient_system_resource"])
+@pytest.mark.parametrize("finish", ["error", "network_error"])
 async def test_an_answer_that_the_provider_broke_off_is_not_taken_as_whole(ask, fake_model, finish):
     fake_model.script = lambda _: Reply("Half an", finish=finish)
     with pytest.raises(ModelError, match="cut off"):

@@ -61,6 +61,7 @@ def test_chat(librarian):
 
 
 async def test_chat_streams(librarian, engine):
+    await chat.send(engine, None, "ask", "Hello")  # A model's first answer is not streamed.
     seen = []
     turn = await chat.send(engine, None, "ask", "How long do refunds take?", on_text=seen.append)
     assert len(set(seen)) > 3 and seen[-1].strip() == turn["answer"]
