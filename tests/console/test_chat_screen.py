@@ -11,7 +11,7 @@ from engine.views import chat as views
 from tests.agents.desk import add_agent, decision, wire
 from tests.console.driver import console
 from tests.desk import REPLY
-from tests.fake_model import MODEL, Reply
+from tests.fake_model import MODEL, PAID_MODEL, Reply
 
 ANSWER = decision(outcome="answer")
 
@@ -52,7 +52,7 @@ async def test_a_long_answer_that_comes_whole_is_shown_from_its_start(office):
 
 async def test_an_answer_streams_and_esc_stops_it_and_keeps_it(office, fake_model):
     fake_model.say(ANSWER, Reply("Alpha omega", hold=threading.Event()))
-    async with office.open(model=MODEL) as ui:
+    async with office.open(model=PAID_MODEL) as ui:
         await ui.press("c", *"Hi", "enter")
         await ui.see("Alpha", "esc stop", "✓ decide", "● answer")
         await ui.press(*"next", "enter")

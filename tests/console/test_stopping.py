@@ -123,3 +123,22 @@ async def test_a_locked_store_is_pointed_out_until_it_is_free(office):
         await ui.press("escape")
         await ui.see("Edit kept", "{+Mine. +}")
         await ui.until(lambda: HELD_UP not in ui.text)
+
+
+@pytest.mark.parametrize("ending", ["q", "SIGTERM"])
+def test_quitting_says_that_a_locked_store_kept_an_approval_out(vocion, ending):
+    take(vocion)
+    with run(vocion) as terminal:
+        terminal.wait_for("Creates a DRAFT", "version")
+        terminal.idle(0.5)
+        with closing(sqlite3.connect(vocion.root / ".vocion/store.db")) as suspended:
+            suspended.execute("BEGIN IMMEDIATE")
+            terminal.type("aa")
+            terminal.wait_for(HELD_UP)
+            if ending == "q":
+                terminal.type("q")
+            else:
+                terminal.process.terminate()
+            assert terminal.wait_for_exit(10) == 1
+        assert "was not recorded" in " ".join(terminal.text.split())
+    assert len(vocion.json("reviews", "list")) == 1

@@ -79,6 +79,30 @@ async def test_sentences_typed_outside_the_editor_decide_nothing(office, gap):
             await ui.see("Waiting 2")
 
 
+async def test_a_short_word_takes_its_approval_back(office):
+    await office.tickets("Ann", "Bob")
+    async with office.open() as ui:
+        for word in ("ask", "add 20", "a 10%", "ah", "a1", "aka", "azure"):
+            await ui.approve()
+            await ui.type(word[1:], 0.12)
+            assert await approved(office) == 0, word
+            await ui.see("Waiting 2", "looks like typing")
+        await ui.approve()
+        await ui.type("jk", 0.12)
+        assert await approved(office) == 1
+
+
+@pytest.mark.parametrize("opener", "e/r")
+async def test_a_field_opened_after_an_approval_gets_the_typing(office, opener):
+    await office.tickets("Ann", "Bob")
+    async with office.open() as ui:
+        await ui.approve()
+        await ui.type(opener, 0.9)
+        await ui.type("Sorry for the wait", 0.12)
+        assert await approved(office) == 1
+        await ui.see("Sorry for the wait")
+
+
 async def test_stray_typing_and_pasting_are_explained_and_change_nothing(office):
     await office.tickets("Ann")
     before = await office.do(audit)

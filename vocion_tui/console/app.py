@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+import time
 from pathlib import Path
 
 from rich.console import RenderableType
@@ -12,6 +13,7 @@ from textual.app import App
 from engine.config import Config
 from engine.errors import VocionError
 from engine.text import visible
+from engine.waiting import at_most
 from vocion_tui.console import escape, hangup, memory, themes
 from vocion_tui.console.desk import Desk
 from vocion_tui.console.presses import key_name
@@ -19,6 +21,12 @@ from vocion_tui.console.session import Session
 from vocion_tui.signals import stop_requests
 
 MAX_KEY_WAIT = 10.0
+LOCKED_SECONDS = 2.0  # How long keys wait behind a write that another process holds up.
+QUIT_KEYS = ("q", "ctrl+c", "ctrl+q")
+NOT_RECORDED = (
+    "Another process has locked the store, so your last decision or edit was not recorded."
+    " Resume or end that process, then open the console again."
+)
 
 
 class Console(App[None]):
@@ -68,7 +76,9 @@ class Console(App[None]):
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             try:
                 async with asyncio.timeout(MAX_KEY_WAIT):
-                    await self.keys_free.wait()
+                    if not await self._last_action_ends():
+                        self._refuse(event)
+                        return
             except TimeoutError:
                 self.keys_free.set()
             if isinstance(event, events.Paste):
@@ -78,10 +88,28 @@ class Console(App[None]):
                 return
         await super().on_event(event)
 
+    async def _last_action_ends(self) -> bool:
+        """Wait until the keys are free. False if another process's lock keeps them instead."""
+        while not self.keys_free.is_set():
+            since = self.session.store.waiting_since
+            if since and time.monotonic() - since > LOCKED_SECONDS:
+                return False
+            await at_most(LOCKED_SECONDS / 10, self.keys_free.wait())
+        return True
+
+    def _refuse(self, event: events.Key | events.Paste) -> None:
+        """While the store is locked, no key may queue up in front of one that quits."""
+        if isinstance(event, events.Key) and event.key in QUIT_KEYS:
+            self.fail(VocionError(NOT_RECORDED))
+        else:
+            self.desk.say("Keys are ignored while the store is locked.", "warn", "`q` quits.")
+
     def _is_stray_typing(self, event: events.Key) -> bool:
         presses = self.desk.presses
         presses.record(key_name(event), event.time)
-        if presses.began_a_word:
+        if self.desk.state.mode or (self.focused and self.focused.check_consume_key("a", "a")):
+            presses.undo, presses.typing = None, False  # An open field is where words belong.
+        elif presses.began_a_word:
             self.desk.ignore_typing()
         return presses.typing
 
@@ -113,8 +141,10 @@ class Console(App[None]):
 
     async def _stop_on_request(self) -> None:
         await self.stop_requested.wait()
-        await self.keys_free.wait()  # A decision under way ends first, and so does $EDITOR.
-        self.desk.start("actions.general:stop")
+        if await self._last_action_ends():  # A decision ends first, and so does $EDITOR.
+            self.desk.start("actions.general:stop")
+        else:
+            self.fail(VocionError(NOT_RECORDED))
 
 
 def run_console(root: Path, *, model: str | None, demo: bool) -> None:
@@ -130,10 +160,11 @@ def run_console(root: Path, *, model: str | None, demo: bool) -> None:
     escape.read_apart()
     sys.setswitchinterval(0.001)  # A thread that imports or parses must not hold up a key.
     app, undelivered = asyncio.run(run())
+    if undelivered and isinstance(app.failure, VocionError | None):
+        heading = "Approved, but not delivered yet. Open the console again."
+        said = filter(None, [str(app.failure or ""), heading, *undelivered])
+        raise VocionError(visible("\n".join(said)))
     if app.failure:
         raise app.failure
-    if undelivered:
-        said = visible("\n".join(undelivered))
-        raise VocionError(f"Approved, but not delivered yet. Open the console again.\n{said}")
     if app.return_code:
         sys.exit(app.return_code)

@@ -219,7 +219,7 @@ class Desk(Screen[None]):
     def ignore_typing(self) -> None:
         """Words were typed where letters are commands. Ignore the rest of them."""
         undo, self.presses.undo, self.presses.typing = self.presses.undo, None, True
-        if undo:
+        if undo in self.state.undo:  # A `z` among the letters has used it already.
             self.start("actions.intent:take_back", undo)
         else:
             self.say(Doubt.TYPING.value, "warn", "Pause, then `e` edits.")

@@ -13,6 +13,7 @@ PAUSE_SECONDS = 1.2  # Longer than a keyboard waits before it repeats, or a typi
 REPEAT_SECONDS = 0.75  # Longer than the slowest keyboard takes between repeats.
 SEEN_SECONDS = 0.3  # How long a draft must have been on screen before it is decided.
 QUESTION_SECONDS = 0.5  # A key that comes sooner was not pressed with the question in mind.
+WORD_SECONDS = 0.45  # A key that follows a decision sooner is the next letter of a word.
 COMMAND_LETTERS = "jkGz"  # These move and undo, and come quickly before or after a decision.
 TEXT_KEYS = ("space", "enter", "backspace")  # Sentences hold these, besides single characters.
 
@@ -49,7 +50,7 @@ class Presses:
         self.typing = False  # The burst is known to be words, so the rest of it is ignored.
         self.undo: Undo | None = None  # Takes back a decision that this burst has made.
         self._letters = 0  # In the burst and before this press.
-        self._letters_after_decision = 0
+        self._decided_at, self._letters_after_decision = 0.0, 0
         self._repeats = 0  # How often this key has come again at a keyboard's own pace.
         self.has_decided = False  # This press, or the one that it repeats, has made a decision.
         self._has_asked = False  # This press has opened a dialog.
@@ -84,12 +85,18 @@ class Presses:
         """This press has made a decision, so its repeats make no other."""
         self.has_decided, self._repeats = True, 0
         if undo:
-            self.undo, self._letters_after_decision = undo, 0
+            self.undo, self._decided_at, self._letters_after_decision = undo, self.at, 0
 
     @property
     def began_a_word(self) -> bool:
         """Whether the last decision has turned out to be a letter, like the a of "apologies"."""
-        return self.undo is not None and self._letters_after_decision >= 2
+        if self.undo is None or self.has_decided:
+            return False
+        # A `q` is left to quitting, which waits to see whether more letters follow.
+        at_once = (
+            self.at - self._decided_at < WORD_SECONDS and self.key not in f"{COMMAND_LETTERS}q"
+        )
+        return at_once or self._letters_after_decision >= 2
 
     @property
     def held(self) -> bool:
