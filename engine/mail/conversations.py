@@ -43,10 +43,21 @@ def to_others(sender: str, recipients: Iterable[str], own: Collection[str]) -> b
     return any(each.lower() not in (*own, sender.lower()) for each in recipients)
 
 
+def may_be_a_person(skip: str) -> bool:
+    """A customer's mail may come through a list, or be too large to read."""
+    return not skip or skip.startswith((skipping.MAILING_LIST, skipping.UNREADABLE))
+
+
 def is_answered(thread: Collection[Message]) -> bool:
     """Whether every question has had a reply. A forward or an auto-reply is none."""
-    questions = [each for each in in_order(thread) if not (each.outgoing or each.skip)]
     replies = [each for each in thread if each.outgoing and not each.skip]
+    answered = comparable(who for reply in replies for who in reply.recipients)
+    questions = [
+        each
+        for each in in_order(thread)
+        if not each.outgoing
+        and (not each.skip or (may_be_a_person(each.skip) and _customers(each) & answered))
+    ]
     newest = {min(_customers(each), default=""): each for each in questions}
     return bool(replies) and all(
         any(_answers(reply, question) for reply in replies) for question in newest.values()
@@ -62,6 +73,8 @@ def _answers(reply: Message, question: Message) -> bool:
 
 
 def _customers(message: Message) -> set[str]:
+    if message.skip == skipping.MAILING_LIST:  # Reply-To may name the list.
+        return comparable((message.sender, *message.reply_to))
     return comparable(message.reply_to or (message.sender,))
 
 

@@ -118,9 +118,10 @@ class Session:
                 uids.update(u for u in self._client.search(f"UID {from_uid}:*") if u >= from_uid)
             return self._heads(folder, validity, uids)
 
-    def heads_by_id(self, folder: str, message_ids: Iterable[str]) -> list[Head]:
+    def heads_naming(self, folder: str, header: str, message_ids: Iterable[str]) -> list[Head]:
+        """Messages with one of these ids in that header."""
         with self._examined(folder) as validity:
-            found = (self._client.search(["HEADER", "Message-ID", id]) for id in message_ids)
+            found = (self._client.search(["HEADER", header, id]) for id in message_ids)
             return self._heads(folder, validity, {uid for uids in found for uid in uids})
 
     def texts(self, heads: Sequence[Head]) -> dict[Head, bytes]:

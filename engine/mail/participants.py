@@ -4,11 +4,13 @@ The people on the customer's own mail may. Someone who only got our forward may 
 answer is no ticket, and no model must read it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.mail import fields, parts, skipping
 from engine.mail.addresses import comparable
+from engine.mail.conversations import may_be_a_person
 from engine.records import Message
 from engine.store.db import Db
 from engine.text import dumps
@@ -20,47 +22,64 @@ class Envelope(NamedTuple):
     writers: set[str]  # From and Reply-To.
     recipients: set[str]
     outgoing: bool
+    at: float
+    skip: str
 
     @staticmethod
     def of(message: Message) -> "Envelope":
         writers = comparable((message.sender, *message.reply_to))
-        return Envelope(writers, comparable(message.recipients), message.outgoing)
+        recipients, at = comparable(message.recipients), message.received_at or 0
+        return Envelope(writers, recipients, message.outgoing, at, message.skip)
 
 
-def stored(db: Db, links: Iterable[str]) -> list[Envelope]:
+@dataclass
+class Participants:
+    """The people of one thread, without ourselves."""
+
+    customers: set[str] = field(default_factory=set)
+    members: set[str] = field(default_factory=set)  # Customers, and those whom they brought in.
+    guests: set[str] = field(default_factory=set)  # Those whom we brought in. They stay guests.
+
+    def meet(self, envelopes: Iterable[Envelope], own: Collection[str]) -> None:
+        """Add the people on mail that is known to belong to the thread."""
+        ourselves = comparable(own)
+        for mail in sorted(envelopes, key=lambda each: (each.at, each.outgoing)):
+            writers, recipients = mail.writers - ourselves, mail.recipients - ourselves
+            if mail.outgoing:
+                if recipients & self.customers:
+                    self.guests |= recipients - self.members
+            elif may_be_a_person(mail.skip) and (
+                writers & self.members or not writers & self.guests
+            ):
+                self.customers |= writers - self.guests
+                self.members |= (writers | recipients) - self.guests
+
+    def admits(self, message: Message) -> bool:
+        """A guest takes part only while a customer is reading along."""
+        if message.outgoing or message.skip == skipping.BOUNCE:
+            return True
+        mail = Envelope.of(message)
+        is_open = mail.recipients & self.customers
+        return bool(mail.writers & self.members or (mail.writers & self.guests and is_open))
+
+
+def stored(db: Db, links: Iterable[str], own: Collection[str]) -> list[Envelope]:
     """The envelopes of the tickets that these Message-IDs and `thread ID`s lead to."""
     rows = db.execute(
-        "SELECT messages.sender, requester, outgoing, substr(raw, 1, ?) FROM messages"
+        "SELECT messages.sender, requester, outgoing, at, trace_id, substr(raw, 1, ?) FROM messages"
         " JOIN tickets ON tickets.id = ticket_id WHERE ticket_id IN"
         " (SELECT ticket_id FROM ticket_links WHERE link IN (SELECT value FROM json_each(?)))",
         (parts.MAX_HEADER * 8, dumps(list(links))),
     )
     found = []
-    for sender, requester, outgoing, raw in rows:
-        headers = parts.headers(raw or b"")
-        named = f"{parts.header(headers, 'To')}, {parts.header(headers, 'Cc')}"
-        writers = comparable((sender, *requester.split(", ")))
-        found.append(Envelope(writers, comparable(fields.addresses(named)), outgoing))
+    for sender, requester, outgoing, at, trace, raw in rows:
+        headers, reply_to = parts.headers(raw or b""), requester.split(", ")
+        named = fields.addresses(f"{parts.header(headers, 'To')}, {parts.header(headers, 'Cc')}")
+        # A ticket's state changes, so only the headers still say whether this mail was skipped.
+        subject = fields.words(headers.get("Subject", ""))
+        skip = skipping.reason(headers, sender, reply_to, subject, own)
+        if trace and skip not in (skipping.BOUNCE, skipping.AUTO_REPLY):
+            skip = ""  # Someone asked for a draft all the same.
+        writers = comparable((sender, *reply_to))
+        found.append(Envelope(writers, comparable(named), outgoing, at, skip))
     return found
-
-
-def admit(
-    support: Sequence[Message], others: Iterable[Message], earlier: Iterable[Envelope]
-) -> list[Message]:
-    """A thread's mail that passes the filter, and those of its other mails that belong with it."""
-    others = list(others)
-    ours = [each for each in others if each.outgoing]
-    envelopes = [*earlier, *map(Envelope.of, (*support, *ours))]
-    customers = {who for each in envelopes if not each.outgoing for who in each.writers}
-    people = customers | {who for each in envelopes if not each.outgoing for who in each.recipients}
-    replies = (each for each in envelopes if each.outgoing and each.recipients & customers)
-    copied = {who for each in replies for who in each.recipients}
-
-    def belongs(message: Message) -> bool:
-        if message.outgoing or message.skip == skipping.BOUNCE:
-            return True
-        writers, recipients, _ = Envelope.of(message)
-        # Someone whom we copied takes part only while the customer is reading along.
-        return bool(writers & people or (writers & copied and recipients & customers))
-
-    return [*support, *filter(belongs, others)]

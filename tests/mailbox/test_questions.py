@@ -10,6 +10,7 @@ from tests import desk
 from tests.fake_model import MODEL
 from tests.mailbox.test_sources import states, tickets
 from tests.servers.boxes import DOVECOT, FAKE, HOUR, everywhere, on
+from tests.servers.emulate import ADDRESS
 
 DAY = 24 * HOUR
 LAWYER = "counsel@law.example"
@@ -238,3 +239,68 @@ def test_an_approval_that_outlives_its_deadline_goes_back_to_review(vocion, box,
         vocion("reviews", "approve", 2)
     [mail] = box.read("SENT" if live else "DRAFT")
     assert (desk.text_of(mail), mail["To"]) == ("As approved.", "jo@example.com")
+
+
+@on(FAKE, DOVECOT)
+@pytest.mark.parametrize("reply_to", [{}, {"Reply_To": "staff@lists.example"}])
+def test_the_first_sync_takes_a_follow_up_that_came_through_a_list(vocion, box, reply_to):
+    box.put("a", age=3 * HOUR)
+    box.put("r", after=["a"], age=2 * HOUR, place="SENT")
+    box.put("b", after=["a", "r"], body="Cancel it.", List_Id="<staff.example.com>", **reply_to)
+    box.connect(vocion)
+    assert waiting(vocion) == ["Cancel it."]
+
+
+def test_the_first_sync_shows_an_unreadable_follow_up(vocion, box):
+    box.put("a", age=3 * HOUR)
+    box.put("r", after=["a"], age=2 * HOUR, place="SENT")
+    box.put("b", after=["a", "r"], body="Cancel it.\n" * 500_000)
+    box.connect(vocion)
+    assert list(states(vocion).values()) == ["failed"]
+
+
+@on(DOVECOT)
+def test_an_answered_thread_keeps_its_people_after_it_was_archived(vocion, box):
+    box.put("a", age=5 * HOUR, place="Support", Cc="partner@example.com")
+    box.put("r", after=["a"], age=4 * HOUR, place="SENT", Cc=LAWYER)
+    box.connect(vocion, "--label", "Support")
+    states(vocion)
+    box.client.create_folder("Done")
+    box.client.select_folder("Support")
+    box.client.move(box.client.search(), "Done")
+    thread = {"after": ["a", "r"]}
+    box.put("open", age=3 * HOUR, From=LAWYER, Cc="jo@example.com", body="Which?", **thread)
+    states(vocion)
+    box.put("private", age=2 * HOUR, From=LAWYER, body="Admit nothing.", **thread)
+    box.put("b", age=HOUR, body="Cancel it.", **thread)
+    box.put("c", From="partner@example.com", body="Yes, do.", **thread)
+    states(vocion)
+    bodies = {ticket["body"].strip() for ticket in vocion.json("tickets", "list")}
+    assert bodies == {"Which?", "Cancel it.", "Yes, do."}
+
+
+@on(FAKE, DOVECOT)
+@pytest.mark.parametrize(
+    "how", ["contact form", "wrote openly once", "empty return path", "reply to all"]
+)
+def test_a_lawyers_private_answer_reaches_no_model(vocion, box, fake_model, monkeypatch, how):
+    monkeypatch.setenv("VOCION_MODEL", MODEL)
+    form = {"From": ADDRESS, "Reply_To": "jo@example.com"} if how == "contact form" else {}
+    box.put("a", age=4 * HOUR, place="Support", **form)
+    box.connect(vocion, "--label", "Support")
+    states(vocion)
+    people = {"To": LAWYER} if how == "empty return path" else {"Cc": LAWYER}
+    box.put("r", after=["a"], age=3 * HOUR, place="SENT", **people)
+    lawyer = {"after": ["a", "r"], "From": LAWYER}
+    if how == "wrote openly once":
+        box.put("open", age=2 * HOUR, Cc="jo@example.com", body="Which order?", **lawyer)
+    if how == "reply to all":
+        box.put("b", after=["a", "r"], age=2 * HOUR, Cc=LAWYER)
+    if how == "empty return path":
+        box.put("away", age=2 * HOUR, Return_Path="<>", body="Back on Monday.", **lawyer)
+    states(vocion)
+    box.put("private", body="Admit nothing.", **lawyer)
+    states(vocion)
+    assert fake_model.requests
+    leaked = "Admit nothing" in str(fake_model.requests)
+    assert not leaked

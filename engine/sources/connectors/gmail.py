@@ -16,6 +16,7 @@ from engine.mail import conversations, mailboxes, participants
 from engine.mail.conversations import DAY, MAX_HISTORY, Window
 from engine.mail.gmail import Gmail
 from engine.mail.gmail_api import PAGE, Missing, time_of
+from engine.mail.participants import Envelope, Participants
 from engine.records import Message
 from engine.sources.connector import Batch, Job
 from engine.text import Json, digest
@@ -227,9 +228,12 @@ class _Sync:
         others = [message for id, message in read.items() if id not in work.matches]
         earlier = []
         if not all(each.outgoing for each in others):
-            store = self.job.engine.store
-            earlier = await store.read(participants.stored, [f"thread {work.thread}"])
-        messages = participants.admit(support, others, earlier)
+            links = [f"thread {work.thread}"]
+            earlier = await self.job.engine.store.read(participants.stored, links, self.own)
+        ours = [each for each in others if each.outgoing]
+        people = Participants()
+        people.meet([*earlier, *map(Envelope.of, (*support, *ours))], self.own)
+        messages = [*support, *filter(people.admits, others)]
         if work.if_unanswered and conversations.is_answered(messages):
             return []
         return conversations.in_order(m for m in messages if m.outgoing or not work.only_answers)

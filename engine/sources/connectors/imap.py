@@ -1,6 +1,7 @@
 """Tickets or documents from the connected IMAP mailbox. It changes nothing there."""
 
 import asyncio
+import re
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,11 +10,12 @@ from pydantic import Field, field_validator
 
 from engine.errors import Unavailable
 from engine.mail import conversations, fields, mailboxes, participants
-from engine.mail.addresses import is_address, on_the_wire
+from engine.mail.addresses import comparable, is_address, on_the_wire
 from engine.mail.conversations import Window
 from engine.mail.imap import Imap
 from engine.mail.imap_session import ADDRESSED, SENT, Head, Session
 from engine.mail.keys import KEY_HEADER
+from engine.mail.participants import Envelope, Participants
 from engine.records import Message
 from engine.sources.connector import Batch, Job
 from engine.text import Json, digest
@@ -22,6 +24,7 @@ from engine.tickets.intake import openings
 INBOX = "INBOX"
 BATCH_MESSAGES = 100
 BATCH_BYTES = 20_000_000
+_FORWARD = re.compile(r"(fwd?|wg|tr|rv|enc|doorst|转发|転送) ?[:：]", re.I)
 
 
 class Settings(Window):
@@ -94,7 +97,8 @@ class _Sync:
         threads = await asyncio.to_thread(self._threads, await self._heads(marks))
         links = [link for thread in threads for link in thread.links]
         ticketed = await self.job.engine.store.read(conversations.known, links)
-        support = ticketed | await self.job.unchanged(dict.fromkeys(links, "support"))
+        stamped = await self.job.unchanged(dict.fromkeys(links, "support"))
+        support = ticketed | stamped
         threads = [t for t in threads if t.links & support or any(map(self._is_support, t.heads))]
         done = await self.job.unchanged({self._origin(h): "read" for t in threads for h in t.heads})
         threads = [t for t in threads if any(self._origin(head) not in done for head in t.heads)]
@@ -102,25 +106,68 @@ class _Sync:
             read, messages = await self._read(some), list[Message]()
             stamps: dict[str, str] = {}
             for thread in some:
-                mail = await self._admitted(thread, read)
+                remembered = thread.links & stamped
+                mail, people = await self._admitted(thread, read, remembered)
                 stamps |= {self._origin(head): "read" for head in thread.heads}
                 if self.cursor or thread.links & ticketed or not self._is_answered(thread, mail):
                     messages += mail
                 else:  # No ticket will lead its next message here.
                     stamps |= dict.fromkeys(thread.links, "support")
+                    stamps |= dict.fromkeys(map(_has_people, thread.links), "support")
+                    remembered = thread.links
+                stamps |= _people_stamps(remembered, people)
             yield Batch(messages=conversations.in_order(messages), stamps=stamps)
 
-    async def _admitted(self, thread: _Thread, read: dict[Head, Message]) -> list[Message]:
+    async def _admitted(
+        self, thread: _Thread, read: dict[Head, Message], stamped: set[str]
+    ) -> tuple[list[Message], Participants]:
+        """`stamped` holds the thread's links if it was already answered at the first sync."""
         support = [read[h] for h in thread.heads if h in read and self._is_support(h)]
         others = [read[h] for h in thread.heads if h in read and not self._is_support(h)]
-        earlier = []
-        if not all(each.outgoing for each in others):
-            earlier = await self.job.engine.store.read(participants.stored, thread.links)
-            if not (earlier or support):  # The thread was already answered at the first sync.
-                heads = await self.run(Session.heads_by_id, self.folder, thread.links)
-                found = await self._read([_Thread(list(filter(self._is_support, heads)))])
-                earlier = list(map(participants.Envelope.of, found.values()))
-        return participants.admit(support, others, earlier)
+        ours = [each for each in others if each.outgoing]
+        envelopes = list(map(Envelope.of, (*support, *ours)))
+        if stamped or len(ours) < len(others):
+            store = self.job.engine.store
+            envelopes += await store.read(participants.stored, thread.links, self.own)
+        people = Participants()
+        if stamped:
+            people = await self._recall(stamped, [*envelopes, *map(Envelope.of, others)])
+            if not await self.job.unchanged(dict.fromkeys(map(_has_people, stamped), "support")):
+                envelopes += await self._look_up(stamped)
+        people.meet(envelopes, self.own)
+        return [*support, *filter(people.admits, others)], people
+
+    async def _recall(self, links: set[str], envelopes: list[Envelope]) -> Participants:
+        """Those people on these mails who were stamped with the thread, wherever it is now."""
+        named = {who for each in envelopes for who in each.writers | each.recipients}
+        found = await self.job.unchanged(_people_stamps(links, Participants(named, named, named)))
+
+        def having(role: str) -> set[str]:
+            return {who for who in named if any(_role(each, role, who) in found for each in links)}
+
+        return Participants(having("customer"), having("member"), having("guest"))
+
+    async def _look_up(self, links: set[str]) -> list[Envelope]:
+        """Version 0.1.0 stamped no people, so they are read from the thread's own mail."""
+        ids = [link for link in links if fields.ids(link)]
+        filed = await self.run(Session.heads_naming, self.folder, "Message-ID", ids)
+        heads = list(filter(self._is_support, filed))
+        ours: list[Head] = []
+        if self.sent:
+            for header in ("References", "In-Reply-To"):
+                ours += await self.run(Session.heads_naming, self.sent, header, ids)
+        read = await self._read([_Thread([*heads, *ours])])
+        envelopes = list(map(Envelope.of, read.values()))
+        replies = [
+            head
+            for head, mail in read.items()
+            if mail.outgoing and not mail.skip and not _FORWARD.match(mail.subject)
+        ]
+        if replies and not heads:  # It was archived. Our first reply says who the customer is.
+            first = min(replies, key=lambda head: head.at)
+            customers = comparable(_addresses(first, ("To",)))
+            envelopes.append(Envelope(customers, set(), outgoing=False, at=0, skip=""))
+        return envelopes
 
     async def _heads(self, marks: Json) -> list[Head]:
         """What is new in each folder. Sent comes last, and goes back as far as the new mail."""
@@ -186,6 +233,21 @@ class _Sync:
                 for head, raw in texts.items()
             }
         )
+
+
+def _people_stamps(links: set[str], people: Participants) -> dict[str, str]:
+    roles = {"customer": people.customers, "member": people.members, "guest": people.guests}
+    origins = (_role(link, role, who) for link in links for role in roles for who in roles[role])
+    return dict.fromkeys(origins, "support")
+
+
+def _role(link: str, role: str, address: str) -> str:
+    """A hash, so that the store holds no address of someone who has no ticket."""
+    return f"{role} {digest(link, address)[:24]}"
+
+
+def _has_people(link: str) -> str:
+    return f"people of {link}"
 
 
 def _ids(head: Head, *names: str) -> tuple[str, ...]:
