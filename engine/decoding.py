@@ -18,6 +18,9 @@ _JIS_ESCAPE = b"\x1b$B"
 _CONTEXT = 60  # The ASCII bytes that a sample keeps on each side of any other byte.
 _LONG_ASCII = re.compile(rb"(?<![\0-\x7f])[\0-\x7f]{%d,}" % (2 * _CONTEXT))
 _WORDS_AROUND = re.compile(r"(?<!\w)[^,;\t]{0,20}[^\0-\x7f][^,;\t]{0,20}\w{0,12}|[^\0-\x7f].{0,20}")
+_LETTER = rb"[A-Za-z\x80-\x90\x98-\xff]"  # Windows' quotes and dashes lie in the gap.
+# A £ or ¥ that is part of no word, and is no initial. Other code pages have Ł and Ą there.
+_CURRENCY = re.compile(rb"(?<!%b)[\xa3\xa5](?!%b|(?<!\d.)\.(?!\d))" % (_LETTER, _LETTER))
 _UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 # The names that chardet gives and browsers do not know.
 _WEB_NAMES = {"CP874": "windows-874", "CP932": "shift_jis", "CP949": "euc-kr"}
@@ -109,6 +112,9 @@ def _guess(data: bytes) -> Encoding:
         name = web_name(_WEB_NAMES.get(label, label))
         if name is None:  # It is not text.
             return Encoding(UTF8)
+        rest, signs = _CURRENCY.subn(b"", data)
+        if signs and Encoding(name).decode(rest) == Encoding(_WESTERN).decode(rest):
+            name = _WESTERN  # chardet weighs letters, and no letter tells the two apart.
         guess = Encoding(name, assumed=name)
     lines = data.splitlines()
     line = next((each for each in lines if each.decode(UTF8, "ignore").encode() != each), data)

@@ -45,6 +45,9 @@ class Identity:
     def settle(self) -> None:
         """Claim the folder if nothing stands in the way, and bring both records up to date."""
         with suppress(OSError):  # A workspace can run on the environment, with a read-only home.
+            if not (read_mark(self._root) or self._id) and self._is_new():
+                # Even with a read-only home, its store must not pass for one of 0.1.0's.
+                self._mark(_new_owner().id, connected=False)
             if not (self._id or self._is_claimed()):
                 self._claim()
             owner, mark = read_owner(self.folder), read_mark(self._root)
@@ -73,6 +76,9 @@ class Identity:
                 source = self._filed_under(old_root, but=self.folder)
             self._take(source)
 
+    def _is_new(self) -> bool:
+        return locate(self._shelf, self._root) is Settled.NEW
+
     def _is_claimed(self) -> bool:
         if not (owner := read_owner(self.folder)):
             return False
@@ -87,7 +93,9 @@ class Identity:
                 self._record(read_owner(self.folder) or self._first_owner())
             elif found is Settled.NEW:
                 self._set_aside()
-                self._record(_new_owner())
+                # It keeps its id, by which another config folder may know it.
+                owner, mark = _new_owner(), read_mark(self._root)
+                self._record(owner._replace(id=mark.id) if mark else owner)
             else:
                 if not (read_mark(self._root) or unmarked.history(self._root).first_hash):
                     # Without a mark, the store that begins now would pass for one of 0.1.0's.
@@ -97,7 +105,12 @@ class Identity:
 
     def _mark_as_apart(self, found: Displaced) -> None:
         owner = read_owner(found.settings) if found.settings else None
-        write_mark(self._root, Mark((owner or _new_owner()).id, connected=True))
+        self._mark((owner or _new_owner()).id, connected=True)
+
+    def _mark(self, id: str, *, connected: bool) -> None:
+        mark = read_mark(self._root)
+        from_0_1_0 = mark.from_0_1_0 if mark else bool(unmarked.history(self._root).first_hash)
+        write_mark(self._root, Mark(id, connected, from_0_1_0))
 
     def _take(self, source: Path) -> None:
         """Move the settings here, or copy them if another workspace may still be using them."""
@@ -143,7 +156,7 @@ class Identity:
         """The owner is written first, because it alone is enough to recognise the workspace."""
         here = owner._replace(path=str(self._root), manifest=manifest_stamp(self._root))
         write_owner(self.folder, here)
-        write_mark(self._root, Mark(owner.id, has_connections(self.folder)))
+        self._mark(owner.id, connected=has_connections(self.folder))
         self._id = owner.id
 
     def _set_aside(self) -> None:

@@ -37,29 +37,25 @@ def folder_for(shelf: Path, root: Path) -> Path:
 
 def locate(shelf: Path, root: Path) -> Settled | Displaced:
     here, mark = folder_for(shelf, root), read_mark(root)
-    history = unmarked.History() if mark else unmarked.history(root)
-    manifest = manifest_stamp(root)
-
-    def is_ours(owner: Owner) -> bool:
-        if mark:
-            return owner.id == mark.id
-        same_file = bool(manifest) and owner.manifest == manifest
-        return same_file or (bool(owner.store) and owner.store == history.first_hash)
-
     folders = sorted(shelf.glob("[0-9a-f]*"), key=lambda folder: folder != here)
     owners = {folder: read_owner(folder) for folder in folders}
+    found: Settled | Displaced | None = None
     for folder, owner in owners.items():
-        if owner and is_ours(owner):
+        if mark and owner and owner.id == mark.id:
             return Settled.AT_HOME if folder == here else _moved(folder, owner.path)
-    unclaimed = [folder for folder, owner in owners.items() if owner is None]
-    if history.first_hash and (found := _among_unclaimed(history, unclaimed, here)):
+    if not mark or mark.from_0_1_0:  # Its mark may come from another config folder.
+        found = _without_mark(root, here, owners)
+    own_path = f"`vocion connect moved --from {shlex.quote(str(root))}` if they are this one's"
+    doubt = "The connections stored for this path may be another workspace's"
+    if isinstance(found, Displaced) and has_connections(here) and not owners[here]:
+        if found.settings:
+            own_path += ", `vocion connect moved` to bring those of its earlier folder"
+        return _unknown(doubt, own_path)._replace(settings=found.settings)
+    if found:
         return found
     if here in owners and _would_be_missed(here, root):
-        return _unknown(
-            "The connections stored for this path may be another workspace's",
-            f"`vocion connect moved --from {shlex.quote(str(root))}` if they are this one's",
-        )
-    if mark and mark.connected:
+        return _unknown(doubt, own_path)
+    if mark.connected if mark else unmarked.used_connections(root):
         return _unknown("This workspace's connections are not in your config folder")
     return Settled.NEW
 
@@ -68,19 +64,34 @@ def has_connections(folder: Path) -> bool:
     return any((folder / name).exists() for name in CONNECTIONS)
 
 
-def _among_unclaimed(
-    history: unmarked.History, unclaimed: list[Path], here: Path
+def _without_mark(
+    root: Path, here: Path, owners: dict[Path, Owner | None]
 ) -> Settled | Displaced | None:
-    """A workspace of 0.1.0 keeps the settings under its path, unless its store disagrees."""
-    if not (acceptance := history.last_acceptance):
-        return Settled.AT_HOME if here in unclaimed else None
-    possible = [folder for folder in unclaimed if acceptance.is_in(folder)]
-    certain = acceptance.written_to(possible)
-    if certain and certain != here:
+    """Recognises a workspace by its workspace.yaml, or by the store that 0.1.0 left."""
+    history, manifest = unmarked.history(root), manifest_stamp(root)
+    acceptance = history.last_acceptance
+    holding = [folder for folder in owners if acceptance and acceptance.is_in(folder)]
+    certain = acceptance.written_to(holding) if acceptance else None
+    # A copy shares its original's history, so the settings under its own path come first.
+    is_unclaimed = bool(history.first_hash) and here in owners and not owners[here]
+    if is_unclaimed and (not acceptance or certain == here or _connected_since(acceptance, here)):
+        return Settled.AT_HOME
+    for folder, owner in owners.items():
+        same_file = owner and manifest and owner.manifest == manifest
+        if owner and (same_file or (owner.store and owner.store == history.first_hash)):
+            return Settled.AT_HOME if folder == here else _moved(folder, owner.path)
+    possible = [folder for folder in holding if not owners[folder]]
+    if certain and certain in possible:
         return _moved(certain, "")
     if here in possible:
         return Settled.AT_HOME
     return _unknown("This workspace's connections belong to another path") if possible else None
+
+
+def _connected_since(acceptance: unmarked.Acceptance, folder: Path) -> bool:
+    """Whether the connections are newer, and no other workspace has accepted a policy there."""
+    times = [(folder / name).stat().st_mtime for name in CONNECTIONS if (folder / name).exists()]
+    return min(times, default=0) > acceptance.at and not unmarked.accepted(folder)
 
 
 def _would_be_missed(folder: Path, root: Path) -> bool:

@@ -15,6 +15,7 @@ class Mark(NamedTuple):
 
     id: str
     connected: bool  # Whether it has connections, which another machine cannot see for itself.
+    from_0_1_0: bool = False  # Whether its store is older than its mark.
 
 
 class Owner(NamedTuple):

@@ -9,7 +9,7 @@ import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 SAME_MOMENT_SECONDS = 2.0
 
@@ -42,19 +42,39 @@ class History(NamedTuple):
 
 def history(root: Path) -> History:
     """What a workspace's store says of itself. It is empty if there is no store to read."""
+    first = _first_row(root, "SELECT hash FROM audit ORDER BY seq")
+    last = _first_row(
+        root,
+        "SELECT at, data ->> 'what', data ->> 'after' FROM audit"
+        " WHERE event = 'gate.accepted' ORDER BY seq DESC",
+    )
+    return History(first[0] if first else "", Acceptance(*last) if last else None)
+
+
+def used_connections(root: Path) -> bool:
+    """Whether the store shows a remote source, a remote call or a language model."""
+    return bool(
+        _first_row(
+            root,
+            "SELECT 1 FROM sources WHERE synced_at"
+            " AND about ->> 'kind' NOT IN ('local-files', 'file-import', 'web')"
+            " UNION ALL SELECT 1 FROM calls WHERE state = 'done' AND (action LIKE 'hubspot.%'"
+            " OR action = 'gmail.send' AND result ->> 'link' NOT LIKE '%.eml')"
+            " UNION ALL SELECT 1 FROM traces, json_each(spans)"
+            " WHERE value ->> 'model' NOT IN ('', 'builtin')",
+        )
+    )
+
+
+def _first_row(root: Path, query: str) -> Any:
     path = root / ".vocion" / "store.db"
     if path.resolve() != path or not path.is_file():
-        return History()
+        return None
     try:
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
-            first = db.execute("SELECT hash FROM audit ORDER BY seq LIMIT 1").fetchone()
-            last = db.execute(
-                "SELECT at, data ->> 'what', data ->> 'after' FROM audit"
-                " WHERE event = 'gate.accepted' ORDER BY seq DESC LIMIT 1"
-            ).fetchone()
+            return db.execute(f"{query} LIMIT 1").fetchone()
     except sqlite3.Error:
-        return History()
-    return History(first[0] if first else "", Acceptance(*last) if last else None)
+        return None
 
 
 def accepted(folder: Path) -> dict[str, str]:

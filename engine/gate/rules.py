@@ -14,6 +14,7 @@ from engine.text import Json
 from engine.workspace import policy, policy_names
 from engine.workspace.policy import F, PolicyFile, TrustFile, TrustRule, names
 from engine.workspace.policy_names import POLICY_FILES, TRUST
+from engine.workspace.tree import peek
 
 
 class Loaded(NamedTuple, Generic[F]):
@@ -66,10 +67,6 @@ class Guarded(Generic[F]):
         return _parse(self._model, name, str(kept.get(name, "")).encode("latin-1"))
 
 
-def _misnamed(root: Path) -> str:
-    return _errors(policy_names.check([path.name for path in root.glob("*")]))
-
-
 class Rules:
     """Got by `engine.part(Rules)`. Always current with the disk, and safe on any thread."""
 
@@ -77,7 +74,10 @@ class Rules:
         self._config = engine.config
         self.policy = Guarded(engine, PolicyFile, POLICY_FILES)
         self.trust = Guarded(engine, TrustFile, (TRUST,))
-        self._misnamed = files.Fresh(engine.root, partial(_misnamed, engine.root))
+        self._names = files.Fresh(
+            engine.root, lambda: [path.name for path in engine.root.glob("*")]
+        )
+        self._peek = partial(peek, engine.root)
 
     def judge(self, action: str, arguments: Json, risk: Risk) -> Verdict:
         new, old = self.policy.on_disk(), self.policy.accepted()
@@ -96,7 +96,8 @@ class Rules:
 
     @property
     def fault_on_disk(self) -> str:
-        return self._misnamed() or self.policy.on_disk().error or self.trust.on_disk().error
+        misnamed = _errors(policy_names.check(self._names(), self._peek))
+        return misnamed or self.policy.on_disk().error or self.trust.on_disk().error
 
     @property
     def broken(self) -> str:

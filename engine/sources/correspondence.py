@@ -19,6 +19,10 @@ _SUBJECTS = {"subject", "betreff", "objet", "asunto", "oggetto", "onderwerp", "t
 _TICKET_FIELDS = {"ticketid", "ticketnumber", "ticketno", "caseid", "casenumber", "conversationid"}
 _TICKET_FIELDS |= {"requester", "requesterid", "requestername", "customername", "contactid"}
 _PARTIES = {*_SENDERS, *TICKETS["email"].split(), "customer", "to", "cc", "replyto"}
+# A shop or a supplier has an address too, so these names do not say that anyone wrote to us.
+_ANY_ADDRESS = {"email", "emailaddress", "mail", "emailadresse", "correo", "courriel"}
+_ANY_ADDRESS |= {"contactemail", "contactemailaddress"}
+_MESSAGE_FIELDS = _SUBJECTS | {"message", "question", "inquiry", "enquiry", "priority"}
 
 _LABELLED = re.compile(r"^[>*\- \t]{0,8}([^\W\d][\w -]{0,24})\**[:：](.*)", re.M)
 _JSON_KEY = re.compile(r'"([\w .-]{1,40})"\s*:')
@@ -56,8 +60,9 @@ def of(source: Source, document: Document, own: Collection[str]) -> Corresponden
         return Correspondence()
     # A row's other columns and a file's frontmatter are its metadata.
     cells = [(plain(name), str(cell)) for name, cell in document.metadata.items()]
-    is_ticket = bool(_parties(cells, own) or _TICKET_FIELDS.intersection(dict(cells)))
-    if is_ticket or _has_headers(document.text[:_TOP], own):
+    names = {name for name, _ in cells}
+    senders = [cell for cell in cells if cell[0] not in _ANY_ADDRESS or names & _MESSAGE_FIELDS]
+    if _parties(senders, own) or names & _TICKET_FIELDS or _has_headers(document.text[:_TOP], own):
         # A file may hold a whole mailbox, so everyone whom it names counts.
         return Correspondence(_parties([*cells, *_labelled(document.text)], own))
     return None
@@ -86,7 +91,8 @@ def _is_export(top: str) -> bool:
     for header in headers:
         found = Columns(TICKETS, {}).find(tuple(header)) if len(header) > 1 else {}
         names = {plain(name) for name in header}
-        if "body" in found and ("email" in found or names & {"from", *_TICKET_FIELDS}):
+        has_sender = "email" in found and names & (_PARTIES - _ANY_ADDRESS | _MESSAGE_FIELDS)
+        if "body" in found and (has_sender or names & {"from", *_TICKET_FIELDS}):
             return True
     return False
 

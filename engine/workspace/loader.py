@@ -172,7 +172,7 @@ class _Loading:
         return items
 
     def _gate(self) -> None:
-        self.problems += policy_names.check(self.top)
+        self.problems += policy_names.check(self.top, self.tree.peek)
         names = (name for name in GATE_FILES if name in self.top)
         files = {name: data for name in names if (data := self.tree.read(name)) is not None}
         self.problems += remember("policy", "", files, partial(policy.check, files))

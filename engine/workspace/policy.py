@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, StrictBool, StrictStr
 from pydantic import model_validator as validator
 
+from engine.decoding import detect
 from engine.records import MAIL, Problem
 from engine.text import Json
 from engine.workspace import documents
@@ -138,6 +139,8 @@ def parse(model: type[F], data: bytes, file: str) -> tuple[F | None, list[Proble
         return model(), []
     if len(data) > MAX_BYTES:
         return None, [Problem("error", file, 1, f"It is over {MAX_BYTES:,} bytes. Shorten it.")]
+    if detect(data).assumed:  # A wrong guess would change what a rule matches.
+        return None, [Problem("error", file, 1, "It is not UTF-8. Save it with that encoding.")]
     document = documents.Document(file, data)
     if document.value is None:
         return None, document.problems

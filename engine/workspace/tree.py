@@ -6,6 +6,7 @@ import re
 import stat
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePath, PureWindowsPath
 
@@ -30,6 +31,15 @@ def within(folder: str, path: str) -> str | None:
     """A path as written in a file of `folder`, from the workspace's root. None if it leaves."""
     joined = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
     return None if is_absolute(path) or "\0" in path or joined.split("/")[0] == ".." else joined
+
+
+def peek(root: Path, name: str) -> bytes:
+    """The start of a file that may be no part of the workspace. Empty if it cannot be read."""
+    with suppress(OSError):
+        if (root / name).is_file():
+            with (root / name).open("rb") as file:
+                return file.read(MAX_FILE_BYTES)
+    return b""
 
 
 class Tree:
@@ -58,6 +68,10 @@ class Tree:
         if path not in self.used and (data := self._fetch(path, limit)) is not None:
             self.used[path] = data
         return self.used.get(path)
+
+    def peek(self, name: str) -> bytes:
+        """Unlike `read`, this does not make the file a part of the workspace's version."""
+        return self._files.get(name, b"")
 
     def escapes(self, path: str) -> bool:
         """Whether a link leads this path out of the workspace."""
@@ -90,6 +104,9 @@ class Disk(Tree):
 
     def top(self) -> list[str]:
         return sorted(entry.name for entry in self._entries(""))
+
+    def peek(self, name: str) -> bytes:
+        return peek(self._root, name)
 
     def under(self, folder: str) -> list[str]:
         if self.escapes(folder):

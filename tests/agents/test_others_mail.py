@@ -120,3 +120,15 @@ def test_trust_releases_a_draft_from_ones_own_mail_and_no_other(vocion, fake_mod
     assert [ticket["state"] for ticket in vocion.json("tickets", "list")] == ["done"]
     review = draft(vocion, "jo@example.com", "--model", MODEL)
     assert review["state"] == "pending" and is_flagged(review)
+
+
+@pytest.mark.parametrize("kind", ["file-import", "local-files"])
+def test_a_table_of_shops_with_an_email_column_is_knowledge(vocion, fake_model, kind):
+    name_sources(vocion, "")
+    folder = {"directory": "shops", "extensions": ["csv"]}
+    add_source(vocion, "shops", kind, **folder if "local" in kind else {"path": "shops/a.csv"})
+    vocion.write("shops/a.csv", f'title,content,email\nParrot cage,"{KNOWLEDGE}",leeds@shop.test\n')
+    add_source(vocion, "mails", "file-import", path="mails.csv")
+    vocion.write("mails.csv", TABLE.replace("Requester email", "Email"))
+    passages = str(draft(vocion, "jo@example.com", "--model", MODEL)["passages"])
+    assert KNOWLEDGE in passages and "asthma" not in passages

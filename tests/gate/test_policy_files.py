@@ -93,3 +93,22 @@ def test_a_spare_copy_is_only_a_warning_and_other_files_are_left_alone(vocion):
         vocion.write(name, MANIFEST)
     [problem] = vocion.json("check")["problems"]
     assert (problem["severity"], problem["file"]) == ("warning", "policy.old.yaml")
+
+
+@pytest.mark.parametrize("name", ["trusted.yaml", "rust.yml", "police.json"])
+def test_a_similar_name_matters_only_with_the_gates_keys(vocion, name):
+    vocion.write(name, "jobs:\n  rules: []\n")
+    assert vocion.json("check")["problems"] == []
+    vocion("reviews", "approve", start(vocion))
+    vocion.write(name, "rules: []\n")
+    assert name in vocion("policy", "test", "gmail.send", code=2).stderr
+
+
+@pytest.mark.parametrize("name", ["policy.yaml", "trust.yaml"])
+def test_the_encoding_of_the_gates_files_is_never_guessed(vocion, name):
+    review = start(vocion)
+    vocion.write(name, "# Nothing over £500.\n".encode("cp1252"))
+    [problem] = vocion.json("check", code=2)["problems"]
+    assert problem["file"] == name and "UTF-8" in problem["message"]
+    assert name in vocion("reviews", "approve", review, code=1).output
+    assert drafts(vocion.root) == []

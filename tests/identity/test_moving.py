@@ -257,3 +257,50 @@ def test_where_the_old_path_cannot_be_known_the_user_names_it(old, private, tmp_
     there("connect", "moved", code=1)
     there("connect", "moved", "--from", old.root)
     assert reaches(there, private)
+
+
+def connect_as_0_1_0(vocion, server):
+    path = json.dumps([str(vocion.root)])
+    folder = (
+        vocion.root.parent / "config/workspaces" / hashlib.sha256(path.encode()).hexdigest()[:16]
+    )
+    folder.mkdir()
+    (folder / "models.json").write_text(json.dumps({"openai/private": {"url": server.url}}))
+    return folder / "models.json"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_copy_that_0_1_0_connected_keeps_its_own_model(old, private, order):
+    twin = copy(old)
+    with FakeModel() as second:
+        os.utime(connect_as_0_1_0(twin, second), (2**32, 2**32))
+        for each, server in [(old, private), (twin, second)][::order]:
+            assert reaches(each, server)
+
+
+def test_older_connections_under_a_copys_path_wait_to_be_claimed(old):
+    twin = copy(old)
+    with FakeModel() as second:
+        os.utime(connect_as_0_1_0(twin, second), (1, 1))
+        assert f"--from {twin.root}" in waiting(twin)
+        twin("connect", "moved", "--from", twin.root)
+        assert reaches(twin, second)
+
+
+@pytest.mark.parametrize("used", [True, False])
+def test_0_1_0s_workspace_on_another_machine_and_back(old, private, tmp_path, used):
+    if used:  # Without its mark, it is a workspace that drafted under 0.1.0.
+        take(old)
+        for record in [old.root / ".vocion/identity.json", *tmp_path.glob("config/*/*/owner.json")]:
+            record.unlink()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VOCION_CONFIG_DIR", str(tmp_path / "another machine"))
+        if used:
+            old.write("inbox/al.eml", mail(From="al@example.com"))
+            assert CURE in old("work", "--once", code=1).stderr
+            assert "--fresh" in waiting(old)
+        else:
+            old("work", "--once")
+    old("work", "--once")
+    assert reaches(old, private)
+    assert "Nothing waits" in old("apply", "--dry-run").stdout

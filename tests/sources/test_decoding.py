@@ -142,3 +142,16 @@ def test_a_file_in_a_bucket(vocion):
         [problem] = sync(vocion)["problems"]
     assert "a.md" in problem and "windows-1252 was assumed" in problem
     assert find(vocion, "parrot")[0]["text"] == f"Parrot: {WESTERN}"
+
+
+def test_one_currency_sign_is_not_taken_for_a_letter(vocion):
+    texts = dict.fromkeys(["I paid £20", "I paid ¥500", "It was “20£”.", "Café, £5"], "cp1252")
+    texts |= {
+        "Proszę o zwrot pieniędzy za model Ł20": "cp1250",
+        "Siparişim nerede? £20 ödedim, değil mi": "cp1254",
+    }
+    for n, (text, codec) in enumerate(texts.items()):
+        table = f'from,subject,body\r\njo{n}@example.com,Refund,"{text}"\r\n'
+        vocion.write(f"old/{n}.csv", table.encode(codec))
+    vocion("import", vocion.root / "old")
+    assert bodies(vocion) == sorted(texts)

@@ -47,6 +47,7 @@ def try_call(tool: str, arguments: Json, risk: Risk, as_json: bool) -> None:
     from engine.workspace import policy_names
     from engine.workspace.documents import failed
     from engine.workspace.policy import PolicyFile, parse
+    from engine.workspace.tree import peek
 
     if not tool.strip():
         raise BadInput("TOOL is empty. Name one, such as gmail.send.")
@@ -56,7 +57,7 @@ def try_call(tool: str, arguments: Json, risk: Risk, as_json: bool) -> None:
     names = [path.name for path in folder.iterdir()]
     file = policy_names.policy_file(names)
     rules, problems = parse(PolicyFile, files.read(folder / file), file)
-    problems += policy_names.check(names)
+    problems += policy_names.check(names, lambda name: peek(folder, name))
     if rules is None or failed(problems):
         raise BadInput("\n".join(str(each) for each in problems if each.severity == "error"))
     for problem in problems:

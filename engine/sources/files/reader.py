@@ -181,6 +181,8 @@ def _documents(path: Path, columns: Columns, layout: Layout) -> Iterator[Documen
     for row in read_rows():
         values = columns.values(row)
         used = {names[0] for names in columns.find(tuple(row.cells)).values()}
+        # A column called `subject` is kept, because it tells a table of mails from one of shops.
+        used = {name for name in used if name.strip().lower() != "subject"}
         others = {name: cell for name, cell in row.cells.items() if name not in used}
         try:
             at = dates.read(values["date"][0]) if "date" in values else None
