@@ -9,7 +9,6 @@ from engine.disk import write_private
 from engine.errors import Unavailable, Uncertain, VocionError
 from engine.mail.addresses import is_address, on_the_wire
 from engine.mail.building import build
-from engine.mail.parts import headers
 from engine.mail.recovery import Sighting
 from engine.records import Call
 from engine.text import Json
@@ -50,6 +49,8 @@ class LocalDrafts:
 
     def _read(self, since: float) -> list[Sighting]:
         """A file's name begins with the time of its call."""
+        from engine.mail.parts import headers  # Writing a draft needs no mail parser.
+
         found = []
         for path in self._folder.glob("[0-9]*.eml"):
             at = path.name.partition("-")[0]

@@ -3,6 +3,7 @@
 import signal
 import subprocess
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
@@ -95,7 +96,9 @@ def test_a_refusal_can_neither_steer_the_terminal_nor_show_the_password(connect)
 
 def interrupt(vocion, server, *words):
     """Press ctrl+c once the server has fallen silent. Its own timeout would take twice as long."""
-    with subprocess.Popen([*desk.COMMAND, "-w", vocion.root, *map(str, words)]) as command:
+    line = [*desk.COMMAND, "-w", vocion.root, *map(str, words)]
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    with subprocess.Popen(line, preexec_fn=hear) as command:
         try:
             assert server.silent.wait(60)
             command.send_signal(signal.SIGINT)
