@@ -7,7 +7,7 @@ from engine.errors import BadInput
 
 def next_time(cron: str, after: float, timezone: str = "UTC") -> float:
     """The first time after `after` at which the line fires."""
-    # Imported late: they take 1.4 MiB, and most workspaces have no schedule.
+    # These are imported late, because most workspaces have no schedule.
     from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
     from cronsim import CronSim, CronSimError

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import webencodings
 
-from engine.records import Problem
+from engine.domain.problem import Problem
 from engine.text import one_line, valid
 
 UTF8 = "utf-8"

@@ -30,13 +30,13 @@ def write_private(path: Path, data: bytes) -> None:
         raise
     if os.name == "posix":  # The new name must survive a power cut too.
         folder = os.open(path.parent, os.O_RDONLY)
-        with suppress(OSError):  # Some network file systems cannot.
+        with suppress(OSError):  # Some network file systems cannot sync a folder.
             os.fsync(folder)
         os.close(folder)
 
 
 def write_shared(path: Path, data: bytes) -> None:
-    """The same for a workspace's file, which keeps its permissions or gets the usual ones."""
+    """Write a file whole or not at all. It keeps its permissions, or gets the usual ones."""
     is_new = not path.exists()
     with path.open("ab"):  # This refuses a read-only file, which replacing it would not.
         mode = path.stat().st_mode

@@ -4,14 +4,20 @@ import asyncio
 import math
 import os
 import time
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import (
+    AbstractAsyncContextManager,
+    AbstractContextManager,
+    asynccontextmanager,
+    contextmanager,
+)
 from pathlib import Path
 
 from filelock import lock_descriptor, unlock_descriptor
 
-from engine.context import Engine
 from engine.errors import Unavailable
+
+_BUSY = "Another vocion process is working on this workspace."
 
 
 class Busy(Unavailable):
@@ -19,29 +25,18 @@ class Busy(Unavailable):
 
 
 class Locks:
-    def __init__(self, engine: Engine) -> None:
-        self._folder = engine.store.folder
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._delivery = _ProcessLock(self._folder / "delivery.lock")
         self._work = _ProcessLock(self._folder / "work.lock")
         self._one_task = asyncio.Lock()
         self._indexing: list[_ProcessLock] = []
 
     @asynccontextmanager
-    async def delivery(self, wait: float = math.inf) -> AsyncIterator[None]:
+    async def delivery(self) -> AsyncIterator[None]:
         """For making calls and recovering them: one task of one process."""
-        async with self._one_task, self._delivery.held(wait):
+        async with self._one_task, self._delivery.held(math.inf):
             yield
-
-    @asynccontextmanager
-    async def delivery_if_free(self) -> AsyncIterator[bool]:
-        """Whether `delivery` could be had without waiting."""
-        async with AsyncExitStack() as held:
-            try:
-                if free := not self._one_task.locked():
-                    await held.enter_async_context(self.delivery(wait=0))
-            except Busy:
-                free = False
-            yield free
 
     def work(self, wait: float = math.inf) -> AbstractAsyncContextManager[None]:
         """For drafting, syncing and schedules: any tasks, but of one process.
@@ -59,6 +54,10 @@ class Locks:
                 yield
         finally:
             self._indexing.remove(lock)
+
+    def editor(self, review_id: int) -> AbstractContextManager[None]:
+        """For editing one review. Raises `Busy` if another editor has it, in any process."""
+        return _ProcessLock(self._folder / f"editor-{review_id}.lock").held_now()
 
     def waiting_since(self) -> list[float | None]:
         """For each lock, the monotonic time since which it has been wanted and not to be had."""
@@ -83,7 +82,7 @@ class _ProcessLock:
         deadline = time.monotonic() + wait
         while not (self._holders or self._take()):
             if time.monotonic() >= deadline:
-                raise Busy("Another vocion process is working on this workspace.", 1)
+                raise Busy(_BUSY, 1)
             await asyncio.sleep(0.02)
         self._holders += 1
         try:
@@ -92,6 +91,15 @@ class _ProcessLock:
             self._holders -= 1
             if not self._holders:
                 self._release()
+
+    @contextmanager
+    def held_now(self) -> Iterator[None]:
+        if not self._take():
+            raise Busy(_BUSY, 1)
+        try:
+            yield
+        finally:
+            self._release()
 
     def _release(self) -> None:
         unlock_descriptor(self._descriptor)

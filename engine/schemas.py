@@ -1,6 +1,7 @@
 """Checking values against the JSON Schemas that workspaces and tools declare."""
 
 import json
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -26,14 +27,23 @@ def check_schema(schema: Json) -> None:
         raise BadInput(f"not a JSON Schema at {error.json_path}: {error.message}") from error
 
 
+class Mismatch(BadInput):
+    """A value does not fit its schema. `path` leads to the part of it that is wrong."""
+
+    def __init__(self, message: str, path: Sequence[str | int] = ()) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 def validate(value: Any, schema: Json, what: str) -> None:
-    """Raise `BadInput`, naming the field under `what`, unless the value fits."""
+    """Raise `Mismatch`, naming the field under `what`, unless the value fits."""
     try:
         error = best_match(_validator(dumps(schema)).iter_errors(value))
     except (Unresolvable, RecursionError) as failure:
-        raise BadInput(f"{what}: the schema has a $ref that leads nowhere.") from failure
+        raise Mismatch(f"{what}: the schema has a $ref that leads nowhere.") from failure
     if error:
-        raise BadInput(f"{what}{error.json_path[1:]}: {one_line(error.message)}")
+        message = f"{what}{error.json_path[1:]}: {one_line(error.message)}"
+        raise Mismatch(message, tuple(error.absolute_path))
 
 
 def with_defaults(value: Json, schema: Json) -> Json:

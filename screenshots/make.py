@@ -30,7 +30,7 @@ KEPT = {
 
 async def tour(ui, root):
     """Work the demo as a reviewer would, and name each scene."""
-    await ui.until(lambda: ui.desk.state.counts["skipped"] == 2 and _all_drafted(ui))
+    await ui.until(lambda: ui.main.state.counts.views["skipped"] == 2 and _all_drafted(ui))
     yield "start"
     await ui.press("h", "j", "j", "j")
     yield "flagged"
@@ -44,7 +44,7 @@ async def tour(ui, root):
     await ui.press("+", "1")
     yield "side-by-side"
     await ui.press("d", "d", "k", "f")
-    area = ui.desk.editor.area
+    area = ui.main.editor_pane.area
     area.move_cursor((area.cursor_location[0] + 2, 0))  # Arrow keys would count wrapped rows.
     await ui.press(*["delete"] * len("Thanks"), *"Thank you", "ctrl+s")
     await ui.see("before → after")
@@ -65,7 +65,7 @@ async def tour(ui, root):
     await ui.approve()
     await ui.press("g", "space", "space", "space", "space", "a")
     yield "marked"
-    while ui.app.screen is not ui.desk:  # It scrolls through the drafts first.
+    while ui.app.screen is not ui.main:  # It scrolls through the drafts first.
         await ui.type("y", UNHURRIED)
     await ui.press("/", *"order")
     yield "search"
@@ -88,7 +88,7 @@ async def tour(ui, root):
     await ui.see("[1]")
     yield "chat"
     await ui.press("escape")
-    await ui.until(lambda: ui.app.screen is ui.desk)
+    await ui.until(lambda: ui.app.screen is ui.main)
     await ui.press("w", "e", "delete", "delete", *"Hello", "ctrl+s")
     await ui.see("{+Hello+}")
     await ui.press("escape")
@@ -108,7 +108,7 @@ async def tour(ui, root):
 
 
 def _all_drafted(ui):
-    return len(ui.desk.queue.keys) > 5 and all(key[0] == "r" for key in ui.desk.queue.keys)
+    return len(ui.main.queue.keys) > 5 and all(key[0] == "r" for key in ui.main.queue.keys)
 
 
 async def photograph(size, theme):

@@ -24,7 +24,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from engine.agents.llm import routes
+from engine.models.llm import routes
 
 MODEL = "openai/fake"  # Local and free: one call at a time.
 PAID_MODEL = "openai/gpt-4o-mini"  # Priced, as a hosted model behind a proxy is.
@@ -104,10 +104,12 @@ class FakeModel(ThreadingHTTPServer):
             answer = example(asked.schema) if asked.schema else DEFAULT
         if isinstance(answer, Reply):
             return answer
-        return Reply(answer if isinstance(answer, str) else json.dumps(answer))
+        text = answer if isinstance(answer, str) else json.dumps(answer)
+        # Each chunk takes litellm a millisecond, so only a test's own prose comes word by word.
+        return Reply(text, pieces=None if text is answer and text != DEFAULT else [text])
 
     def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.005,), daemon=True).start()
         return self
 
     def __exit__(self, *_):

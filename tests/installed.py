@@ -7,15 +7,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.desk import drafts
+from tests.support import drafts
 from tests.terminal import Terminal
 
 
 def main(vocion):
     with tempfile.TemporaryDirectory() as home:
         place = {"cwd": home, "env": os.environ | {"VOCION_CONFIG_DIR": f"{home}/config"}}
-        subprocess.run([vocion, "init", "desk"], check=True, **place)
-        checked = subprocess.check_output([vocion, "-w", "desk", "check", "--json"], **place)
+        subprocess.run([vocion, "init", "support"], check=True, **place)
+        checked = subprocess.check_output([vocion, "-w", "support", "check", "--json"], **place)
         assert json.loads(checked)["problems"] == []
         with Terminal([vocion, "demo", "demo"], **place) as demo:
             demo.wait_for("Queue", "Trace", "DRAFT", "approve")

@@ -12,7 +12,7 @@ import openpyxl
 import pytest
 import yaml
 
-from tests import desk
+from tests import support
 from tests.fake_model import KEY, fake_model
 from tests.servers.boxes import box
 from vocion_tui.cli import vocion as command
@@ -67,7 +67,7 @@ def examples(vocion, box, fake_model, monkeypatch):
     rows = [f"T-{n},c{n}@example.com,Charged twice,{TICKET}" for n in (1001, 1002, 1003)]
     for name in ("tickets.csv", "export.csv", "old-tickets/a.csv"):
         vocion.write(name, "\n".join(["id,email,subject,body", *rows]))
-    vocion.write("mail.mbox", f"From jo@example.com Mon Nov  2 10:00:00 2026\n{desk.mail()}")
+    vocion.write("mail.mbox", f"From jo@example.com Mon Nov  2 10:00:00 2026\n{support.mail()}")
     book = openpyxl.Workbook()
     for row in (["Email", "Customer message"], ["jo@example.com", TICKET]):
         book.active.append(row)
@@ -117,7 +117,7 @@ def test_the_commands_in_the_text_exist(page):
 def test_sqlite_is_opened_as_python_3_15_requires(vocion, monkeypatch):
     connect = sqlite3.connect
     monkeypatch.setattr(sqlite3, "connect", lambda path, **options: connect(path, **options))
-    desk.take(vocion)
+    support.take(vocion)
     vocion("tickets", "forget", "jo@example.com", input="y\n")
 
 
@@ -163,17 +163,17 @@ def test_the_readme_lists_every_page():
 # For each row of the table of limits, in order: the constants that its figures state.
 LIMITS = """
     workspace.syntax:MAX_FILE_BYTES
-    workspace.attachments:MAX_KNOWLEDGE_BYTES
+    workspace.companion_files:MAX_KNOWLEDGE_BYTES
     workspace.tree:MAX_TOTAL_BYTES
     workspace.syntax:MAX_DEPTH
     workspace.syntax:MAX_VALUES
-    workflows.plans:MAX_DEPTH
+    runs.plans:MAX_DEPTH
     workspace.policy:MAX_BYTES
     workspace.policy:MAX_RULES MAX_CONDITIONS
     workspace.policy_patterns:MAX_PATTERN MAX_REPEAT
-    gate.verdicts:MATCH_SECONDS
-    gate.facts:MAX_FACTS
-    gate.flags:MAX_OF_A_KIND
+    policy.verdicts:MATCH_SECONDS
+    flags.facts:MAX_FACTS
+    flags.checks:MAX_OF_A_KIND
     mail.parts:MAX_MAIL_BYTES MAX_LINES MAX_PARTS MAX_DEPTH
     mail.parts:MAX_TEXT
     mail.parts:MAX_HEADER mail.fields:MAX_LINE
@@ -181,7 +181,7 @@ LIMITS = """
     sources.files.tables:MAX_COLUMNS HEADER_WITHIN
     sources.files.jsons:MAX_NESTING
     sources.files.workbooks:MAX_UNPACKED_BYTES MAX_PACKING
-    sources.files.reader:MAX_PROBLEMS sources.state:MAX_PROBLEMS
+    sources.files.reader:MAX_PROBLEMS sources.runner:MAX_PROBLEMS
     mail.conversations:MAX_HISTORY
     mail.addresses:MAX_RECIPIENTS MAX_ADDRESS
     actions.gmail_send:MAX_CHARACTERS
@@ -191,25 +191,25 @@ LIMITS = """
     agents.chat:MAX_MESSAGE
     agents.chat:REMEMBERED_TURNS
     agents.reply:MAX_HISTORY agents.acting:MAX_RESULT
-    agents.retrieval:MAX_QUERY agents.builtin.extract:MAX_READ
-    agents.llm.backend:LOCAL.room HOSTED.room
-    agents.llm.wire:LOCAL_ANSWER_TOKENS MAX_ANSWER
-    agents.llm.backend:LOCAL.parallel HOSTED.parallel
-    agents.llm.backend:LOCAL.idle HOSTED.idle
+    agents.retrieval:MAX_QUERY models.builtin.extract:MAX_READ
+    models.llm.backend:LOCAL_ROOM HOSTED_ROOM
+    models.llm.wire:LOCAL_ANSWER_TOKENS MAX_ANSWER
+    1 models.llm.backend:HOSTED_AT_ONCE
+    models.llm.backend:LOCAL_SILENCE HOSTED_SILENCE
     sources.http:MAX_REPLY_BYTES REQUEST_SECONDS MAX_REDIRECTS
-    sources.texts:MAX_FILE_BYTES
+    sources.http:MAX_FILE_BYTES
     sources.http:LONGEST_PAUSE
     sources.paging:MAX_PAGES MAX_INNER_PAGES
     sources.connectors.web:MAX_LINKS LONGEST_DELAY
     sources.passages:MAX_CHARS
-    sources.terms:MAX_QUERY_CHARS MAX_TERMS
+    knowledge.query:MAX_QUERY_CHARS MAX_TERMS
     actions.mcp_server:TIMEOUT MAX_PAGES
     actions.mcp_server:MAX_RESULT
-    console.actions.marks:MAX_MARKS
-    console.state:MAX_UNDO
-    console.actions.editing:MAX_IN_PLACE console.screens.file_editor:MAX_BYTES
-    views.queue:MAX_SEARCH_WORDS
-    views.item:MAX_EARLIER
+    reviews.bulk:MAX_AT_ONCE
+    console.main.state:MAX_UNDO
+    console.main.editing:MAX_IN_PLACE authoring.open_file:MAX_BYTES
+    store.queue:MAX_SEARCH_WORDS
+    store.items:MAX_EARLIER
     console.screens.replay:NEWEST
     authoring.learning:RECENT
     authoring.signals:MAX_PHRASE authoring.learning:MAX_RULE
@@ -225,7 +225,7 @@ def constants(line):
         named, _, name = word.rpartition(":")
         module = named or module
         package = "vocion_tui" if module.startswith(("console", "api")) else "engine"
-        value = resolve_name(f"{package}.{module}:{name}")
+        value = int(word) if word.isdigit() else resolve_name(f"{package}.{module}:{name}")
         yield from value.values() if isinstance(value, dict) else [value]
 
 

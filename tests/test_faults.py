@@ -8,10 +8,10 @@ client, a lawyer answers, and the workspace's folder is moved.
 
 import itertools
 import json
-import multiprocessing
 import os
 import random
 import re
+import shutil
 import signal
 import sqlite3
 import sys
@@ -19,36 +19,34 @@ import threading
 import time
 from contextlib import ExitStack, closing
 from email.utils import formatdate
+from pathlib import Path
 
 import pytest
 import time_machine
 
 from tests.api.test_api import decide, serving
-from tests.desk import COMMAND, text_of
 from tests.fake_model import MODEL, Reply
+from tests.forks import Fork, crashed
 from tests.servers.boxes import FAKE, box  # noqa: F401
 from tests.servers.faults import Fault
+from tests.support import COMMAND, text_of
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="forks, signals and a pty")
-ROUNDS, PER_DESK = int(os.environ.get("FAULT_ROUNDS", 16)), 25
+ROUNDS, PER_WORKSPACE = int(os.environ.get("FAULT_ROUNDS", 16)), 25
 FAULTS = ("kill", "kill", "full disk", "locked", "clock", "model", "mailbox", "crowd")
 EVENTS = ("follow_up", "send_draft", "forward", "follow_up", "reply_by_hand", "move")
 DAY = 86_400
 ADVICE = "Privileged: admit nothing."
 
 
-def child(words, environment, fault, log):
+def child(words, fault):
     """One command, or with `edit` what the console does when its editor closes."""
     import resource
 
     from engine.mail import gmail_api, recovery
     from engine.store import db
-    from engine.workflows import decisions
     from vocion_tui.cli import common, reviews, vocion
 
-    os.environ.update(environment)
-    os.dup2(log.detach(), 2)
-    os.dup2(2, 1)
     db.BUSY_SECONDS = 0.05 if "locked" in fault else db.BUSY_SECONDS
     time_machine.travel(time.time() + fault.get("clock", 0)).start()
     if "full disk" in fault:
@@ -76,7 +74,9 @@ def child(words, environment, fault, log):
         @reviews.reviews.command("edit")
         @common.with_engine()
         async def edit(engine):
-            await decisions.save_edit(engine, int(words[3]), {"body": words[4]})
+            editor = await engine.editors.open(int(words[3]))
+            editor.type(editor.values | {"body": words[4]})
+            await editor.close()
 
     try:
         vocion([*words[:2], "reviews", "edit"] if words[2] == "edit" else words)
@@ -87,8 +87,6 @@ def child(words, environment, fault, log):
 class Campaign:
     def __init__(self, vocion, box, model, seed):  # noqa: F811
         self.vocion, self.box, self.model, self.chance = vocion, box, model, random.Random(seed)
-        self.forks = multiprocessing.get_context("forkserver")
-        self.forks.set_forkserver_preload(["tests.preload"])
         self.threads = {}  # Each customer → the names of their messages, oldest first.
         self.edits, self.approved, self.asked = {}, set(), set()  # By review.
         self.names, self.events = itertools.count(), itertools.cycle(EVENTS)
@@ -96,25 +94,22 @@ class Campaign:
 
     def process(self, *words, fault=None):
         """Returns whether the command reported success."""
-        fault, (ours, theirs) = fault or {}, multiprocessing.Pipe()
+        fault = fault or {}
+        self.box.fake.spent.clear()  # Days of work pass in seconds, which no quota would allow.
+        shutil.rmtree(Path(os.environ["VOCION_CONFIG_DIR"], "gmail-quota"), ignore_errors=True)
         words = ["-w", str(self.vocion.root), *map(str, words)]
-        with ours, ExitStack() as after:
-            log = multiprocessing.reduction.DupFd(theirs.fileno())
+        with ExitStack() as after:
             if "locked" in fault:
                 other = after.enter_context(closing(self.store()))
                 other.execute("BEGIN IMMEDIATE")
-            environment = dict(os.environ) | {"VOCION_MODEL": MODEL}
-            process = self.forks.Process(target=child, args=(words, environment, fault, log))
-            self.upset_services(fault, lambda: process.kill(), after)
-            process.start()
-            theirs.close()
-            output = b"".join(iter(lambda: os.read(ours.fileno(), 1 << 16), b"")).decode()
-            process.join()
-        assert "Traceback" not in output, (words, fault, output)
-        self.kills += "kill" in fault and process.exitcode == -signal.SIGKILL
+            fork = Fork(child, words, fault, VOCION_MODEL=MODEL)
+            self.upset_services(fault, fork.process.kill, after)
+            code, output = fork.start().finish()
+        assert not crashed(output), (words, fault, output)
+        self.kills += "kill" in fault and code == -signal.SIGKILL
         if not fault and (counted := re.search(r"moments=(\d+)", output)):
             self.moments[words[3 if words[2] == "reviews" else 2]] = int(counted[1])
-        return process.exitcode == 0
+        return code == 0
 
     def upset_services(self, fault, kill, after):
         """A service that hangs ends with the user killing the process."""
@@ -179,7 +174,7 @@ class Campaign:
 
     def move(self, _):
         root, asked = self.vocion.root, len(self.model.requests)
-        self.vocion.root = root.rename(root.with_name(f"desk{next(self.names)}"))
+        self.vocion.root = root.rename(root.with_name(f"moved{next(self.names)}"))
         mailbox = self.box.state()
         self.process("work", "--once")
         assert (len(self.model.requests), self.box.state()) == (asked, mailbox)
@@ -282,11 +277,11 @@ class Campaign:
 
 
 @pytest.mark.parametrize("box", [FAKE], indirect=True)
-@pytest.mark.parametrize("first", range(0, ROUNDS, PER_DESK))
+@pytest.mark.parametrize("first", range(0, ROUNDS, PER_WORKSPACE))
 def test_no_fault_loses_duplicates_or_leaks_a_reply(vocion, box, fake_model, first):  # noqa: F811
     box.connect(vocion, "--label", "Support")
     campaign = Campaign(vocion, box, fake_model, seed=first)
-    for number in range(first, min(first + PER_DESK, ROUNDS)):
+    for number in range(first, min(first + PER_WORKSPACE, ROUNDS)):
         campaign.round(number)
     campaign.check()
     assert campaign.approved and campaign.kills

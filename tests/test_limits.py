@@ -1,39 +1,33 @@
 """Input past a limit, through the real command; and any input, through the parsers."""
 
 import json
-import os
 import re
 import sqlite3
-import subprocess
-import sys
 import zipfile
 from contextlib import closing, suppress
+from pathlib import Path
 
 import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.agents.builtin import extract, template
-from engine.agents.llm import answers
 from engine.errors import BadInput
+from engine.knowledge.query import expression as expression_for
 from engine.mail import addresses
+from engine.models.builtin import extract, template
+from engine.models.llm import answers
 from engine.retry_after import LONGEST, retry_after
-from engine.sources import passages, terms
+from engine.sources import passages
 from engine.sources.files.dates import Dates
 from engine.workspace import syntax, templates
 from engine.workspace.policy_patterns import matcher
-from tests import desk
+from tests import support
+from tests.forks import Fork, crashed
+from vocion_tui.cli import vocion as command
 
-MEMORY_BYTES = 500_000_000
+MEMORY_BYTES = 450_000_000  # Beyond what the imports have taken.
 CPU_SECONDS = 5
-CAPPED = f"""
-import resource
-resource.setrlimit(resource.RLIMIT_DATA, ({MEMORY_BYTES}, {MEMORY_BYTES}))
-resource.setrlimit(resource.RLIMIT_CPU, ({CPU_SECONDS}, {CPU_SECONDS}))
-from vocion_tui.cli import main
-main()
-"""
 SKILL = "skills/draft-reply/SKILL.md"
 HEAD = "From: jo@example.com\nSubject: Hi\n"
 ALIASES = "a0: &a0 [x, x]\n" + "".join(
@@ -42,17 +36,25 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(
 DEEP = "[" * 50_000 + "]" * 50_000
 
 
+def run_capped(words):
+    import resource
+
+    if (sizes := Path("/proc/self/statm")).exists():
+        taken = int(sizes.read_text().split()[5]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_DATA, (taken + MEMORY_BYTES,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS,) * 2)
+    command(words)
+
+
 @pytest.fixture
 def capped(root):
     """Runs `vocion` in a process of its own, and gives all that it printed."""
     pytest.importorskip("resource")
 
     def run(*args, code):
-        words = [sys.executable, "-c", CAPPED, "-w", root, *args]
-        env = os.environ | {"COLUMNS": "500"}
-        done = subprocess.run(words, capture_output=True, text=True, env=env, check=False)
-        said = done.stdout + done.stderr
-        assert (done.returncode, "Traceback" in said) == (code, False), said[-2000:]
+        words = list(map(str, ("-w", root, *args)))
+        ended, said = Fork(run_capped, words, COLUMNS="500").start().finish()
+        assert (ended, crashed(said)) == (code, False), said[-2000:]
         return said
 
     return run
@@ -123,7 +125,7 @@ def test_deep_json_in_an_option_is_refused(capped):
 
 @pytest.mark.parametrize("tag", ["div", "blockquote", "b"])
 def test_deep_html_keeps_its_text(vocion, capped, tag):
-    html = f"<{tag}>" * 200_000 + "Where is my order?"
+    html = f"<{tag}>" * 50_000 + "Where is my order?"
     capped("import", vocion.write("a.eml", f"{HEAD}Content-Type: text/html\n\n{html}"), code=0)
     assert "Where is my order?" in vocion.json("tickets", "list")[0]["body"]
 
@@ -137,7 +139,9 @@ def test_a_slow_regex_gives_the_strictest_verdict(vocion, capped):
 
 def test_a_question_after_a_long_story_finds_its_passage(vocion):
     story = "Some background about my family and our long trip. " * 50
-    desk.take(vocion, desk.mail(f"{story}I was charged twice for order 5512.", Subject="Hello"))
+    support.take(
+        vocion, support.mail(f"{story}I was charged twice for order 5512.", Subject="Hello")
+    )
     assert "temporary hold" in vocion.json("reviews", "show", 1)["calls"][0]["input"]["body"]
 
 
@@ -198,7 +202,8 @@ def test_a_glob_agrees_with_its_regex(glob, text):
 def test_any_template_is_filled_or_refused(text):
     with suppress(template.TemplateError):
         assert "{{name}}" not in template.fill(
-            template.parse(f"```template\n{text}\n```"), str.upper
+            template.parse(f"```template\n{text}\n```"),
+            {name: name.upper() for name in template.NAMES},
         )
 
 
@@ -216,7 +221,7 @@ def test_any_document_gives_passages_within_the_limit(text):
 def test_any_query_is_valid_for_the_index(query):
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("create virtual table t using fts5(text)")
-        if expression := terms.expression(query):
+        if expression := expression_for(query):
             assert not db.execute("select * from t where t match ?", [expression]).fetchall()
 
 

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from engine.records import Call, Risk
+from engine.domain.call import Call, Risk
 from engine.text import Json
 
 

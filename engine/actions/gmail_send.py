@@ -2,11 +2,13 @@
 
 import re
 
-from engine.context import Engine
+import msgspec
+
+from engine.domain.call import Call, Risk
+from engine.domain.mail import Mail, Receipt
 from engine.errors import BadInput
-from engine.mail import mailboxes
 from engine.mail.addresses import recipients
-from engine.records import Call, Risk
+from engine.mail.mailboxes import Mailboxes
 from engine.text import Json, one_line
 
 MAX_CHARACTERS = {"subject": 4000, "body": 1_000_000}
@@ -30,8 +32,8 @@ class GmailSend:
         "additionalProperties": False,
     }
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, mailboxes: Mailboxes) -> None:
+        self._mailboxes = mailboxes
 
     def prepare(self, arguments: Json, *, reply: bool) -> Json:
         if unknown := [key for key in arguments if key not in KEYS]:
@@ -57,13 +59,13 @@ class GmailSend:
         return prepared
 
     async def perform(self, call: Call) -> Json:
-        mailbox = await mailboxes.current(self._engine)
-        return _result(call) | await mailbox.deliver(call)
+        mailbox = await self._mailboxes.current()
+        return _result(call, await mailbox.deliver(call))
 
     async def recover(self, call: Call) -> Json | None:
-        mailbox = await mailboxes.current(self._engine)
-        found = await mailbox.find(call)
-        return None if found is None else _result(call) | found
+        mailbox = await self._mailboxes.current()
+        receipt = await mailbox.find(call)
+        return _result(call, receipt) if receipt else None
 
 
 def _text(arguments: Json, key: str) -> str:
@@ -81,6 +83,6 @@ def _text(arguments: Json, key: str) -> str:
     return value
 
 
-def _result(call: Call) -> Json:
-    mode = "draft" if call.input["draft"] else "sent"
-    return {"mode": mode, "to": call.input["to"], "subject": call.input["subject"], "link": ""}
+def _result(call: Call, receipt: Receipt) -> Json:
+    mail = Mail.of(call.input)
+    return {"to": mail.to, "subject": mail.subject, **msgspec.to_builtins(receipt)}

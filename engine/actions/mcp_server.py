@@ -4,12 +4,13 @@ import asyncio
 import logging
 import os
 import tempfile
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from engine.domain.call import Risk
 from engine.errors import Unavailable, Uncertain, VocionError
-from engine.records import Risk
 from engine.text import Json, dumps, one_line
 from engine.workspace.models import ToolServer
 
@@ -22,13 +23,20 @@ MAX_PAGES = 100
 MAX_RESULT = 100_000  # Characters.
 
 
-class Server:
+@dataclass(frozen=True, slots=True)
+class ListedTool:
+    description: str
+    risk: Risk
+    schema: Json
+
+
+class McpServer:
     def __init__(self, root: Path, spec: ToolServer) -> None:
         self.spec, self._root = spec, root
         self._lock = asyncio.Lock()
         self._running: tuple[Client, asyncio.Task[None], asyncio.Event] | None = None
 
-    async def tools(self) -> dict[str, Json]:
+    async def tools(self) -> dict[str, ListedTool]:
         """What it offers now. This starts it, again if it has died, or raises `Unavailable`."""
         async with self._lock:
             if self._running:
@@ -68,7 +76,7 @@ class Server:
             done.set()
             await asyncio.wait([task])
 
-    async def _start(self) -> dict[str, Json]:
+    async def _start(self) -> dict[str, ListedTool]:
         try:
             await asyncio.to_thread(import_module, "mcp")
         except ImportError as error:
@@ -78,7 +86,7 @@ class Server:
             ) from error
         for name in ("mcp", "client"):  # The SDK's loggers would print over the console.
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
-        started: asyncio.Future[tuple[Client, dict[str, Json]]] = asyncio.Future()
+        started: asyncio.Future[tuple[Client, dict[str, ListedTool]]] = asyncio.Future()
         done = asyncio.Event()
         task = asyncio.create_task(self._serve(started, done))
         try:
@@ -91,7 +99,7 @@ class Server:
         return tools
 
     async def _serve(
-        self, started: "asyncio.Future[tuple[Client, dict[str, Json]]]", done: asyncio.Event
+        self, started: "asyncio.Future[tuple[Client, dict[str, ListedTool]]]", done: asyncio.Event
     ) -> None:
         """The SDK's contexts must be left by the task that entered them, so one task holds them."""
         from mcp import Client, StdioServerParameters, stdio_client
@@ -144,18 +152,15 @@ class Server:
         return value
 
 
-async def _list(client: "Client") -> dict[str, Json]:
-    tools: dict[str, Json] = {}
+async def _list(client: "Client") -> dict[str, ListedTool]:
+    tools: dict[str, ListedTool] = {}
     cursor = None
     async with asyncio.timeout(TIMEOUT):
         for _ in range(MAX_PAGES):
             page = await client.list_tools(cursor=cursor)
             for tool in page.tools:
-                tools[tool.name] = {
-                    "description": tool.description or "",
-                    "risk": _risk(tool.annotations),
-                    "schema": tool.input_schema,
-                }
+                risk = _risk(tool.annotations)
+                tools[tool.name] = ListedTool(tool.description or "", risk, tool.input_schema)
             if not (cursor := page.next_cursor):
                 return tools
     raise VocionError(f"its list of tools goes on past {MAX_PAGES} pages")

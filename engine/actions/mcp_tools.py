@@ -4,16 +4,22 @@ import asyncio
 from dataclasses import dataclass
 
 from engine import schemas
-from engine.actions.mcp_server import Server
-from engine.context import Engine
+from engine.actions.mcp_server import ListedTool, McpServer
+from engine.context import Context
+from engine.domain.call import Call, Risk
 from engine.errors import BadInput, NotFound, Unavailable, Uncertain, VocionError
-from engine.gate import grants
-from engine.records import Call, Risk
+from engine.policy import grants
 from engine.text import Json
 from engine.workspace.models import ToolServer
 
 # Keywords by which a schema admits more arguments than its `properties` name.
 OPEN = {"additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref", "if"}
+
+
+@dataclass(frozen=True, slots=True)
+class _ToolList:
+    of: str  # What the server was allowed to run when it gave this list.
+    tools: dict[str, ListedTool]
 
 
 class ToolServers:
@@ -22,52 +28,51 @@ class ToolServers:
     So a held call can be shown, edited and judged without starting anything.
     """
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._servers: dict[str, Server] = {}
-        self._lists: dict[str, Json] = {}
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._servers: dict[str, McpServer] = {}
 
-    def known(self, slug: str) -> dict[str, "Tool"]:
+    def known(self, slug: str) -> dict[str, "McpTool"]:
         spec = self._granted(slug, NotFound)
         if (last := self._last(spec)) is None:
             raise NotFound(
                 f"Tool server {slug} has not listed its tools since its command changed."
             )
-        return {name: Tool(self, f"{slug}.{name}", **tool) for name, tool in last.items()}
+        return {
+            name: McpTool(self, f"{slug}.{name}", tool.description, tool.risk, tool.schema)
+            for name, tool in last.items()
+        }
 
-    async def start(self, slug: str) -> Server:
+    async def start(self, slug: str) -> McpServer:
         """The running server, with `known` brought up to date."""
         spec = self._granted(slug, Unavailable)
         old = server = self._servers.get(slug)
         if not server or (server.spec.command, server.spec.env) != (spec.command, spec.env):
-            server = self._servers[slug] = Server(self._engine.root, spec)
-            self._engine.exits.push_async_callback(server.stop)
+            server = self._servers[slug] = McpServer(self._context.root, spec)
+            self._context.exits.push_async_callback(server.stop)
             if old:
                 await old.stop()
         tools = await server.tools()
         if tools != self._last(spec):
-            self._lists[slug] = {"of": grants.reach(self._engine.root, spec), "tools": tools}
-            await asyncio.to_thread(self._engine.config.write, f"tools-{slug}", self._lists[slug])
+            listed = _ToolList(grants.reach(self._context.root, spec), tools)
+            await asyncio.to_thread(self._context.config.write, f"tools-{slug}", listed)
         return server
 
-    def _last(self, spec: ToolServer) -> dict[str, Json] | None:
-        reach = grants.reach(self._engine.root, spec)
-        if self._lists.get(spec.slug, {}).get("of") != reach:
-            self._lists[spec.slug] = self._engine.config.read(f"tools-{spec.slug}")
-        last = self._lists[spec.slug]
-        return last["tools"] if last.get("of") == reach else None
+    def _last(self, spec: ToolServer) -> dict[str, ListedTool] | None:
+        last = self._context.config.read_as(_ToolList, f"tools-{spec.slug}")
+        return last.tools if last and last.of == grants.reach(self._context.root, spec) else None
 
     def _granted(self, slug: str, refusal: type[VocionError]) -> ToolServer:
-        spec = self._engine.workspace.tools.get(slug)
+        spec = self._context.workspace.tools.get(slug)
         if spec is None:
             raise NotFound(f"There is no tool server {slug!r}. Add it under tools/.")
-        if not grants.granted(self._engine, spec):
+        if not grants.granted(self._context, spec):
             raise refusal(f"{spec.file} runs a program. Read it, then accept it: `vocion apply`.")
         return spec
 
 
 @dataclass
-class Tool:
+class McpTool:
     servers: ToolServers
     name: str
     description: str

@@ -1,20 +1,21 @@
 """Asking an agent what to do. The answer is checked against its wiring, whatever it says."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from engine import schemas
 from engine.agents.job import Job
-from engine.agents.request import ModelError
 from engine.agents.wiring import Operation
+from engine.domain.knowledge import Passage
 from engine.errors import BadInput
+from engine.models.request import ModelError, Request, object_schema
 from engine.text import Json
 from engine.workspace.models import Agent
 
 NO_REPLY, ANSWER, CONTINUE = "no_reply", "answer", "continue"
 MAX_OPERATIONS = 12
-GLANCE = 2_000  # Characters of an input that a decision sees. A skill reads all of it.
+MAX_SEEN = 2_000  # Characters of an input that a decision sees. A skill reads all of it.
 
 _ENDS = {
     NO_REPLY: "The message needs no reply. Run nothing, and say why in `reason`.",
@@ -42,7 +43,7 @@ async def decide(
     offered: list[Operation],
     outcomes: list[str],
     inputs: dict[str, str],
-    **fields: object,
+    passages: Sequence[Passage],
 ) -> Decision:
     by_name = {operation.name: operation for operation in offered}
     replying = ANSWER not in outcomes
@@ -60,22 +61,26 @@ async def decide(
             *(f"- {name}: {ends[name]}" for name in outcomes),
         ]
     )
-    schema = _schema(list(by_name), outcomes)
+    names = {"type": "string", "enum": list(by_name)}
+    schema = object_schema(
+        operations={"type": "array", "items": names, "maxItems": MAX_OPERATIONS},
+        outcome={"type": "string", "enum": outcomes},
+        reason={"type": "string"},
+    )
 
-    @cache
     def read(text: str) -> Decision:
         said = parse(text, schema, "decision")
         chosen = [by_name[name] for name in dict.fromkeys(said["operations"])]
         writes = any(each.kind in ("skill", "agent") for each in chosen)
         if replying and said["outcome"] != NO_REPLY and not writes:
-            raise ModelError("The agent decided to reply, but chose no skill to write it.", text)
+            raise ModelError("The agent decided to reply, but chose no skill to write it.")
         if said["outcome"] == NO_REPLY and sum(each.kind == "skill" for each in chosen) > 1:
-            raise ModelError("The agent chose both to write a reply and to give none.", text)
+            raise ModelError("The agent chose both to write a reply and to give none.")
         return Decision(chosen, said["outcome"], said["reason"].strip())
 
-    seen = {name: _glance(text) for name, text in inputs.items()}
-    request = job.request("decide", agent, asked, inputs=seen, schema=schema, **fields)
-    return read((await job.ask(request, "decide", check=read)).text)
+    seen = {name: _shortened(text) for name, text in inputs.items()}
+    request = Request("decide", instructions=asked, inputs=seen, passages=passages, schema=schema)
+    return read((await job.ask(agent, request, check=read)).text)
 
 
 def parse(text: str, schema: Json, what: str) -> Json:
@@ -84,23 +89,12 @@ def parse(text: str, schema: Json, what: str) -> Json:
         value = json.loads(text)
         schemas.validate(value, schema | {"type": "object"}, what)
     except (ValueError, RecursionError, BadInput) as error:
-        raise ModelError(f"The model's {what} is unusable: {error}", text) from error
+        raise ModelError(f"The model's {what} is unusable: {error}") from error
     return dict(value)
 
 
-def _schema(names: list[str], outcomes: list[str]) -> Json:
-    items = {"type": "string", "enum": names}
-    properties = {
-        "operations": {"type": "array", "items": items, "maxItems": MAX_OPERATIONS},
-        "outcome": {"type": "string", "enum": outcomes},
-        "reason": {"type": "string"},
-    }
-    closed = {"required": list(properties), "additionalProperties": False}
-    return {"type": "object", "properties": properties, **closed}
-
-
-def _glance(text: str) -> str:
-    if len(text) <= GLANCE:
+def _shortened(text: str) -> str:
+    if len(text) <= MAX_SEEN:
         return text
-    left_out = f"\n[{len(text) - GLANCE:,} characters are left out here]\n"
-    return text[: GLANCE // 2] + left_out + text[-GLANCE // 2 :]
+    left_out = f"\n[{len(text) - MAX_SEEN:,} characters are left out here]\n"
+    return text[: MAX_SEEN // 2] + left_out + text[-MAX_SEEN // 2 :]

@@ -2,56 +2,56 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from engine import trace as traces
-from engine.agents.models import Models
-from engine.agents.reply import draft_reply
-from engine.context import Engine
+from engine import log
+from engine.agents.job import Job, Toolkit
+from engine.agents.reply import NoReply, draft_reply
+from engine.agents.staleness import Staleness
+from engine.domain.flag import FlagKind
+from engine.domain.review import ReviewState
+from engine.domain.run import Plan, Run
+from engine.domain.ticket import Reason, Ticket, TicketState
 from engine.errors import BadInput, Conflict, Unavailable, VocionError
-from engine.gate import reviews
 from engine.locks import Locks
-from engine.records import Flag
-from engine.sources.freshness import catch_up
-from engine.store.db import Db, update
-from engine.tickets import ticket as tickets
-from engine.tickets import triage
-from engine.tickets.ticket import Ticket
-from engine.trace import Trace
-from engine.workflows import decisions, delivery, plans, runs, steps
-from engine.workflows.runs import Plan, Progress, Run
-from engine.workspace.version import Workspace
-
-OUTDATED = Flag(
-    "outdated-draft", "", "An earlier draft lies unsent in the mailbox, and is now out of date."
-)
+from engine.reviews import redrafts
+from engine.reviews.decisions import Reviews
+from engine.runs import plans, steps
+from engine.sources.freshness import MailChecks
+from engine.store import tickets, traces
+from engine.store.rows import Db
+from engine.tickets import withdrawal
 
 
 class Drafter:
-    """Drafts every new ticket, a few at a time."""
-
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
-        self.first: str | None = None  # The ticket that the reviewer is looking at.
+    def __init__(
+        self, toolkit: Toolkit, locks: Locks, mail_checks: MailChecks, reviews: Reviews
+    ) -> None:
+        self._toolkit, self._locks, self._mail_checks = toolkit, locks, mail_checks
+        self._reviews, self._store, self._gate = reviews, toolkit.context.store, toolkit.gate
         self._taken: set[str] = set()
+        self.first: str | None = None  # The ticket that the reviewer is looking at.
 
     async def draft_all(self, on_each: Callable[[], None] = lambda: None) -> None:
-        """Raises `Unavailable` if tickets are left waiting, each with that as its reason."""
-        engine, waits = self.engine, list[Unavailable]()
+        """Draft every new ticket, a few at a time.
+
+        Raises `Unavailable` if tickets are left waiting, each with that as its explanation.
+        """
+        waits: list[Unavailable] = []
 
         async def work() -> None:
-            while not waits and (ticket := await engine.store.read(self._take_next)):
+            while not waits and (ticket := await self._store.read(self._take_next)):
                 try:
-                    await catch_up(engine)
-                    await _draft(engine, ticket)
+                    await self._mail_checks.catch_up()
+                    await self._draft(ticket)
                     on_each()
                 except Unavailable as error:
                     waits.append(error)
                 finally:
                     self._taken.discard(ticket.id)
 
-        async with engine.part(Locks).work():
-            workers = [asyncio.ensure_future(work()) for _ in range(engine.part(Models).parallel())]
+        async with self._locks.work():
+            workers = [asyncio.create_task(work()) for _ in range(self._toolkit.models.parallel())]
             try:
                 await asyncio.gather(*workers)
             finally:
@@ -60,162 +60,125 @@ class Drafter:
                 await asyncio.wait(workers)
                 self._taken.clear()
         if waits:
-            await engine.store.write(_explain_wait, str(waits[0]))
+            await self._store.write(tickets.explain_wait, str(waits[0]))
             raise waits[0]
 
+    async def redraft(self, review_id: int, *, note: str = "", fresh: bool = True) -> None:
+        """Replace a waiting draft with one from the current files. The reviewer's edit stays.
+
+        `fresh` bypasses the cache, as a redraft that a person asks for does. On any error the old
+        draft is still there.
+        """
+        _, old = await self._store.read(redrafts.waiting_reply, review_id)
+        ticket = await self._store.read(tickets.get, old.plan.ticket_id or "")
+        job = replace(self._toolkit.job(ticket), note=note or old.plan.note, fresh=fresh)
+        plan = await _plan_reply(job, ticket, forced=True)
+        if isinstance(plan, NoReply):
+            raise Conflict(f"The agent would not reply: {plan.reason}")
+        await self._replace_draft(review_id, lambda db: _with_trace(db, plan, job))
+
+    async def undo_redraft(self, review_id: int, revision: int | None = None) -> None:
+        """Bring back an earlier revision's draft, by default the one before the last redraft.
+
+        It is the agent's own draft again, and is stale if the files have changed since it was made.
+        """
+        plan = await self._store.read(redrafts.earlier_plan, review_id, revision)
+        await self._toolkit.delivery.prepare(plan)
+        await self._replace_draft(review_id, lambda _: plan)
+        await Staleness(self._toolkit).mark([review_id])
+
+    async def write_by_hand(self, ticket_id: str) -> Run:
+        """Open a review with an empty draft, for a ticket that the agent cannot or must not do."""
+        context = self._toolkit.context
+        workspace, ticket = context.workspace, await self._store.read(tickets.get, ticket_id)
+        agent = workspace.agents.get(ticket.agent)
+        if not agent or not agent.workflows:
+            raise BadInput(
+                f"Agent {ticket.agent!r} has no workflow to send a reply. Add `workflows:`."
+            )
+        plan = plans.of_reply(workspace, agent.workflows[0], ticket, "")
+        await self._toolkit.delivery.prepare(plan)
+
+        def begin(db: Db) -> Run:
+            withdrawal.require_settled(db, ticket_id)
+            withdrawal.withdraw(db, ticket_id, "answered by hand", context.actor)
+            return steps.begin(db, self._gate, plan)
+
+        return await self._toolkit.delivery.drive(await self._store.write(begin))
+
     def _take_next(self, db: Db) -> Ticket | None:
-        ids = db.execute(
-            "SELECT id FROM tickets WHERE id = ? AND state = 'new' UNION ALL SELECT * FROM"
-            " (SELECT id FROM tickets INDEXED BY tickets_to_draft WHERE state = 'new'"
-            f" ORDER BY {tickets.URGENCY}, received_at LIMIT ?)",
-            (self.first, len(self._taken) + 1),
-        ).fetchall()
-        for (ticket_id,) in ids:
+        for ticket_id in tickets.next_to_draft(db, self.first, len(self._taken) + 1):
             if ticket_id not in self._taken:
                 self._taken.add(ticket_id)
                 return tickets.get(db, ticket_id)
         return None
 
+    async def _draft(self, ticket: Ticket) -> None:
+        job = self._toolkit.job(ticket)
 
-def count_new(db: Db) -> int:
-    return int(db.execute("SELECT count(*) FROM tickets WHERE state = 'new'").fetchone()[0])
+        def set_aside(db: Db, reason: Reason, explanation: str) -> None:
+            if _is_unchanged(db, ticket):
+                tickets.move(db, ticket.id, reason, explanation)
+                tickets.set_trace(db, ticket.id, traces.add(db, job.trace))
 
+        def begin(db: Db, plan: Plan) -> None:
+            if _is_unchanged(db, ticket):
+                steps.begin(db, self._gate, _with_trace(db, plan, job))
 
-async def redraft(engine: Engine, review_id: int, *, note: str = "", fresh: bool = True) -> None:
-    """Replace a waiting draft with one from the current files. The reviewer's edit stays.
+        try:
+            plan = await _plan_reply(job, ticket, forced=ticket.forced)
+            if isinstance(plan, NoReply):
+                await self._store.write(set_aside, Reason.NO_REPLY_NEEDED, plan.reason)
+            else:
+                await self._store.write(begin, plan)
+        except Unavailable:
+            raise
+        except VocionError as error:
+            await self._store.write(set_aside, Reason.DRAFTING_FAILED, str(error))
+        except Exception as error:  # Whatever one ticket sets off, the others are still drafted.
+            log.failed("drafting", error)
+            why = f"Unexpected error: {error!r}"
+            await self._store.write(set_aside, Reason.DRAFTING_FAILED, why)
 
-    `fresh` bypasses the cache, as a redraft that a person asks for does. On any error the old
-    draft is still there.
-    """
-    state, old, ticket = await engine.store.read(_waiting_reply, review_id)
-    workspace, trace = engine.workspace, _trace(engine, ticket)
-    plan = await _plan(engine, workspace, ticket, trace, note or old.plan.note, fresh, forced=True)
-    if isinstance(plan, str):
-        raise Conflict(f"The agent would not reply: {plan}")
-    if state == "expired":
-        await decisions.requeue(engine, review_id)
-    run = await engine.store.write(_replace, engine, review_id, plan, trace)
-    if run.state == "running":
-        await delivery.drive(engine, run)
-
-
-async def write_by_hand(engine: Engine, ticket_id: str) -> Run:
-    """Open a review with an empty draft, for a ticket that the agent could not or should not do."""
-    workspace, ticket = engine.workspace, await engine.store.read(tickets.get, ticket_id)
-    agent = workspace.agents.get(ticket.agent)
-    if not agent or not agent.workflows:
-        raise BadInput(f"Agent {ticket.agent!r} has no workflow to send a reply. Add `workflows:`.")
-    plan = plans.of_reply(workspace, agent.workflows[0], ticket, "")
-    await delivery.ready(engine, plan)
-
-    def begin(db: Db) -> Run:
-        triage.clear_the_way(db, ticket_id, "answered by hand", engine.actor)
-        return steps.begin(db, engine, plan)
-
-    run = await engine.store.write(begin)
-    return await delivery.drive(engine, run) if run.state == "running" else run
+    async def _replace_draft(self, review_id: int, plan: Callable[[Db], Plan]) -> None:
+        review, _ = await self._store.read(redrafts.waiting_reply, review_id)
+        if review.state is ReviewState.EXPIRED:
+            await self._reviews.requeue(review_id)
+        run = await self._store.write(
+            lambda db: redrafts.replace_draft(db, self._gate, review_id, plan(db))
+        )
+        await self._toolkit.delivery.drive(run)
 
 
-def _trace(engine: Engine, ticket: Ticket) -> Trace:
-    return Trace(engine.workspace.version, ticket.id, engine.emit)
-
-
-async def _plan(
-    engine: Engine,
-    workspace: Workspace,
-    ticket: Ticket,
-    trace: Trace,
-    note: str = "",
-    fresh: bool = False,
-    *,
-    forced: bool,
-) -> Plan | str:
-    """The run that answers a ticket, or the agent's reason for giving no reply."""
+async def _plan_reply(job: Job, ticket: Ticket, *, forced: bool) -> Plan | NoReply:
     plans.check_answerable(ticket)
     if not ticket.body.strip():
         raise BadInput("The message has no text. Open the original, and answer by hand.")
-    reply = await draft_reply(
-        engine, workspace, ticket, trace, note=note, fresh=fresh, forced=forced
-    )
-    if reply.no_reply:
-        return reply.no_reply
-    flags = [*reply.flags, *([OUTDATED] if ticket.drafted_at else [])]
-    plan = plans.of_reply(
-        workspace,
-        reply.workflow,
-        ticket,
-        reply.body,
+    draft = await draft_reply(job, ticket, forced=forced)
+    if isinstance(draft, NoReply):
+        return draft
+    if ticket.drafted_at:
+        note = "An earlier draft lies unsent in the mailbox, and is now out of date."
+        job.flag(FlagKind.OUTDATED_DRAFT, "", note)
+    plan = replace(
+        plans.of_reply(job.workspace, draft.workflow, ticket, draft.body, draft.summary),
         agent=ticket.agent,
-        summary=reply.summary,
-        passages=[asdict(passage) for passage in reply.passages],
-        known=reply.known,
-        flags=[asdict(flag) for flag in flags],
-        confidence=reply.confidence,
-        basis=reply.basis,
-        note=note,
+        passages=job.passages,
+        known=draft.known,
+        flags=job.flags,
+        confidence=draft.confidence,
+        dependencies=draft.dependencies,
+        note=job.note,
     )
-    await delivery.ready(engine, plan)
+    await job.toolkit.delivery.prepare(plan)
     return plan
 
 
-async def _draft(engine: Engine, ticket: Ticket) -> None:
-    workspace, trace = engine.workspace, _trace(engine, ticket)
-
-    def set_aside(db: Db, state: str, reason: str) -> None:
-        if _still_new(db, ticket):
-            tickets.set_state(db, ticket.id, state, reason, trace_id=traces.save(db, trace))
-
-    def begin(db: Db, plan: Plan) -> None:
-        if _still_new(db, ticket):
-            steps.begin(db, engine, _traced(db, plan, trace))
-
-    try:
-        plan = await _plan(engine, workspace, ticket, trace, forced=ticket.forced)
-        if isinstance(plan, str):
-            await engine.store.write(set_aside, "skipped", plan)
-        else:
-            await engine.store.write(begin, plan)
-    except Unavailable:
-        raise
-    except Exception as error:  # Whatever one ticket sets off, the others are still drafted.
-        reason = str(error) if isinstance(error, VocionError) else f"Unexpected error: {error!r}"
-        await engine.store.write(set_aside, "failed", reason)
+def _is_unchanged(db: Db, ticket: Ticket) -> bool:
+    """While the agent worked, the customer may have written again, or a person may have acted."""
+    now = tickets.find(db, ticket.id)
+    return now is not None and now.state is TicketState.NEW and now.turn == ticket.turn
 
 
-def _still_new(db: Db, ticket: Ticket) -> bool:
-    sql = "SELECT 1 FROM tickets WHERE id = ? AND state = 'new' AND turn = ?"
-    return bool(db.execute(sql, (ticket.id, ticket.turn)).fetchone())
-
-
-def _traced(db: Db, plan: Plan, trace: Trace) -> Plan:
-    return replace(plan, trace_id=traces.save(db, trace))
-
-
-def _explain_wait(db: Db, reason: str) -> None:
-    db.execute("UPDATE tickets SET reason = ?1 WHERE state = 'new' AND reason != ?1", (reason,))
-
-
-def _waiting_reply(db: Db, review_id: int) -> tuple[str, Run, Ticket]:
-    review = reviews.get(db, review_id)
-    run, state = runs.get(db, review["run_id"]), reviews.state(review)
-    if state not in ("pending", "expired"):
-        raise Conflict(f"Review {review_id} is {state}, so it cannot be redrafted.")
-    if not (run.plan.is_reply and run.plan.ticket_id):
-        raise Conflict(
-            f"Review {review_id} is not a reply to a ticket, so no agent can redraft it."
-        )
-    return state, run, tickets.get(db, run.plan.ticket_id)
-
-
-def _replace(db: Db, engine: Engine, review_id: int, plan: Plan, trace: Trace) -> Run:
-    _, old, _ = _waiting_reply(db, review_id)
-    # Calls that were made and answers that were typed are not asked for twice.
-    kept = {(s["name"], s.get("action")) for s in plan.steps if s["type"] in ("action", "ask")}
-    done = [
-        s["name"] for s in old.plan.steps[: old.progress.at] if (s["name"], s.get("action")) in kept
-    ]
-    carried = {name: old.progress.outputs[name] for name in done}
-    runs.save(db, old, "cancelled", "redrafted")
-    update(db, "reviews", review_id, state="withdrawn", reason="it is being redrafted")
-    progress = Progress(plan.input, replaces=review_id, carried=carried)
-    return steps.begin(db, engine, _traced(db, plan, trace), progress=progress)
+def _with_trace(db: Db, plan: Plan, job: Job) -> Plan:
+    return replace(plan, trace_id=traces.add(db, job.trace))

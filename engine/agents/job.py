@@ -1,77 +1,108 @@
 """One piece of an agent's work (a ticket, a chat answer or a mission), and what it gathers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
 
-from engine.agents.models import Models, model_name
-from engine.agents.request import Answer, Request
-from engine.context import Engine
-from engine.records import Flag, Passage
-from engine.text import Json
-from engine.tickets.ticket import Ticket
-from engine.trace import Trace
+from engine.context import Context
+from engine.domain.chat import ToolReport
+from engine.domain.flag import Flag, FlagKind
+from engine.domain.knowledge import Passage
+from engine.domain.run import Search
+from engine.domain.ticket import Ticket
+from engine.domain.trace import Trace
+from engine.knowledge.search import Knowledge
+from engine.models.asking import Models, model_name
+from engine.models.request import Completion, OnText, Request, ignore
+from engine.runs.delivery import Delivery
+from engine.runs.gate import Gate
 from engine.workspace.models import Agent, Skill
 from engine.workspace.version import Workspace
 
 MAX_STEPS = 12
 
 
-def temperature_of(workspace: Workspace, agent: Agent) -> float | None:
-    own = agent.temperature
-    return workspace.manifest.defaults.temperature if own is None else own
+@dataclass(frozen=True, slots=True)
+class Toolkit:
+    """The parts of the engine that an agent works with."""
+
+    context: Context
+    models: Models
+    knowledge: Knowledge
+    gate: Gate
+    delivery: Delivery
+
+    def job(self, ticket: Ticket | None = None) -> "Job":
+        """A job on the live workspace, whose trace is emitted as it grows."""
+        workspace, emit = self.context.workspace, self.context.events.emit
+        trace = Trace(workspace.version, ticket.id if ticket else None, emit)
+        return Job(self, workspace, trace, ticket=ticket)
 
 
 @dataclass
 class Job:
-    engine: Engine
+    toolkit: Toolkit
     workspace: Workspace
     trace: Trace
-    key: str  # Jobs with one key share their tool calls: none is made or proposed twice.
+    key: str = ""  # Jobs with one key share their tool calls: none is made or proposed twice.
     ticket: Ticket | None = None
     drafting: bool = False  # The result is a reply to `ticket`.
     note: str = ""  # What the reviewer asks of a redraft.
-    fresh: bool = False
-    dry: bool = False  # Run no action and start no workflow.
+    fresh: bool = False  # No answer comes from the cache.
+    dry: bool = False  # No action runs, and no workflow starts.
     model: str | None = None  # These three override the command line and every file.
     temperature: float | None = None
     seed: int | None = None
     max_steps: int = MAX_STEPS
-    on_text: Callable[[str], None] = lambda _: None  # Gets the final answer so far.
+    on_text: OnText = ignore  # It gets the final answer so far.
 
     steps: int = 0
     stopped: str = ""  # Why the work ended early.
-    outputs: list[tuple[Skill, Answer]] = field(default_factory=list)  # Of each skill, in order.
+    outputs: list[tuple[Skill, Completion]] = field(default_factory=list)  # Of each skill.
     passages: list[Passage] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
-    actions: list[Json] = field(default_factory=list)  # What became of each tool and workflow.
+    reports: list[ToolReport] = field(default_factory=list)
     stated: list[str] = field(default_factory=list)  # Texts that a draft may take facts from.
-    used: set[str] = field(default_factory=set)  # The parts of the workspace: see `basis`.
-    searches: list[list[str]] = field(default_factory=list)  # Agent, model, query, what it found.
+    used: set[str] = field(default_factory=set)  # Parts of the workspace: see dependencies.py.
+    searches: list[Search] = field(default_factory=list)
+
+    @property
+    def model_override(self) -> str | None:
+        return self.model or self.toolkit.context.model
 
     def model_for(self, agent: Agent, skill: Skill | None = None) -> str:
-        return model_name(self.model or self.engine.model, self.workspace, agent, skill)
+        return model_name(self.model_override, self.workspace, agent, skill)
 
-    def request(self, task: Any, agent: Agent, asked: str = "", **fields: Any) -> Request:
-        temperature = self.temperature
-        return Request(
-            task,
-            self.model_for(agent, fields.get("skill")),
-            "\n\n".join(filter(None, (agent.system_prompt.strip(), asked))),
-            temperature=temperature_of(self.workspace, agent)
-            if temperature is None
-            else temperature,
+    async def ask(
+        self,
+        agent: Agent,
+        request: Request,
+        name: str = "",
+        *,
+        check: Callable[[str], object] = ignore,
+        on_text: OnText = ignore,
+    ) -> Completion:
+        """Ask the agent's model, with the agent's system prompt before the instructions."""
+        usual = temperature_of(self.workspace, agent)
+        instructions = filter(None, (agent.system_prompt.strip(), request.instructions))
+        request = replace(
+            request,
+            model=self.model_for(agent, request.skill),
+            instructions="\n\n".join(instructions),
+            temperature=usual if self.temperature is None else self.temperature,
             seed=self.seed,
-            **fields,
         )
-
-    async def ask(self, request: Request, name: str, **options: Any) -> Answer:
-        models = self.engine.part(Models)
-        answer = await models.ask(request, self.trace, name, fresh=self.fresh, **options)
+        answer = await self.toolkit.models.ask(
+            request, self.trace, name, fresh=self.fresh, check=check, on_text=on_text
+        )
         if answer.clipped:
-            self.flag("clipped", answer.clipped, "The model did not see all of its prompt.")
+            self.flag(FlagKind.CLIPPED, answer.clipped, "The model did not see all of its prompt.")
         return answer
 
-    def flag(self, kind: str, text: str, note: str) -> None:
+    def flag(self, kind: FlagKind, text: str, note: str) -> None:
         if (flag := Flag(kind, text, note)) not in self.flags:
             self.flags.append(flag)
+
+
+def temperature_of(workspace: Workspace, agent: Agent) -> float | None:
+    own = agent.temperature
+    return workspace.manifest.defaults.temperature if own is None else own

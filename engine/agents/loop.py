@@ -1,15 +1,17 @@
 """The one decision loop, for tickets, chat and missions."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from engine.agents import acting, retrieval, wiring
-from engine.agents.builtin import template
-from engine.agents.builtin.backend import BUILTIN
 from engine.agents.deciding import ANSWER, CONTINUE, NO_REPLY, Decision, decide
 from engine.agents.job import Job
 from engine.agents.wiring import Operation
-from engine.records import Passage
+from engine.domain.chat import Citation
+from engine.domain.flag import FlagKind
+from engine.domain.knowledge import Passage
+from engine.models.builtin import template
+from engine.models.builtin.backend import BUILTIN
+from engine.models.request import OnText, Request, ignore
 from engine.workspace.models import Agent, Skill
 
 MAX_DELEGATION = 3  # Agents below the one that took the work.
@@ -21,7 +23,7 @@ _ANSWER = (
 
 
 @dataclass
-class Work:
+class AgentLoop:
     """One agent's part of a job. It sees only what it was handed and what it found itself."""
 
     job: Job
@@ -50,8 +52,7 @@ class Work:
         decision = Decision([], CONTINUE if offered else ANSWER)
         while decision.outcome == CONTINUE:
             ends, seen = outcomes or [ANSWER, CONTINUE], self.inputs | self._gathered()
-            passages = tuple(self.passages or ())
-            decision = await decide(job, agent, offered, ends, seen, passages=passages)
+            decision = await decide(job, agent, offered, ends, seen, self.passages or ())
             if decision.outcome != NO_REPLY:
                 await self._perform(decision)
             if job.stopped or not decision.operations:
@@ -68,9 +69,15 @@ class Work:
         if job.note and not summarises:
             guidance["What the reviewer asks of this draft"] = job.note
         passages = [] if summarises else await self._search(job.model_for(agent, skill))
-        fields = {"inputs": self._handed(), "guidance": guidance, "passages": tuple(passages)}
-        request = job.request("skill", agent, template.legend(skill.body), skill=skill, **fields)
-        answer = await job.ask(request, skill.slug, on_text=self._shown(last))
+        request = Request(
+            "skill",
+            instructions=template.legend(skill.body),
+            skill=skill,
+            guidance=guidance,
+            inputs=self._handed(),
+            passages=passages,
+        )
+        answer = await job.ask(agent, request, skill.slug, on_text=self._listener(last=last))
         job.outputs.append((skill, answer))
         job.stated += [agent.system_prompt, skill.body, *skill.resource_texts.values()]
         job.stated += guidance.values()
@@ -105,9 +112,10 @@ class Work:
                 text = await self.use_skill(skill, summarises=first, last=last)
                 self.text = text if last else ""
             else:
-                self.reports[f"result of {operation.name} (step {job.steps})"] = await (
-                    self._delegate(operation) if operation.kind == "agent" else self._act(operation)
-                )
+                # A specialist's own steps count too, so the number is read after it has ended.
+                perform = self._delegate if operation.kind == "agent" else self._act
+                report = await perform(operation)
+                self.reports[f"result of {operation.name} (step {job.steps})"] = report
 
     async def _act(self, operation: Operation) -> str:
         for skill in self.skills:
@@ -120,29 +128,31 @@ class Work:
         if "message" not in handed:
             handed["message"] = handed.pop("previous", "") or handed.pop("summary")
         agent, above = job.workspace.agents[operation.slug], (*self.above, self.agent.slug)
-        below = Work(job, agent, handed, self.query, above)
+        below = AgentLoop(job, agent, handed, self.query, above)
         with job.trace.span("agent", agent.slug):
             await below.run()
 
         def mark(number: int) -> str:
             if not 0 < number <= len(below.citable):
-                job.flag("citation", f"[{number}]", f"{agent.name} cited what was not retrieved.")
+                note = f"{agent.name} cited what was not retrieved."
+                job.flag(FlagKind.CITATION, f"[{number}]", note)
                 return "[?]"
             if (passage := below.citable[number - 1]) not in self.citable:
                 self.borrowed.append(passage)
             return f"[{self.citable.index(passage) + 1}]"
 
-        return retrieval.recite(below.text, (lambda _: "") if job.drafting else mark)
+        return retrieval.rewrite_citations(below.text, (lambda _: "") if job.drafting else mark)
 
     async def _answer(self) -> None:
         job, agent = self.job, self.agent
-        fields = {
-            "inputs": self.inputs | self._gathered(),
-            "guidance": wiring.guidance(job.workspace, agent, None),
-            "passages": tuple(await self._search(job.model_for(agent))),
-        }
-        request = job.request("answer", agent, _ANSWER, **fields)
-        answer = await job.ask(request, "answer", on_text=self._shown(True))
+        request = Request(
+            "answer",
+            instructions=_ANSWER,
+            guidance=wiring.guidance(job.workspace, agent, None),
+            inputs=self.inputs | self._gathered(),
+            passages=await self._search(job.model_for(agent)),
+        )
+        answer = await job.ask(agent, request, on_text=self._listener(last=True))
         self.text = answer.text.strip()
 
     async def _search(self, model: str) -> list[Passage]:
@@ -163,5 +173,25 @@ class Work:
         kept = {k: text for k, text in self.inputs.items() if not summarised or k == "name"}
         return kept | self._gathered()
 
-    def _shown(self, last: bool) -> Callable[[str], None]:
-        return self.job.on_text if last and not self.above else lambda _: None
+    def _listener(self, *, last: bool) -> OnText:
+        return self.job.on_text if last and not self.above else ignore
+
+
+async def answer_colleague(
+    job: Job, agent: Agent, inputs: dict[str, str], query: str
+) -> tuple[str, list[Citation]]:
+    """An answer to a colleague, and each passage that it cites. Doubts go to `job.flags`."""
+    loop = AgentLoop(job, agent, inputs, query)
+    with job.trace.span("agent", agent.slug):
+        await loop.run()
+    if job.stopped:
+        job.flag(FlagKind.STOPPED, "", job.stopped)
+    citable, citations = dict(enumerate(loop.citable, 1)), []
+    # `builtin` quotes, so any other number in brackets is a document's own.
+    for number in citable if job.model_for(agent) == BUILTIN else retrieval.cited(loop.text):
+        if number in citable:
+            citations.append(Citation(**asdict(citable[number]), number=number))
+        else:
+            note = "This cites something that was not retrieved."
+            job.flag(FlagKind.CITATION, f"[{number}]", note)
+    return loop.text, citations

@@ -1,72 +1,65 @@
 """A mission: an agent works toward a goal within a budget of steps, and its report waits."""
 
 import secrets
-import time
-from dataclasses import asdict
+from dataclasses import replace
 
-from engine import trace as traces
 from engine.agents import wiring
-from engine.agents.answering import answer
-from engine.agents.job import Job
-from engine.context import Engine
+from engine.agents.job import Toolkit
+from engine.agents.loop import answer_colleague
+from engine.domain.run import Run
+from engine.domain.ticket import TicketState
 from engine.errors import Conflict, NotFound
-from engine.gate import flags
-from engine.store.db import Db
+from engine.flags import checks
+from engine.runs import plans
+from engine.store import drafts, runs, tickets, traces
+from engine.store.rows import Db
 from engine.text import plural, span
-from engine.trace import Trace
-from engine.workflows import delivery, plans, runs
-from engine.workflows.runs import Run
 
 
 async def run_mission(
-    engine: Engine, slug: str, *, prompt: str = "", once: str | None = None
+    toolkit: Toolkit, slug: str, *, prompt: str = "", once: str | None = None
 ) -> Run:
     """Returns the run whose review holds the report. One `once` key gives one report."""
-    workspace = engine.workspace
+    job, store = toolkit.job(), toolkit.context.store
+    workspace = job.workspace
     mission = workspace.missions.get(slug)
     if mission is None:
         known = ", ".join(workspace.missions) or "none"
         raise NotFound(f"There is no mission {slug!r}. This workspace has: {known}.")
     if mission.status != "active":
         raise Conflict(f"Mission {slug} is {mission.status}. Set `status: active` to run it.")
-    if earlier := await engine.store.read(runs.find, once):
+    if earlier := await store.read(runs.started_once, once):
         return earlier
     agent = wiring.working_agent(workspace, mission.agent)
-    trace, key = Trace(workspace.version, emit=engine.emit), once or secrets.token_hex(8)
-    job = Job(engine, workspace, trace, f"mission {key}", fresh=True, max_steps=mission.max_steps)
+    key = f"mission {once or secrets.token_hex(8)}"
+    job = replace(job, key=key, fresh=True, max_steps=mission.max_steps)
     brief = {
         "message": f"{mission.goal}\n\n{prompt}".strip(),
         "success criteria": "\n".join(mission.success_criteria),
         "what the report should hold": "\n".join(mission.desired_artifacts),
-        "queue": await engine.store.read(_queue),
+        "queue": await store.read(_queue),
     }
     inputs = {name: text for name, text in brief.items() if text}
-    text, citations = await answer(job, agent, inputs, brief["message"])
-    sources = [f"[{c['number']}] {c['source']}: {c['document']}" for c in citations]
-    actions = [f"{action['name']}: {action['state']}" for action in job.actions]
-    plan = plans.of_report(
-        workspace,
-        slug,
-        mission.name,
-        "\n\n".join(filter(None, [text, "\n".join(sources), "\n".join(actions)])),
+    text, citations = await answer_colleague(job, agent, inputs, brief["message"])
+    sources = "\n".join(f"[{each.number}] {each.source}: {each.document}" for each in citations)
+    calls = "\n".join(f"{report.name}: {report.state}" for report in job.reports)
+    report = "\n\n".join(filter(None, [text, sources, calls]))
+    plan = replace(
+        plans.of_report(workspace, slug, mission.name, report),
         agent=agent.slug,
         summary=mission.goal,
-        trace_id=await engine.store.write(traces.save, trace),
-        passages=[asdict(passage) for passage in job.passages],
-        known=flags.facts("\n".join([agent.system_prompt, *inputs.values(), *job.stated])),
-        flags=[asdict(flag) for flag in job.flags],
+        trace_id=await store.write(traces.add, job.trace),
+        passages=job.passages,
+        known=checks.facts("\n".join([agent.system_prompt, *inputs.values(), *job.stated])),
+        flags=job.flags,
     )
-    return await delivery.start(engine, plan, once)
+    return await toolkit.delivery.start(plan, once)
 
 
 def _queue(db: Db) -> str:
-    """The state of the desk in figures. No customer's words are in it."""
-    now = time.time()
-    waiting, oldest = db.execute(
-        "SELECT count(*), min(created_at) FROM reviews WHERE state = 'pending' AND expires_at > ?",
-        (now,),
-    ).fetchone()
-    states = db.execute("SELECT state, count(*) FROM tickets GROUP BY state").fetchall()
-    tickets = ", ".join(f"{count} {state.replace('_', ' ')}" for state, count in states) or "none"
-    age = f", the oldest for {span(now - oldest)}" if waiting else ""
-    return f"Waiting for a person: {plural(waiting, 'review')}{age}. Tickets: {tickets}."
+    """The state of the queue in figures. No customer's words are in it."""
+    waiting, seconds = drafts.backlog(db)
+    counts = {state.replace("_", " "): tickets.count(db, state) for state in sorted(TicketState)}
+    by_state = ", ".join(f"{count} {state}" for state, count in counts.items() if count) or "none"
+    age = f", the oldest for {span(seconds)}" if waiting else ""
+    return f"Waiting for a person: {plural(waiting, 'review')}{age}. Tickets: {by_state}."

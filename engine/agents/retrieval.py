@@ -2,49 +2,38 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import asdict
 
-from engine.agents.builtin import fit
-from engine.agents.builtin.backend import BUILTIN
 from engine.agents.job import Job
-from engine.agents.knowledge import Knowledge
-from engine.context import Engine
-from engine.records import Passage
-from engine.sources.catalog import OBJECT
-from engine.sources.search import Hit
+from engine.domain.flag import FlagKind
+from engine.domain.knowledge import OBJECT, Passage
+from engine.domain.run import Search
+from engine.knowledge.search import Hit
+from engine.models.builtin import relevance
+from engine.models.builtin.backend import BUILTIN
 from engine.text import digest, one_line
 from engine.workspace.models import Agent
-from engine.workspace.version import Workspace
 
 MAX_QUERY = 20_000
 PASSAGES = 3
-CANDIDATES = 8  # The hits among which `builtin` looks for one that fits.
+CANDIDATES = 8  # The hits among which `builtin` looks for a relevant one.
 
 _CITATION = re.compile(r"(?<!\w)\[(\d{1,3}(?: *, *\d{1,3})*)\](?!\()")
 
 
 async def find(
-    engine: Engine,
-    workspace: Workspace,
-    agent: Agent,
-    query: str,
-    *,
-    verbatim: bool,
-    for_ticket: bool,
+    job: Job, agent: Agent, query: str, *, verbatim: bool, for_ticket: bool
 ) -> list[Hit]:
-    """With `verbatim` the text will be sent as it is, so only one that really fits will do."""
-    limit = CANDIDATES if verbatim else PASSAGES
-    hits = await engine.part(Knowledge).search(
-        workspace, agent, query, limit, for_ticket=for_ticket
-    )
+    """With `verbatim` the text will be sent as it is, so only a really relevant one will do."""
+    search, limit = job.toolkit.knowledge.search_for_agent, CANDIDATES if verbatim else PASSAGES
+    hits = await search(job.workspace, agent, query, limit, for_ticket=for_ticket)
     if not verbatim:
         return hits
     texts = [hit.passage for hit in hits if not hit.passage.source.startswith(OBJECT)]
-    fitting = fit.best(query, texts)
-    return [hit for hit in hits if hit.passage is fitting]
+    best = relevance.best(query, texts)
+    return [hit for hit in hits if hit.passage is best]
 
 
-def content(hits: list[Hit]) -> str:
+def content_hash(hits: list[Hit]) -> str:
     """A hash of what passages say and of which are mail, whatever their scores."""
     texts = [(hit.passage.title, hit.passage.text) for hit in hits]
     mail = [hit.passage.document for hit in hits if hit.correspondence]
@@ -56,15 +45,13 @@ async def retrieve(job: Job, agent: Agent, query: str, model: str) -> list[Passa
     with job.trace.span("search", "search") as span:
         span.prompt = query
         for_ticket = job.drafting or job.ticket is not None
-        hits = await find(
-            job.engine, job.workspace, agent, query, verbatim=verbatim, for_ticket=for_ticket
-        )
-        job.searches.append([agent.slug, model, query, content(hits)])
+        hits = await find(job, agent, query, verbatim=verbatim, for_ticket=for_ticket)
+        job.searches.append(Search(agent.slug, model, query, content_hash(hits)))
         passages = [hit.passage for hit in hits]
         if verbatim and job.ticket:  # Saying the same again answers no follow-up.
             sent = " ".join(" ".join(m.body for m in job.ticket.messages if m.outgoing).split())
             passages = [each for each in passages if " ".join(each.text.split()) not in sent]
-        span.detail = {"passages": [asdict(passage) for passage in passages]}
+        span.detail = {"passages": passages}
     job.passages += [passage for passage in passages if passage not in job.passages]
     _flag_others_mail(job, [hit for hit in hits if hit.passage in passages])
     return passages
@@ -72,12 +59,12 @@ async def retrieve(job: Job, agent: Agent, query: str, model: str) -> list[Passa
 
 def _flag_others_mail(job: Job, hits: list[Hit]) -> None:
     """A model can reword or translate what it was given, so being given it is enough."""
-    customer = job.ticket.requester.split(", ") if job.ticket else []
+    customer = job.ticket.customers if job.ticket else []
     for hit in hits:
         if hit.correspondence and not hit.correspondence.belongs_to(customer):
             place = one_line(f"{hit.passage.source}: {hit.passage.document}", 80)
             note = f"This draws on someone else's mail ({place}). Leave out their details."
-            job.flag("others-mail", hit.passage.title, note)
+            job.flag(FlagKind.OTHERS_MAIL, hit.passage.title, note)
 
 
 def cited(text: str) -> list[int]:
@@ -86,7 +73,7 @@ def cited(text: str) -> list[int]:
     return list(dict.fromkeys(numbers))
 
 
-def recite(text: str, mark: Callable[[int], str]) -> str:
+def rewrite_citations(text: str, mark: Callable[[int], str]) -> str:
     """Write each citation anew. One whose mark is empty goes, with the space before it."""
 
     def anew(found: re.Match[str]) -> str:

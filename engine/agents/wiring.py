@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Literal
 
+from engine.domain.knowledge import OBJECT
 from engine.errors import Conflict, NotFound
-from engine.sources.catalog import OBJECT
 from engine.workspace.models import Agent, Skill
 from engine.workspace.version import Workspace
 

@@ -3,30 +3,26 @@
 import json
 import re
 import time
-from collections import Counter
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from xml.etree import ElementTree
+from enum import StrEnum
 
-from engine.agents import answering, wiring
-from engine.agents.builtin.backend import BUILTIN
-from engine.agents.deciding import parse
-from engine.agents.job import Job
-from engine.agents.loop import Work
-from engine.agents.reply import draft_reply
-from engine.agents.request import Request
+from engine.agents import wiring
+from engine.agents.job import Job, Toolkit
+from engine.agents.loop import AgentLoop, answer_colleague
+from engine.agents.reply import NoReply, draft_reply
 from engine.authoring.edits import plain
-from engine.authoring.replay import SEED, TEMPERATURE, Setup, as_they_come, model_calls, total
-from engine.context import Engine
+from engine.authoring.replay import SEED, TEMPERATURE, Setup, as_they_come
+from engine.domain.ticket import Ticket
+from engine.domain.trace import Span, Trace
 from engine.errors import NotFound, Unavailable, VocionError
-from engine.text import Json, one_line, visible
-from engine.tickets.ticket import Ticket
-from engine.trace import Span, Trace
+from engine.models.builtin.backend import BUILTIN
+from engine.models.request import Request, object_schema
+from engine.text import one_line
 from engine.workspace.documents import suggest
 from engine.workspace.models import Agent, EvalCase, EvalSuite, ExpectedCall
 from engine.workspace.version import Workspace
 
-PASSED, FAILED, NOT_JUDGED = "passed", "failed", "not judged"
 CHAT = "chat"  # The tag of a case whose input is a colleague's question, not a ticket.
 INPUTS = {"message", "subject", "name", "summary", "previous"}  # What a skill can be handed.
 
@@ -35,18 +31,22 @@ _JUDGE = (
     "You check an assistant's output. It passes only if it meets every criterion below. Judge the"
     " meaning, not the wording. Give your reason in one sentence, then the verdict."
 )
-_VERDICT = {
-    "type": "object",
-    "properties": {"reason": {"type": "string"}, "passed": {"type": "boolean"}},
-    "required": ["reason", "passed"],
-    "additionalProperties": False,
-}
+_VERDICT = object_schema(reason={"type": "string"}, passed={"type": "boolean"})
+
+
+class EvalState(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_JUDGED = "not judged"
+
+
+PASSED, FAILED, NOT_JUDGED = EvalState
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class EvalCheck:
     what: str
-    state: str
+    state: EvalState
     why: str = ""
 
     def __str__(self) -> str:
@@ -62,7 +62,7 @@ class Trial:
     case: EvalCase
     output: str = ""
     no_reply: str = ""
-    checks: list[Check] = field(default_factory=list)
+    checks: list[EvalCheck] = field(default_factory=list)
     seconds: float = 0
     cost: float | None = 0
 
@@ -71,7 +71,7 @@ class Trial:
         return self.case.name or f"{self.number}. {one_line(self.case.input, 50)}"
 
     @property
-    def state(self) -> str:
+    def state(self) -> EvalState:
         states = {check.state for check in self.checks}
         return next(each for each in (FAILED, NOT_JUDGED, PASSED) if each in states)
 
@@ -84,9 +84,7 @@ def select(workspace: Workspace, names: Sequence[str], tags: Sequence[str]) -> l
     """A name is a suite's slug or file, or the agent or skill that suites test."""
 
     def known_as(suite: EvalSuite) -> set[str]:
-        return {
-            each for each in (suite.slug, suite.file, suite.agent_slug, suite.skill_slug) if each
-        }
+        return set(filter(None, (suite.slug, suite.file, suite.agent_slug, suite.skill_slug)))
 
     suites = list(workspace.evals.values())
     if not suites:
@@ -110,33 +108,34 @@ def select(workspace: Workspace, names: Sequence[str], tags: Sequence[str]) -> l
 
 
 def run(
-    engine: Engine, trials: Sequence[Trial], *, judge: str | None = None, fresh: bool = False
+    toolkit: Toolkit, trials: Sequence[Trial], *, judge: str | None = None, fresh: bool = False
 ) -> AsyncIterator[Trial]:
     """Each trial as it ends. `judge` is the model for rubrics, by default the agent's own."""
-    workspace = engine.workspace
+    workspace = toolkit.context.workspace
+    setup = Setup(workspace)
 
     async def one(trial: Trial) -> Trial:
         trace, began = Trace(workspace.version), time.perf_counter()
-        fixed: Json = {"fresh": fresh, "dry": True, "temperature": TEMPERATURE, "seed": SEED}
-        job = Job(engine, workspace, trace, "eval", **fixed)
+        job = setup.job(toolkit, trace)
+        job.key, job.fresh = "eval", fresh
         try:
             agent = _agent(workspace, trial.suite)
-            await _answer(job, agent, trial, fixed)
+            await _answer(job, agent, trial)
             trial.checks += _checks(trial, trace.spans)
             if trial.case.rubric.strip() or trial.case.expected_output.strip():
                 trial.checks.append(await _judge(job, judge or job.model_for(agent), trial))
         except Unavailable:
             raise
         except VocionError as error:
-            trial.checks.append(Check("runs", FAILED, str(error)))
-        trial.checks = trial.checks or [Check("expects nothing", NOT_JUDGED, "add a check")]
+            trial.checks.append(EvalCheck("runs", FAILED, str(error)))
+        trial.checks = trial.checks or [EvalCheck("expects nothing", NOT_JUDGED, "add a check")]
         trial.seconds = time.perf_counter() - began
-        trial.cost = total([call.cost for call in model_calls(trace)])
+        trial.cost = trace.cost
         return trial
 
     agents = {trial.suite.agent_slug or "" for trial in trials}
-    models = {each for slug in agents for each in Setup(workspace).models(engine, slug)}
-    return as_they_come(engine, models, one, trials)
+    models = {each for slug in agents for each in setup.models(toolkit.context, slug)}
+    return as_they_come(toolkit, models, one, trials)
 
 
 def objection(trials: Sequence[Trial], *, strict: bool) -> str:
@@ -147,34 +146,6 @@ def objection(trials: Sequence[Trial], *, strict: bool) -> str:
     if not any(check.state == PASSED for trial in trials for check in trial.checks):
         return "Nothing was checked. Rubrics need a language model: name one with --judge."
     return "A case was not judged." if strict and NOT_JUDGED in states else ""
-
-
-def junit(trials: Sequence[Trial]) -> bytes:
-    """A case that was not judged is `skipped`."""
-
-    def safe(text: str) -> str:
-        return re.sub("[\ufffe\uffff]", "\ufffd", visible(text))
-
-    def counts(own: Sequence[Trial]) -> dict[str, str]:
-        states = Counter(trial.state for trial in own)
-        found = {"tests": len(own), "failures": states[FAILED], "skipped": states[NOT_JUDGED]}
-        return {name: str(count) for name, count in found.items()}
-
-    root, by_suite = ElementTree.Element("testsuites", counts(trials)), dict[str, list[Trial]]()
-    for trial in trials:
-        by_suite.setdefault(trial.suite.slug, []).append(trial)
-    for slug, own in by_suite.items():
-        suite = ElementTree.SubElement(root, "testsuite", counts(own), name=slug)
-        for trial in own:
-            about = {"classname": slug, "name": safe(trial.name), "file": safe(trial.suite.file)}
-            case = ElementTree.SubElement(suite, "testcase", about, time=f"{trial.seconds:.3f}")
-            if trial.state != PASSED:
-                tag = "failure" if trial.state == FAILED else "skipped"
-                said = ElementTree.SubElement(case, tag, message=safe(trial.remarks[0]))
-                said.text = safe("\n".join(trial.remarks))
-            ElementTree.SubElement(case, "system-out").text = safe(trial.output or trial.no_reply)
-    ElementTree.indent(root)
-    return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))
 
 
 def _agent(workspace: Workspace, suite: EvalSuite) -> Agent:
@@ -192,7 +163,7 @@ def _is_ticket(job: Job, agent: Agent, case: EvalCase) -> bool:
     return meant and CHAT not in case.tags and bool(wiring.workflows(workspace, agent))
 
 
-async def _answer(job: Job, agent: Agent, trial: Trial, fixed: Json) -> None:
+async def _answer(job: Job, agent: Agent, trial: Trial) -> None:
     workspace, text = job.workspace, trial.case.input.strip()
     _, subject, message = (each or "" for each in _SUBJECT.split(text))
     replies = _is_ticket(job, agent, trial.case)
@@ -200,28 +171,29 @@ async def _answer(job: Job, agent: Agent, trial: Trial, fixed: Json) -> None:
         job.drafting = replies
         inputs = ({"subject": subject} if subject else {}) | {"message": message}
         first = replies and agent.skills[:-1][:1] == [slug]
-        work = Work(job, agent, inputs, f"{subject}\n\n{message}".strip())
-        trial.output = await work.use_skill(workspace.skills[slug], summarises=first)
+        loop = AgentLoop(job, agent, inputs, f"{subject}\n\n{message}".strip())
+        trial.output = await loop.use_skill(workspace.skills[slug], summarises=first)
     elif replies:
-        ticket = Ticket("", agent.slug, subject, message)
-        reply = await draft_reply(job.engine, workspace, ticket, job.trace, **fixed)
-        trial.output, trial.no_reply = reply.body, reply.no_reply
+        made = await draft_reply(job, Ticket("", agent.slug, subject, message))
+        if isinstance(made, NoReply):
+            trial.no_reply = made.reason
+        else:
+            trial.output = made.body
     else:
-        trial.output, _ = await answering.answer(job, agent, {"message": text}, text)
+        trial.output, _ = await answer_colleague(job, agent, {"message": text}, text)
 
 
-def _checks(trial: Trial, spans: list[Span]) -> Iterator[Check]:
-    def check(what: str, holds: bool, why: str) -> Check:
-        return Check(what, PASSED) if holds else Check(what, FAILED, why)
+def _checks(trial: Trial, spans: list[Span]) -> Iterator[EvalCheck]:
+    def check(what: str, is_met: bool, why: str) -> EvalCheck:
+        return EvalCheck(what, PASSED) if is_met else EvalCheck(what, FAILED, why)
 
     case, output = trial.case, plain(trial.output)
     for call in case.calls:
         why = _missed(call, spans)
         yield check(f"calls {call.skill}", not why, why)
     for phrase in case.mentions:
-        yield check(
-            f'mentions "{phrase}"', plain(phrase) in output, trial.no_reply or "it does not"
-        )
+        why = trial.no_reply or "it does not"
+        yield check(f'mentions "{phrase}"', plain(phrase) in output, why)
     for phrase in case.does_not_mention:
         yield check(f'does not mention "{phrase}"', plain(phrase) not in output, "it does")
     if case.no_reply is not None:
@@ -242,26 +214,26 @@ def _missed(expected: ExpectedCall, spans: list[Span]) -> str:
     return f"it called {', '.join(span.name for span, _ in made) or 'nothing'}"
 
 
-def _differs(wanted: Json, given: Json, span: Span) -> str:
+def _differs(wanted: Mapping[str, object], given: Mapping[str, object], span: Span) -> str:
     for name, value in wanted.items():
         if span.kind == "tool":
-            fits = name in given and plain(str(given[name])) == plain(str(value))
+            is_met = name in given and plain(str(given[name])) == plain(str(value))
         else:  # A skill has no parameters of its own, so any other name means any input.
             texts = [given.get(name, "")] if name in INPUTS else given.values()
-            fits = any(plain(str(value)) in plain(text) for text in texts)
-        if not fits:
+            is_met = any(plain(str(value)) in plain(str(text)) for text in texts)
+        if not is_met:
             had = one_line(json.dumps(given.get(name, given), ensure_ascii=False), 120)
             return f"`{name}` should have {json.dumps(value, default=str)}, and it got {had}"
     return ""
 
 
-async def _judge(job: Job, model: str, trial: Trial) -> Check:
+async def _judge(job: Job, model: str, trial: Trial) -> EvalCheck:
     rubric, expected = trial.case.rubric.strip(), trial.case.expected_output.strip()
     what = "rubric" if rubric else "expected output"
     if not rubric and plain(expected) == plain(trial.output):
-        return Check(what, PASSED)
+        return EvalCheck(what, PASSED)
     if model == BUILTIN:
-        return Check(what, NOT_JUDGED, "only a language model can judge it")
+        return EvalCheck(what, NOT_JUDGED, "only a language model can judge it")
     criteria = [_JUDGE, rubric, expected and f"The output should be, or be like, this:\n{expected}"]
     request = Request(
         "judge",
@@ -272,6 +244,5 @@ async def _judge(job: Job, model: str, trial: Trial) -> Check:
         temperature=TEMPERATURE,
         seed=SEED,
     )
-    answer = await job.ask(request, "judge", check=lambda text: parse(text, _VERDICT, "verdict"))
-    said = parse(answer.text, _VERDICT, "verdict")
-    return Check(what, PASSED if said["passed"] else FAILED, said["reason"].strip())
+    said = json.loads((await job.toolkit.models.ask(request, job.trace, fresh=job.fresh)).text)
+    return EvalCheck(what, PASSED if said["passed"] else FAILED, said["reason"].strip())

@@ -6,20 +6,19 @@ import textwrap
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from engine.agents.builtin.backend import BUILTIN
-from engine.agents.models import Models
-from engine.agents.request import Request
-from engine.authoring import changes, past, signals
-from engine.authoring.changes import Change
-from engine.authoring.past import Past
-from engine.authoring.replay import SEED, TEMPERATURE, Setup
-from engine.authoring.signals import Signal, spaced
-from engine.context import Engine
+from engine.agents.job import Toolkit
+from engine.authoring import files, past, signals
+from engine.authoring.past import PastReply
+from engine.authoring.replay import SEED, TEMPERATURE, ReplayPlan, Setup
+from engine.authoring.signals import Signal, SignalKind, spaced
+from engine.context import Context
+from engine.domain.trace import Trace
+from engine.domain.version import FileChange
 from engine.errors import BadInput, Conflict, NotFound
-from engine.store import audit
-from engine.store.db import Db
-from engine.text import Json, digest, one_line
-from engine.trace import Trace
+from engine.models.builtin.backend import BUILTIN
+from engine.models.request import Request
+from engine.store import audit, dismissed_rules, past_replies
+from engine.text import digest, one_line
 from engine.workspace.syntax import Malformed, read_yaml
 from engine.workspace.version import Workspace
 
@@ -37,61 +36,62 @@ _WORD_IT = (
 
 
 @dataclass(frozen=True, slots=True)
-class Proposal:
+class ProposedRule:
     id: str  # Of the habit, however its rule is worded.
     agent: str
     text: str
     evidence: list[Signal]
 
 
-async def proposals(engine: Engine) -> list[Proposal]:
+async def proposals(context: Context) -> list[ProposedRule]:
     """The best supported first, without those that are accepted, dismissed or already met."""
-    pasts, dismissed = await engine.store.read(_recent)
-    return await asyncio.to_thread(_propose, engine.workspace, pasts, dismissed)
+    pasts = await context.store.read(lambda db: past.load(db, past_replies.corrected(db, RECENT)))
+    dismissed = await context.store.read(dismissed_rules.ids)
+    return await asyncio.to_thread(_propose, context.workspace, pasts, dismissed)
 
 
-async def find(engine: Engine, id: str) -> Proposal:
-    for each in await proposals(engine):
+async def find(context: Context, id: str) -> ProposedRule:
+    for each in await proposals(context):
         if each.id == id:
             return each
     raise NotFound(f"No rule {id!r} is proposed. See `vocion learn`.")
 
 
-def is_read(engine: Engine, proposal: Proposal) -> bool:
-    return Setup(engine.workspace).models(engine, proposal.agent) != {BUILTIN}
+def is_read(context: Context, proposal: ProposedRule) -> bool:
+    return Setup(context.workspace).models(context, proposal.agent) != {BUILTIN}
 
 
-def worded(proposal: Proposal, text: str) -> Proposal:
+def worded(proposal: ProposedRule, text: str) -> ProposedRule:
     if not text.strip() or len(text) > MAX_RULE:
         raise BadInput(f"A rule needs from 1 to {MAX_RULE} characters.")
     return replace(proposal, text=one_line(text, MAX_RULE))
 
 
-async def reworded(engine: Engine, proposal: Proposal) -> Proposal:
+async def reworded(toolkit: Toolkit, proposal: ProposedRule) -> ProposedRule:
     """By the agent's language model, which sees the rule and no ticket."""
-    workspace, models = engine.workspace, engine.part(Models)
+    workspace, models = toolkit.context.workspace, toolkit.models
     model = models.name_for(workspace.agents.get(proposal.agent))
     if model == BUILTIN:
         raise Conflict("builtin is rule-based, and cannot reword a rule. Word it yourself.")
     asked = {"rule": proposal.text}
     request = Request("propose", model, _WORD_IT, inputs=asked, temperature=TEMPERATURE, seed=SEED)
-    text = (await models.ask(request, Trace(workspace.version), "propose")).text
+    text = (await models.ask(request, Trace(workspace.version))).text
     own = f"{_own_text(workspace, proposal.agent)}\n{proposal.text}"
     if any(signals.borrowed(text, each.past, own) for each in proposal.evidence):
         raise Conflict("The model's wording has words of a ticket in it, so it was not taken.")
     return worded(proposal, text)
 
 
-def change(engine: Engine, proposal: Proposal) -> Change:
+def change(context: Context, proposal: ProposedRule) -> FileChange:
     """The rule, added to its agent's file. The file's comments and layout stay if they can."""
     name, rule = f"{proposal.agent}-reviews", {"id": proposal.id, "text": proposal.text}
-    existing = engine.workspace.learnings.get(name)
+    existing = context.workspace.learnings.get(name)
     file = existing.file if existing else f"learnings/{name}.yaml"
-    before = changes.read(engine.root, file)
-    if before != engine.workspace.files.get(file):
+    before = files.read(context.root, file)
+    if before != context.workspace.files.get(file):
         raise Conflict(f"{file} has changed, or has an error. See `vocion check`, and try again.")
-    text = changes.text_of(before)
-    value: Json = read_yaml(text) or {
+    text = files.text_of(before)
+    value = read_yaml(text) or {
         "name": name,
         "title": "Learned from reviews",
         "description": "Rules that a person accepted, from repeated edits, rejections and notes.",
@@ -99,45 +99,40 @@ def change(engine: Engine, proposal: Proposal) -> Change:
     }
     value["rules"] = [*(value.get("rules") or []), rule]
     margin = ["", *re.findall(r"^( *)- ", text, re.MULTILINE)][-1]
-    item = textwrap.indent(textwrap.dedent(changes.as_yaml([rule])), margin)
+    item = textwrap.indent(textwrap.dedent(files.as_yaml([rule])), margin)
     appended = f"{text.rstrip()}\n{item}"
     appended = re.sub(r"\r?\n", "\r\n", appended) if "\r\n" in text else appended
     with suppress(Malformed):
         if read_yaml(appended) == value:
-            return Change(file, before, appended.encode())
-    return Change(file, before, changes.as_yaml(value).encode())
+            return FileChange(file, before, appended.encode())
+    return FileChange(file, before, files.as_yaml(value).encode())
 
 
-async def trial(engine: Engine, proposal: Proposal) -> tuple[list[Past], Setup, Setup]:
-    """What to replay: the tickets, the files with the rule, and the files without it."""
-    workspace = engine.workspace
-    changed = await asyncio.to_thread(changes.applied, workspace, change(engine, proposal))
+async def trial(context: Context, proposal: ProposedRule) -> ReplayPlan:
+    """A replay of the rule's evidence and of the pinned replies, without the rule and with it."""
+    without, with_it = context.workspace, await files.check(context, change(context, proposal))
     ids = [each.past.review_id for each in proposal.evidence[:TRIED_ON]]
-    ids += await engine.store.write(past.handful)
-    pasts = await engine.store.read(past.load, dict.fromkeys(ids))
+    ids += await context.store.write(past.default_ids)
+    pasts = await context.store.read(past.load, dict.fromkeys(ids))
     own = [each for each in pasts if each.ticket.agent == proposal.agent]
-    return own, Setup(changed), Setup(workspace)
+    return ReplayPlan(own, Setup(with_it), Setup(without))
 
 
-async def accept(engine: Engine, proposal: Proposal, shown: Change) -> None:
-    await asyncio.to_thread(changes.applied, engine.workspace, shown)
-    await asyncio.to_thread(changes.write, engine.root, shown)
-    facts: Json = {"rule": proposal.id, "file": shown.file}
-    await engine.store.write(
-        lambda db: audit.record(db, "learning.accepted", engine.actor, **facts)
+async def accept(context: Context, proposal: ProposedRule, shown: FileChange) -> None:
+    await files.save(context, shown)
+    by, rule = context.actor, proposal.id
+    await context.store.write(
+        lambda db: audit.record(db, "learning.accepted", by, rule=rule, file=shown.file)
     )
 
 
-def dismiss(db: Db, id: str) -> None:
-    db.execute("INSERT OR IGNORE INTO dismissed_rules VALUES (?)", (id,))
+async def dismiss(context: Context, proposal: ProposedRule) -> None:
+    await context.store.write(dismissed_rules.add, proposal.id)
 
 
-def _recent(db: Db) -> tuple[list[Past], set[str]]:
-    pasts = past.load(db, past.corrected(db, RECENT))
-    return pasts, {each for (each,) in db.execute("SELECT id FROM dismissed_rules")}
-
-
-def _propose(workspace: Workspace, pasts: list[Past], dismissed: set[str]) -> list[Proposal]:
+def _propose(
+    workspace: Workspace, pasts: list[PastReply], dismissed: set[str]
+) -> list[ProposedRule]:
     settled = dismissed | {rule.id for each in workspace.learnings.values() for rule in each.rules}
     found = []
     for agent in workspace.agents:
@@ -147,7 +142,7 @@ def _propose(workspace: Workspace, pasts: list[Past], dismissed: set[str]) -> li
         for wording, evidence in signals.recurring(theirs, own):
             names = [_id(agent, each) for each in evidence]
             if settled.isdisjoint(names) and not _met(wording, spaced(own)):
-                found.append(Proposal(names[0], agent, _rule(wording), evidence[::-1]))
+                found.append(ProposedRule(names[0], agent, _rule(wording), evidence[::-1]))
     return sorted(found, key=lambda each: (-len(each.evidence), each.id))
 
 
@@ -159,7 +154,8 @@ def _met(signal: Signal, own: str) -> bool:
     """Whether the files have since been changed to match an edit."""
     old, new = spaced(signal.removed), spaced(signal.said)
     still_there = bool(signal.removed) and old in own.replace(new, " ")
-    return signal.kind == "edit" and len(new.split()) > 1 and new in own and not still_there
+    is_there = len(new.split()) > 1 and new in own
+    return signal.kind is SignalKind.EDIT and is_there and not still_there
 
 
 def _own_text(workspace: Workspace, slug: str) -> str:
@@ -170,9 +166,9 @@ def _own_text(workspace: Workspace, slug: str) -> str:
 
 def _rule(signal: Signal) -> str:
     old, new = one_line(signal.removed), one_line(signal.said)
-    if signal.kind == "rejection":
+    if signal.kind is SignalKind.REJECTION:
         return f"Avoid what got drafts rejected: “{new}”."
-    if signal.kind == "note":
+    if signal.kind is SignalKind.NOTE:
         return f"Do this without being asked: “{new}”."
     if old and new:
         return f"Write “{new}” instead of “{old}”."

@@ -1,56 +1,33 @@
 """Past replies: the ticket as the agent saw it, what it drafted, and what the reviewer did."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from engine import trace as traces
 from engine.agents.deciding import NO_REPLY
-from engine.agents.drafting import OUTDATED
-from engine.errors import Conflict, NotFound
-from engine.gate import reviews
-from engine.store.db import Db
-from engine.tickets import ticket as tickets
-from engine.tickets.ticket import Ticket
-from engine.workflows import runs
-from engine.workflows.runs import Plan, Run
+from engine.context import Context
+from engine.domain.flag import FlagKind
+from engine.domain.item import Item
+from engine.domain.outcome import Outcome
+from engine.domain.review import Origin, ReviewState
+from engine.domain.run import Plan, Run, RunKind
+from engine.domain.ticket import Ticket
+from engine.domain.trace import model_calls
+from engine.errors import NotFound
+from engine.store import past_replies, replays, reviews, tickets, traces
+from engine.store.rows import Db
 
-OUTCOMES = ("edited", "unedited", "rejected", "undecided")
-HANDFUL = 8  # Decided replies that are pinned.
-WAITING = 2  # Undecided ones that join them, and more while there is room.
-
-# The last review of each customer message that an agent has drafted for. It is read from the
-# newest and only as far as it is needed, because a run's plan is slow to look into.
-_REPLIES = """
-    WITH shown AS NOT MATERIALIZED (
-        SELECT reviews.*, plan ->> 'turn' AS turn, CASE
-            WHEN reviews.state = 'rejected' THEN 'rejected' WHEN reviews.state != 'approved'
-            THEN 'undecided' WHEN edited THEN 'edited' ELSE 'unedited' END AS outcome
-        FROM reviews CROSS JOIN runs ON runs.id = run_id
-        WHERE reviews.ticket_id IS NOT NULL AND reviews.kind = 'workflow'
-            AND step_type = 'approve' AND reviews.state != 'withdrawn'
-    )
-    SELECT id FROM shown AS reply WHERE ({where})
-        AND NOT EXISTS (SELECT 1 FROM shown
-            WHERE ticket_id = reply.ticket_id AND id > reply.id AND turn = reply.turn)
-        AND EXISTS (SELECT 1 FROM runs WHERE ticket_id = reply.ticket_id AND id <= reply.run_id
-            AND kind = 'workflow' AND plan ->> 'turn' = reply.turn AND plan ->> 'agent' != '')
-    ORDER BY id {order} LIMIT :limit
-"""
-_PINNED = "id IN (SELECT review_id FROM pins WHERE pinned)"
-_FREE = "outcome = :outcome AND id NOT IN (SELECT review_id FROM pins)"
-_CORRECTED = (
-    "outcome IN ('edited', 'rejected') OR EXISTS"
-    " (SELECT 1 FROM runs WHERE ticket_id = reply.ticket_id AND plan ->> 'note' != '')"
-)
+PINNED = 8  # How many decided replies are pinned without being asked for.
+WAITING = 2  # How many undecided ones join them. More do while there is room.
 
 
 @dataclass(frozen=True, slots=True)
-class Past:
+class PastReply:
     review_id: int
     ticket: Ticket  # As it stood when it was drafted.
     plan: Plan  # Of the last draft that the files made alone, with no note.
     calls: int  # To a model, for that draft.
-    outcome: str
+    outcome: Outcome
     approved: str | None
     edited_from: str  # The agent's text that the reviewer typed over, if they did.
     reason: str  # Of a rejection.
@@ -61,103 +38,110 @@ class Past:
         return str(self.plan.input["body"])
 
 
-def customer_text(ticket: Ticket) -> str:
-    said = (f"{each.body}\n{each.quoted}" for each in ticket.messages)
-    return "\n".join([ticket.subject, ticket.id, *said])
+class ChosenReplies(NamedTuple):
+    replies: list[PastReply]
+    pinned: set[int]  # The ids of all the pinned reviews.
+    has_more: bool  # Whether there are replies besides these.
 
 
-def replies(db: Db, limit: int | None = None) -> list[int]:
-    """Their reviews' ids, newest first."""
-    return _select(db, "1", limit)
+async def choose(
+    context: Context,
+    ticket_ids: Sequence[str] = (),
+    *,
+    newest: int | None = None,
+    everything: bool = False,
+    repin: bool = False,
+    to_pin: Sequence[str] = (),
+    to_unpin: Sequence[str] = (),
+) -> ChosenReplies:
+    """The replies to some tickets, or the newest, or all. By default, it is the pinned ones.
+
+    The pins can be changed first: `repin` drops them all, and the other two name tickets.
+    """
+
+    def pick(db: Db) -> list[int]:
+        if repin:
+            replays.clear_pins(db)
+        for ticket in (*to_pin, *to_unpin):
+            replays.pin(db, _of_ticket(db, ticket), ticket in to_pin)
+        if ticket_ids:
+            return [id for ticket in dict.fromkeys(ticket_ids) for id in _of_ticket(db, ticket)]
+        return past_replies.newest(db, newest) if everything or newest else default_ids(db)
+
+    def read(db: Db, ids: list[int]) -> ChosenReplies:
+        has_more = len(past_replies.newest(db, len(ids) + 1)) > len(ids)
+        return ChosenReplies(load(db, ids), replays.pinned(db), has_more)
+
+    return await context.store.read(read, await context.store.write(pick))
 
 
-def corrected(db: Db, limit: int) -> list[int]:
-    """The newest that were edited, rejected or given a note."""
-    return _select(db, _CORRECTED, limit)
+async def pin(context: Context, review_id: int, on: bool) -> None:
+    await context.store.write(replays.pin, [review_id], on)
 
 
-def of_ticket(db: Db, ticket_id: str) -> list[int]:
-    tickets.get(db, ticket_id)
-    if found := _select(db, "ticket_id = :ticket", ticket=ticket_id):
-        return found
-    raise NotFound(f"No agent has drafted a reply to {ticket_id}, so there is none to compare.")
+async def ticket_as_drafted(context: Context, item: Item) -> Ticket:
+    """An item's ticket as its agent saw it, or as it is now if no agent has drafted for it."""
+    assert item.ticket
+    reply = await context.store.read(find, item.review.id) if item.review else None
+    return reply.ticket if reply else item.ticket
 
 
-def load(db: Db, review_ids: Iterable[int]) -> list[Past]:
-    return [past for each in review_ids if (past := _find(db, each))]
-
-
-def get(db: Db, review_id: int) -> Past:
-    if past := _find(db, review_id):
-        return past
-    raise Conflict(f"Review {review_id} is not an agent's reply to a ticket.")
-
-
-def pinned(db: Db) -> set[int]:
-    return {each for (each,) in db.execute("SELECT review_id FROM pins WHERE pinned")}
-
-
-def pin(db: Db, review_ids: Iterable[int], on: bool = True) -> None:
-    db.executemany("INSERT OR REPLACE INTO pins VALUES (?, ?)", ((id, on) for id in review_ids))
-
-
-def unpin_all(db: Db) -> None:
-    db.execute("DELETE FROM pins")
-
-
-def handful(db: Db) -> list[int]:
+def default_ids(db: Db) -> list[int]:
     """The same decided replies each time, topped up with the newest of each outcome in turn."""
-    free = {each: _select(db, _FREE, HANDFUL, outcome=each) for each in OUTCOMES[:-1]}
+    outcomes = Outcome.EDITED, Outcome.UNEDITED, Outcome.REJECTED
+    free = {each: past_replies.never_pinned(db, each, PINNED) for each in outcomes}
     for outcome, ids in free.items():
-        if ids and not _select(db, f"{_PINNED} AND outcome = :outcome", 1, outcome=outcome):
-            pin(db, [ids.pop(0)])
-    in_turn = [id for at in range(HANDFUL) for ids in free.values() for id in ids[at : at + 1]]
-    pin(db, in_turn[: max(0, HANDFUL - len(_select(db, _PINNED)))])
-    chosen = _select(db, _PINNED)
-    room = max(WAITING, HANDFUL - len(chosen))
-    return chosen + _select(db, _FREE, room, "ASC", outcome="undecided")
+        if ids and not past_replies.pinned(db, outcome):
+            replays.pin(db, [ids.pop(0)])
+    in_turn = [id for at in range(PINNED) for ids in free.values() for id in ids[at : at + 1]]
+    replays.pin(db, in_turn[: max(0, PINNED - len(past_replies.pinned(db)))])
+    chosen = past_replies.pinned(db)
+    room = max(WAITING, PINNED - len(chosen))
+    return chosen + past_replies.never_pinned(db, Outcome.UNDECIDED, room, oldest=True)
 
 
-def _select(
-    db: Db, where: str, limit: int | None = None, order: str = "DESC", **values: str
-) -> list[int]:
-    sql = _REPLIES.format(where=where, order=order)
-    return [id for (id,) in db.execute(sql, {"limit": limit or -1, **values})]
+def load(db: Db, review_ids: Iterable[int]) -> list[PastReply]:
+    return [reply for each in review_ids if (reply := find(db, each))]
 
 
-def _find(db: Db, review_id: int) -> Past | None:
+def find(db: Db, review_id: int) -> PastReply | None:
+    """It is None for a review that is not an agent's reply to a ticket."""
     review = reviews.get(db, review_id)
-    ids = db.execute(
-        "SELECT id FROM runs WHERE ticket_id = ?1 AND kind = 'workflow' AND id <= ?2"
-        " AND plan ->> 'agent' != ''"
-        " AND plan ->> 'turn' = (SELECT plan ->> 'turn' FROM runs WHERE id = ?2) ORDER BY id",
-        (review["ticket_id"], review["run_id"]),
-    ).fetchall()
-    drafts = [runs.get(db, each) for (each,) in ids]
-    if not drafts or review["kind"] != "workflow":
+    drafts = past_replies.drafts(db, review)
+    if not drafts or review.kind is not RunKind.WORKFLOW:
         return None
     run = next((each for each in reversed(drafts) if not each.plan.note), drafts[0])
-    calls = [span for span in traces.load(db, run.plan.trace_id) if span.kind == "model"]
+    calls = model_calls(traces.spans(db, run.plan.trace_id))
     forced = any(span.name == "decide" and NO_REPLY not in span.prompt for span in calls)
-    approved = reviews.revision(db, review_id).body if review["state"] == "approved" else None
-    outcome = "rejected" if review["state"] == "rejected" else "undecided"
+    revisions = reviews.revisions(db, review_id)
+    approved = revisions[-1].body if review.state is ReviewState.APPROVED else None
+    outcome = Outcome.REJECTED if review.state is ReviewState.REJECTED else Outcome.UNDECIDED
     if approved is not None:
-        outcome = "unedited" if approved.strip() == run.plan.input["body"].strip() else "edited"
-    typed_over = db.execute(
-        "SELECT draft FROM revisions WHERE review_id = ? AND origin = 'edit' ORDER BY number DESC",
-        (review_id,),
-    ).fetchone()
-    return Past(
+        is_same = approved.strip() == run.plan.input["body"].strip()
+        outcome = Outcome.UNEDITED if is_same else Outcome.EDITED
+    typed_over = [each.draft for each in revisions if each.origin is Origin.EDIT]
+    return PastReply(
         review_id,
         replace(_as_it_stood(db, run), forced=forced),
         run.plan,
         len(calls),
         outcome,
         approved,
-        typed_over[0] if typed_over and review["edited"] else "",
-        review["reason"] if outcome == "rejected" else "",
+        typed_over[-1] if typed_over and review.edited else "",
+        review.reason if outcome is Outcome.REJECTED else "",
         list(dict.fromkeys(each.plan.note for each in drafts if each.plan.note)),
     )
+
+
+def customer_text(ticket: Ticket) -> str:
+    said = (f"{each.body}\n{each.quoted}" for each in ticket.messages)
+    return "\n".join([ticket.subject, ticket.id, *said])
+
+
+def _of_ticket(db: Db, ticket_id: str) -> list[int]:
+    if found := past_replies.of_ticket(db, tickets.get(db, ticket_id).id):
+        return found
+    raise NotFound(f"No agent has drafted a reply to {ticket_id}, so there is none to compare.")
 
 
 def _as_it_stood(db: Db, run: Run) -> Ticket:
@@ -166,12 +150,8 @@ def _as_it_stood(db: Db, run: Run) -> Ticket:
     turns = [each for each in ticket.messages if 0 < each.turn <= plan.turn]
     answered = turns[-1] if turns else ticket.messages[0]
     drafted_at, drafted_turn = None, 0
-    if any(flag["kind"] == OUTDATED.kind for flag in plan.flags):
-        drafted_at, drafted_turn = db.execute(
-            "SELECT max(calls.ended_at), plan ->> 'turn' FROM runs JOIN calls ON run_id = runs.id"
-            " WHERE ticket_id = ? AND kind = 'workflow' AND runs.id < ?",
-            (ticket.id, run.id),
-        ).fetchone()
+    if any(flag.kind is FlagKind.OUTDATED_DRAFT for flag in plan.flags):
+        drafted_at, drafted_turn = past_replies.last_delivery_before(db, run)
     return replace(
         ticket,
         agent=plan.agent,

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import lru_cache
 from itertools import product
 
-from engine.agents.builtin.extract import first_name
 from engine.authoring.edits import phrases, plain, words
-from engine.authoring.past import Past, customer_text
+from engine.authoring.past import PastReply, customer_text
+from engine.models.builtin.extract import first_name
 
 MIN_TICKETS = 2
 MAX_PHRASE = 200  # Characters.
@@ -24,15 +25,21 @@ _FILLER = frozenset(
 _NEGATIONS = frozenset({"no", "not", "never", "don't", "doesn't", "didn't", "less", "without"})
 
 
+class SignalKind(StrEnum):
+    EDIT = auto()
+    REJECTION = auto()
+    NOTE = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Signal:
-    past: Past
-    kind: str  # edit, rejection or note
+    past: PastReply
+    kind: SignalKind
     removed: str
     said: str  # What the reviewer typed: in the reply, as a reason or as a note.
 
 
-def recurring(pasts: Sequence[Past], own: str) -> Iterator[tuple[Signal, list[Signal]]]:
+def recurring(pasts: Sequence[PastReply], own: str) -> Iterator[tuple[Signal, list[Signal]]]:
     """Each habit's wording and its evidence. `own` is the text of the agent's own files.
 
     A habit needs tickets that do not hold its words themselves, so no customer can dictate one.
@@ -41,7 +48,8 @@ def recurring(pasts: Sequence[Past], own: str) -> Iterator[tuple[Signal, list[Si
     points: dict[str, list[frozenset[str]]] = {}
     for past in pasts:
         for signal in _signals(past):
-            key = _sides(signal) if signal.kind == "edit" else _point(signal.said, points)
+            is_edit = signal.kind is SignalKind.EDIT
+            key = _sides(signal) if is_edit else _point(signal.said, points)
             if key:
                 groups.setdefault(key, {}).setdefault(past.ticket.id, signal)
     for key in [key for key in groups if isinstance(key, tuple) and all(key)]:
@@ -60,7 +68,7 @@ def recurring(pasts: Sequence[Past], own: str) -> Iterator[tuple[Signal, list[Si
             yield min(clean, key=lambda each: (len(each.said), each.said)), list(group.values())
 
 
-def borrowed(text: str, past: Past, own: str) -> bool:
+def borrowed(text: str, past: PastReply, own: str) -> bool:
     """Whether a text has a run of words, a name or a code from the ticket, and not from `own`."""
     theirs = spaced(f"{customer_text(past.ticket)} {past.ticket.sender_name} {past.ticket.sender}")
     found, ours = words(text), spaced(own)
@@ -80,17 +88,17 @@ def spaced(text: str) -> str:
     return f" {' '.join(words(plain(text)))} "
 
 
-def _signals(past: Past) -> Iterator[Signal]:
+def _signals(past: PastReply) -> Iterator[Signal]:
     if past.approved is not None and past.edited_from:
-        for removed, added in phrases(
-            *(_general(t, past) for t in (past.edited_from, past.approved))
-        ):
+        before, after = _general(past.edited_from, past), _general(past.approved, past)
+        for removed, added in phrases(before, after):
             if max(len(removed), len(added)) <= MAX_PHRASE:
-                yield Signal(past, "edit", removed, added)
+                yield Signal(past, SignalKind.EDIT, removed, added)
             for half in ((removed, ""), ("", added)) if removed and added else ():
                 if len(words(text := "".join(half))) > RUN and len(text) <= MAX_PHRASE:
-                    yield Signal(past, "edit", *half)
-    for kind, text in (("rejection", past.reason), *(("note", note) for note in past.notes)):
+                    yield Signal(past, SignalKind.EDIT, *half)
+    notes = ((SignalKind.NOTE, note) for note in past.notes)
+    for kind, text in ((SignalKind.REJECTION, past.reason), *notes):
         for part in re.split(r"[;\n]|(?<=[.!?])\s", _general(text, past)):
             if 0 < len(part := part.strip(" .")) <= MAX_PHRASE:
                 yield Signal(past, kind, "", part)
@@ -100,7 +108,7 @@ def _sides(signal: Signal) -> tuple[str, str]:
     return plain(signal.removed).rstrip(".!,"), plain(signal.said).rstrip(".!,")
 
 
-def _general(text: str, past: Past) -> str:
+def _general(text: str, past: PastReply) -> str:
     """With the customer's name and numbers taken out, so that like edits look alike."""
     if name := first_name(past.ticket.sender_name):
         text = re.sub(rf"\b{re.escape(name)}\b", "[name]", text)

@@ -3,8 +3,9 @@
 import json
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+import msgspec
 import platformdirs
 
 from engine.disk import write_private
@@ -14,6 +15,8 @@ from engine.text import Json
 if TYPE_CHECKING:
     from engine.config.identity import Identity
 
+T = TypeVar("T")
+
 
 def home() -> Path:
     return Path(os.environ.get("VOCION_CONFIG_DIR") or platformdirs.user_config_dir("vocion"))
@@ -22,7 +25,7 @@ def home() -> Path:
 def identity_of(root: Path) -> "Identity":
     from engine.config.identity import Identity  # The console's first frame does without it.
 
-    return Identity(home() / "workspaces", root)
+    return Identity(root)
 
 
 class Config:
@@ -56,16 +59,21 @@ class Config:
         return self.folder / f"{name}.json"
 
     def read(self, name: str) -> Json:
+        return self.read_as(dict, name) or {}
+
+    def read_as(self, kind: type[T], name: str) -> T | None:
+        """The file as a value of that type, or None if the file is missing or holds `{}`."""
         try:
-            return dict(json.loads(self.path(name).read_bytes()))
+            stored = json.loads(self.path(name).read_bytes())
+            return None if stored == {} else msgspec.convert(stored, kind)
         except FileNotFoundError:
-            return {}
-        except (ValueError, TypeError) as error:
+            return None
+        except (ValueError, msgspec.ValidationError) as error:
             raise BadInput(f"{self.path(name)} is damaged. Delete it and set it again.") from error
 
-    def write(self, name: str, value: Json) -> None:
+    def write(self, name: str, value: object) -> None:
         self.settle()
         path = self.path(name)
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_private(path, json.dumps(value, indent=2).encode())
-        self.settle()  # The workspace's mark says whether it has connections.
+        write_private(path, json.dumps(msgspec.to_builtins(value), indent=2).encode())
+        self.settle()  # The workspace's tag says whether it has connections.

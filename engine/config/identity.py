@@ -1,24 +1,16 @@
-"""A workspace's hold on its folder of settings: claiming it, and taking it along after a move."""
+"""Claiming a folder of settings for a workspace, and taking it along after a move."""
 
-import os
 import shutil
 import tempfile
 import time
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from engine.config import unmarked
-from engine.config.locating import Displaced, Settled, folder_for, has_connections, locate
-from engine.config.records import (
-    Mark,
-    Owner,
-    manifest_stamp,
-    read_mark,
-    read_owner,
-    write_mark,
-    write_owner,
-)
+from engine.config import records
+from engine.config.locating import Displaced, Found, locate
+from engine.config.records import Owner, Tag, connection_files, new_id, read_owner, read_tag
 from engine.errors import BadInput, Conflict
+from engine.store.unopened import first_hash
 
 TAKEN_AWAY = Displaced(
     "This workspace's connections have moved since it was opened, so work waits. Open it again."
@@ -26,10 +18,10 @@ TAKEN_AWAY = Displaced(
 
 
 class Identity:
-    def __init__(self, shelf: Path, root: Path) -> None:
-        self._shelf, self._root = shelf, root.resolve()
-        self.folder = folder_for(shelf, self._root)
-        self._id = ""  # Once known it stays, whatever becomes of the workspace's folder.
+    def __init__(self, root: Path) -> None:
+        self._root = root.resolve()
+        self.folder = records.settings_folder(self._root)
+        self._id = ""  # Once it is known it stays, whatever becomes of the workspace's folder.
 
     def displaced(self) -> Displaced | None:
         """None means that `folder` holds this workspace's own settings, or does not exist."""
@@ -37,127 +29,88 @@ class Identity:
             return None
         if self._id:
             return TAKEN_AWAY
-        found = locate(self._shelf, self._root)
-        if isinstance(found, Displaced):
+        if isinstance(found := locate(self._root), Displaced):
             return found
         return self._claim() if self.folder.exists() else None
 
     def settle(self) -> None:
         """Claim the folder if nothing stands in the way, and bring both records up to date."""
         with suppress(OSError):  # A workspace can run on the environment, with a read-only home.
-            if not (read_mark(self._root) or self._id) and self._is_new():
+            if not (read_tag(self._root) or self._id) and locate(self._root) is Found.NOTHING:
                 # Even with a read-only home, its store must not pass for one of 0.1.0's.
-                self._mark(_new_owner().id, connected=False)
+                self._tag(new_id(), connected=False)
             if not (self._id or self._is_claimed()):
                 self._claim()
-            owner, mark = read_owner(self.folder), read_mark(self._root)
-            if owner and mark and owner.id == mark.id == self._id:
+            owner, tag = read_owner(self.folder), read_tag(self._root)
+            if owner and tag and owner.id == tag.id == self._id:
                 self._record(owner)
 
     def start_fresh(self) -> None:
         """Become a new workspace with no settings. Earlier ones stay for their owner to fetch."""
         with self._lock():
             self._set_aside()
-            self._record(_new_owner())
+            self._record(Owner(new_id()))
 
     def bring_along(self, old_root: Path | None = None) -> None:
         """Take the settings that are known to be this workspace's, or those of `old_root`."""
         with self._lock():
-            found = locate(self._shelf, self._root)
+            found = locate(self._root)
             if isinstance(found, Displaced):
-                source = self._filed_under(old_root) if old_root else found.settings
-                if source is None:
+                if not (source := _filed_under(old_root) if old_root else found.settings):
                     raise Conflict(found.reason)
-            elif old_root is None:
-                return
-            elif found is Settled.AT_HOME and has_connections(self.folder):
+                self._take(source)
+            elif old_root and found is Found.OWN and connection_files(self.folder):
                 raise Conflict("This workspace has connections of its own, so nothing changed.")
-            else:
-                source = self._filed_under(old_root, but=self.folder)
-            self._take(source)
-
-    def _is_new(self) -> bool:
-        return locate(self._shelf, self._root) is Settled.NEW
+            elif old_root:
+                self._take(_filed_under(old_root, but=self.folder))
 
     def _is_claimed(self) -> bool:
         if not (owner := read_owner(self.folder)):
             return False
-        if not self._id and (mark := read_mark(self._root)) and mark.id == owner.id:
+        if not self._id and (tag := read_tag(self._root)) and tag.id == owner.id:
             self._id = owner.id
         return self._id == owner.id
 
     def _claim(self) -> Displaced | None:
         with self._lock():
-            found = locate(self._shelf, self._root)
-            if found is Settled.AT_HOME:
-                self._record(read_owner(self.folder) or self._first_owner())
-            elif found is Settled.NEW:
-                self._set_aside()
-                # It keeps its id, by which another config folder may know it.
-                owner, mark = _new_owner(), read_mark(self._root)
-                self._record(owner._replace(id=mark.id) if mark else owner)
-            else:
-                if not (read_mark(self._root) or unmarked.history(self._root).first_hash):
-                    # Without a mark, the store that begins now would pass for one of 0.1.0's.
-                    self._mark_as_apart(found)
+            found, tag = locate(self._root), read_tag(self._root)
+            if isinstance(found, Displaced):
+                if not (tag or first_hash(self._root)):
+                    # Without a tag, the store that begins now would pass for one of 0.1.0's.
+                    owner = read_owner(found.settings) if found.settings else None
+                    self._tag(owner.id if owner else new_id(), connected=True)
                 return found
+            if found is Found.OWN:
+                self._take(self.folder)
+            else:
+                self._set_aside()
+                self._record(Owner(tag.id if tag else new_id()))  # Another machine may know its id.
         return None
-
-    def _mark_as_apart(self, found: Displaced) -> None:
-        owner = read_owner(found.settings) if found.settings else None
-        self._mark((owner or _new_owner()).id, connected=True)
-
-    def _mark(self, id: str, *, connected: bool) -> None:
-        mark = read_mark(self._root)
-        from_0_1_0 = mark.from_0_1_0 if mark else bool(unmarked.history(self._root).first_hash)
-        write_mark(self._root, Mark(id, connected, from_0_1_0))
 
     def _take(self, source: Path) -> None:
         """Move the settings here, or copy them if another workspace may still be using them."""
-        owner = read_owner(source)
-        if source == self.folder:
-            self._record(owner or self._first_owner())
-        elif owner and not self._is_in_use(source, owner):
+        owner = read_owner(source) or Owner(new_id(), store=first_hash(self._root))
+        if source != self.folder:
+            if _may_be_in_use(source, owner):
+                records.write_owner(source, owner)  # No other workspace at that path can have them.
+                copy = Path(tempfile.mkdtemp(dir=source.parent, prefix="."))
+                source = shutil.copytree(source, copy, dirs_exist_ok=True)
+                records.write_owner(source, owner := Owner(new_id(), store=owner.store))
             self._set_aside()
             source.rename(self.folder)
-            self._record(owner)
-        else:
-            if owner is None:  # From now on, no other workspace at the old path can have them.
-                write_owner(source, owner := self._first_owner())
-            copy = Path(tempfile.mkdtemp(dir=self._shelf, prefix="."))
-            shutil.copytree(source, copy, dirs_exist_ok=True)
-            write_owner(copy, heir := _new_owner()._replace(store=owner.store))
-            self._set_aside()
-            copy.rename(self.folder)
-            self._record(heir)
-
-    def _is_in_use(self, folder: Path, owner: Owner) -> bool:
-        """Whether the workspace that these settings were made for may still be where it was."""
-        if not owner.path:
-            return True
-        root = Path(owner.path)
-        is_current = folder == folder_for(self._shelf, root)
-        return is_current and locate(self._shelf, root) is Settled.AT_HOME
-
-    def _filed_under(self, old_root: Path, but: Path | None = None) -> Path:
-        """The newest settings of that path that hold connections, else simply the newest."""
-        name = folder_for(self._shelf, old_root.resolve()).name
-        current = self._shelf / name
-        folders = [current, *sorted(self._shelf.glob(f"{name}.*"), reverse=True)]
-        folders = [folder for folder in folders if folder.is_dir() and folder != but]
-        if not folders:
-            raise BadInput(f"Nothing is stored for {old_root}. Give the workspace's earlier path.")
-        return max(folders, key=has_connections)
-
-    def _first_owner(self) -> Owner:
-        return _new_owner()._replace(store=unmarked.history(self._root).first_hash)
+        self._record(owner)
 
     def _record(self, owner: Owner) -> None:
         """The owner is written first, because it alone is enough to recognise the workspace."""
-        here = owner._replace(path=str(self._root), manifest=manifest_stamp(self._root))
-        write_owner(self.folder, here)
-        self._mark(owner.id, connected=has_connections(self.folder))
+        manifest = records.manifest_stamp(self._root)
+        records.write_owner(self.folder, Owner(owner.id, str(self._root), manifest, owner.store))
+        self._tag(owner.id, connected=bool(connection_files(self.folder)))
         self._id = owner.id
+
+    def _tag(self, id: str, *, connected: bool) -> None:
+        tag = read_tag(self._root)
+        from_0_1_0 = tag.from_0_1_0 if tag else bool(first_hash(self._root))
+        records.write_tag(self._root, Tag(id, connected, from_0_1_0))
 
     def _set_aside(self) -> None:
         if self.folder.exists():
@@ -166,9 +119,22 @@ class Identity:
     def _lock(self) -> AbstractContextManager[object]:
         from filelock import FileLock  # It is slow to import, and seldom needed.
 
-        self._shelf.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return FileLock(self._shelf / ".lock")
+        self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return FileLock(self.folder.with_name(".lock"))
 
 
-def _new_owner() -> Owner:
-    return Owner(os.urandom(16).hex(), path="", manifest="", store="")
+def _may_be_in_use(settings: Path, owner: Owner) -> bool:
+    """Whether the workspace that these settings were made for may still be where it was."""
+    root = Path(owner.path)
+    is_current = settings == records.settings_folder(root)
+    return not owner.path or (is_current and locate(root) is Found.OWN)
+
+
+def _filed_under(old_root: Path, but: Path | None = None) -> Path:
+    """The newest settings of that path that hold connections, or else simply the newest."""
+    current = records.settings_folder(old_root.resolve())
+    set_aside = sorted(current.parent.glob(f"{current.name}.*"), reverse=True)
+    folders = [folder for folder in (current, *set_aside) if folder.is_dir() and folder != but]
+    if not folders:
+        raise BadInput(f"Nothing is stored for {old_root}. Give the workspace's earlier path.")
+    return next(filter(connection_files, folders), folders[0])

@@ -25,7 +25,7 @@ def is_address(text: str) -> bool:
 
 
 def on_the_wire(address: str) -> str:
-    """With a domain in another script as punycode."""
+    """The address with its domain in punycode, if that is in another script."""
     name, _, domain = address.rpartition("@")
     if name and not domain.isascii():
         import idna
@@ -62,6 +62,6 @@ def recipients(field: str, value: object) -> str:
 
 
 def _split(text: str) -> list[str]:
-    """Without display names. `email.utils` drops or mends what is malformed, by version."""
+    """Drop the display names. `email.utils` would also drop or alter a malformed address."""
     entries = (entry.strip() for entry in _ENTRY.findall(text))
     return [named[1].strip() if (named := _NAMED.fullmatch(e)) else e for e in entries]

@@ -5,12 +5,10 @@ from dataclasses import replace
 
 from pydantic import ConfigDict, Field
 
-from engine.mail import skipping
+from engine.domain.knowledge import Document
+from engine.domain.message import Message, Skip
 from engine.mail.addresses import comparable
 from engine.mail.reading import read
-from engine.records import Document, Message
-from engine.store.db import Db
-from engine.text import dumps
 from engine.workspace.models import Model
 
 DAY = 86_400
@@ -19,7 +17,7 @@ DOCUMENT_DAYS = 365
 MAX_HISTORY = 20  # Of a thread that is met late, the newest messages that are read.
 
 
-class Window(Model):
+class MailboxSourceSettings(Model):
     # A mistyped filter would otherwise turn personal mail into tickets.
     model_config = ConfigDict(extra="forbid")
 
@@ -34,18 +32,16 @@ def message_of(raw: bytes, at: float, own: Collection[str], *, sent: bool) -> Me
     message = replace(read(raw, own=own), received_at=at)
     if not (sent and to_others(message.sender, message.recipients, own)):
         return message
-    return replace(
-        message, outgoing=True, skip="" if message.skip == skipping.OWN else message.skip
-    )
+    return replace(message, outgoing=True, skip=None if message.skip is Skip.OWN else message.skip)
 
 
 def to_others(sender: str, recipients: Iterable[str], own: Collection[str]) -> bool:
     return any(each.lower() not in (*own, sender.lower()) for each in recipients)
 
 
-def may_be_a_person(skip: str) -> bool:
+def may_be_a_person(skip: Skip | None) -> bool:
     """A customer's mail may come through a list, or be too large to read."""
-    return not skip or skip.startswith((skipping.MAILING_LIST, skipping.UNREADABLE))
+    return skip in (None, Skip.MAILING_LIST, Skip.UNREADABLE)
 
 
 def is_answered(thread: Collection[Message]) -> bool:
@@ -73,7 +69,7 @@ def _answers(reply: Message, question: Message) -> bool:
 
 
 def _customers(message: Message) -> set[str]:
-    if message.skip == skipping.MAILING_LIST:  # Reply-To may name the list.
+    if message.skip is Skip.MAILING_LIST:  # Reply-To may name the list.
         return comparable((message.sender, *message.reply_to))
     return comparable(message.reply_to or (message.sender,))
 
@@ -83,12 +79,6 @@ def in_order(messages: Iterable[Message]) -> list[Message]:
     return sorted(
         messages, key=lambda each: (each.outgoing, each.received_at, len(each.references))
     )
-
-
-def known(db: Db, links: Iterable[str]) -> set[str]:
-    """Those of these Message-IDs and `thread ID`s that lead to a ticket."""
-    sql = "SELECT link FROM ticket_links WHERE link IN (SELECT value FROM json_each(?))"
-    return {link for (link,) in db.execute(sql, (dumps(list(links)),))}
 
 
 def document_of(id: str, message: Message) -> Document:

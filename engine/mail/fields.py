@@ -13,7 +13,7 @@ from engine.mail.addresses import is_address
 MAX_LINE = 2000  # Characters kept of a subject, a name or a file name.
 MAX_REFERENCES = 50
 
-_ID = re.compile(r"<[!-;=?-~]{1,900}>")
+MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 _ENCODED = re.compile(r"(?:=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s+(?==\?))?)+", re.I)
 _ADDRESS_AS_NAME = re.compile(r'(^|,)\s*([^,"<>@]*@[^,"<>]*)(?=<)')
 _UNBRACKETED = re.compile(r"(?:^|(?<=[ ,;:]))([^ ,;:@]+@[^ ,;]+)")
@@ -64,7 +64,7 @@ def ids(value: str) -> tuple[str, ...]:
     """Message ids with their brackets. Of very many, the thread's first and its latest."""
     value = value.strip()
     whole = "".join(value.split()) if "<" in value else f"<{value}>"
-    found = list(dict.fromkeys(_ID.findall(whole)))
+    found = list(dict.fromkeys(MESSAGE_ID.findall(whole)))
     del found[1 : 1 - MAX_REFERENCES]
     return tuple(found)
 

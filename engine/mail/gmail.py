@@ -1,138 +1,145 @@
 """A mailbox behind the Gmail API."""
 
 from base64 import urlsafe_b64encode
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from engine.config import Config
+from engine.domain.call import Call
+from engine.domain.mail import Mail, Receipt
 from engine.errors import Uncertain
+from engine.mail.accounts import GmailAccount
 from engine.mail.building import build
-from engine.mail.gmail_api import Api, Missing, time_of
+from engine.mail.gmail_api import GmailApi, Missing
 from engine.mail.gmail_quota import Purpose, reading_for
+from engine.mail.gmail_replies import GmailDraft, GmailMessage, GmailPage, GmailProfile, SendAs
 from engine.mail.parts import headers
 from engine.mail.recovery import CLOCK_SLACK, Sighting, recover
-from engine.records import Call
-from engine.text import Json
 
 MAX_LOOKS = 200  # Drafts and sent messages read in search of one lost write.
 OLDER_LOOKS = 3  # Of each listing, those read although they seem older than the write.
+MAX_RECENT_SENT = 30  # Reading them must fit in the quota that a sync leaves.
 
 
 class Gmail:
-    def __init__(self, account: Json, config: Config) -> None:
-        self.api = Api(account, config)
-        self.account = account
-        self._identity: Json | None = None
+    def __init__(self, account: GmailAccount, config: Config) -> None:
+        self.account, self.api = account, GmailApi(account, config)
+        self._identified: GmailAccount | None = None
 
     async def close(self) -> None:
         await self.api.close()
 
     async def check(self) -> str:
-        await self.api.get("drafts", maxResults=1)
-        return f"Gmail, signed in as {(await self.identity())['user'] or 'the token holder'}"
+        await self.api.get(GmailPage, "drafts", maxResults=1)
+        return f"Gmail, signed in as {(await self.identify()).user or 'the token holder'}"
 
-    async def identity(self) -> Json:
-        """The account's `user`, its default From, and the `aliases` that it may write from."""
-        if self._identity is None:
-            found = []
-            with suppress(Missing):
-                found = (await self.api.get("settings/sendAs")).get("sendAs", [])
-            if not found:  # A stand-in for Gmail may have either of the two, or neither.
-                with suppress(Missing, KeyError):
-                    found = [{"sendAsEmail": (await self.api.get("profile"))["emailAddress"]}]
-
-            def marked(flag: str) -> Json:
-                return next((each for each in found if each.get(flag)), found[0] if found else {})
-
-            self._identity = {
-                "user": marked("isPrimary").get("sendAsEmail", ""),
-                "address": marked("isDefault").get("sendAsEmail", ""),
-                "aliases": [
-                    each["sendAsEmail"]
-                    for each in found
-                    if each.get("verificationStatus") != "pending"
-                ],
-            }
-        return self._identity
+    async def identify(self) -> GmailAccount:
+        """The account with its user, its default From and its aliases, as Gmail has them now."""
+        if self._identified is None:
+            senders = await self._senders()
+            usable = (each for each in senders if each.verification_status != "pending")
+            self._identified = replace(
+                self.account,
+                user=max(senders, key=lambda each: each.is_primary).send_as_email,
+                address=max(senders, key=lambda each: each.is_default).send_as_email,
+                aliases=tuple(each.send_as_email for each in usable if each.send_as_email),
+            )
+        return self._identified
 
     async def labels(self) -> list[str]:
-        found = []
         with suppress(Missing):
-            found = (await self.api.get("labels")).get("labels", [])
-        return sorted(label["name"] for label in found if label.get("type") != "system")
+            page = await self.api.get(GmailPage, "labels")
+            return sorted(label.name for label in page.labels if label.type != "system")
+        return []
 
     def link(self, thread_id: str) -> str:
-        """To the thread, because a draft's message id changes with each edit."""
-        user = self.account.get("user")
-        account = f"?authuser={quote(user)}" if user else ""
+        """A link names the thread, because a draft's message id changes with each edit."""
+        account = f"?authuser={quote(self.account.user)}" if self.account.user else ""
         return f"https://mail.google.com/mail/{account}#all/{thread_id}"
 
-    async def deliver(self, call: Call) -> Json:
-        raw = build(call, self.account["address"], self.account.get("name", ""))
+    async def deliver(self, call: Call) -> Receipt:
+        raw = build(call, self.account.address, self.account.name)
         message = {"raw": urlsafe_b64encode(raw).decode()}
         if call.thread.thread_id:
             with suppress(Missing):  # The thread was deleted. The headers still name it.
                 return await self._write(call, message | {"threadId": call.thread.thread_id})
         return await self._write(call, message)
 
-    async def find(self, call: Call) -> Json | None:
+    async def find(self, call: Call) -> Receipt | None:
         with reading_for(Purpose.DELIVERY):
             return await recover(call, self._look)
 
-    async def drafts(self, since: float) -> list[Sighting]:
+    async def recent(self, since: float) -> list[Sighting]:
         seen, older = [], 0
-        async for draft in self.api.each("drafts"):
-            if found := await self.api.message(draft["message"]["id"]):
-                message, raw = found
-                result = self._result(message, draft["id"])
-                seen.append(Sighting(headers(raw), time_of(message), result))
-                older += time_of(message) < since
+        async for draft in self.api.drafts():
+            if sighting := await self._read(draft.message.id, draft.id):
+                seen.append(sighting)
+                older += sighting.at < since
             if older >= OLDER_LOOKS:
                 break
+        sent = await self.api.get(
+            GmailPage, "messages", labelIds="SENT", maxResults=MAX_RECENT_SENT
+        )
+        with reading_for(Purpose.DELIVERY):  # A delivery waits for this.
+            for message in sent.messages[:MAX_RECENT_SENT]:
+                if sighting := await self._read(message.id):
+                    if sighting.at < since:
+                        break
+                    seen.append(sighting)
         return seen
 
-    async def _write(self, call: Call, message: Json) -> Json:
-        if not call.input["draft"]:
-            return self._result(await self.api.post("messages/send", message))
-        draft = await self.api.post("drafts", {"message": message})
-        return self._result(draft.get("message", {}), draft.get("id"))
+    async def _senders(self) -> tuple[SendAs, ...]:
+        """A stand-in for Gmail may have the settings, the profile or neither."""
+        with suppress(Missing):
+            if senders := (await self.api.get(GmailPage, "settings/sendAs")).send_as:
+                return senders
+        with suppress(Missing):
+            return (SendAs((await self.api.get(GmailProfile, "profile")).email_address),)
+        return (SendAs(""),)
 
-    def _result(self, message: Json, draft_id: str | None = None) -> Json:
-        thread_id = message.get("threadId", "")
-        ids = {"messageId": message.get("id"), "threadId": thread_id}
-        return ids | {"link": self.link(thread_id)} | ({"draftId": draft_id} if draft_id else {})
+    async def _write(self, call: Call, message: dict[str, str]) -> Receipt:
+        if not Mail.of(call.input).draft:
+            sent = await self.api.post(GmailMessage, "messages/send", message)
+            return self._receipt(sent, sent=True)
+        draft = await self.api.post(GmailDraft, "drafts", {"message": message})
+        return self._receipt(draft.message, draft.id, sent=False)
+
+    def _receipt(self, message: GmailMessage, draft_id: str = "", *, sent: bool) -> Receipt:
+        link = self.link(message.thread_id)
+        return Receipt("sent" if sent else "draft", link, message.id, message.thread_id, draft_id)
+
+    async def _read(self, message_id: str, draft_id: str = "") -> Sighting | None:
+        if not (message := await self.api.message(message_id)):
+            return None
+        receipt = self._receipt(message, draft_id, sent="SENT" in message.label_ids)
+        return Sighting(headers(message.text), message.at, receipt)
 
     async def _look(self, call: Call) -> list[Sighting]:
-        """The thread, then the newest drafts and Sent. Never a search, which trails writes."""
-        drafts = {draft["message"]["id"]: draft["id"] async for draft in self.api.each("drafts")}
-
-        async def in_thread() -> AsyncIterator[str]:
-            if call.thread.thread_id:
-                for message in reversed(await self.api.thread(call.thread.thread_id)):
-                    if {"DRAFT", "SENT"} & set(message.get("labelIds", ())):
-                        yield message["id"]
-
-        async def drafted() -> AsyncIterator[str]:
-            for message_id in drafts:
-                yield message_id
-
-        sent = (message["id"] async for message in self.api.each("messages", labelIds="SENT"))
+        """Read the thread, then the newest drafts and Sent. A search would trail the write."""
+        drafts = {draft.message.id: draft.id async for draft in self.api.drafts()}
+        thread = await self.api.thread(call.thread.thread_id) if call.thread.thread_id else ()
+        in_thread = [each.id for each in reversed(thread) if {"DRAFT", "SENT"} & {*each.label_ids}]
+        sent = (message.id async for message in self.api.messages(labelIds="SENT"))
         seen: dict[str, Sighting] = {}
-        for listing in (in_thread(), drafted(), sent):
+        for listing in (_each(in_thread), _each(drafts), sent):
             older = 0
-            async for message_id in listing:
-                if message_id in seen or not (found := await self.api.message(message_id)):
+            async for id in listing:
+                if id in seen or not (sighting := await self._read(id, drafts.get(id, ""))):
                     continue
-                message, raw = found
-                mode = "sent" if "SENT" in message.get("labelIds", ()) else "draft"
-                result = self._result(message, drafts.get(message_id)) | {"mode": mode}
-                sighting = seen[message_id] = Sighting(headers(raw), time_of(message), result)
                 if sighting.is_of(call):
                     return [sighting]
+                seen[id] = sighting
                 if len(seen) >= MAX_LOOKS:
                     raise Uncertain(f"It is not among the {MAX_LOOKS} newest messages.")
                 older += sighting.at < call.started_at - CLOCK_SLACK
                 if older >= OLDER_LOOKS:
                     break
         return list(seen.values())
+
+
+async def _each(ids: Iterable[str]) -> AsyncIterator[str]:
+    for id in ids:
+        yield id

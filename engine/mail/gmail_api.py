@@ -4,21 +4,26 @@ import asyncio
 import random
 import re
 import time
-from base64 import urlsafe_b64decode
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
+import msgspec
 
 from engine.config import Config
 from engine.errors import Unavailable, Uncertain, VocionError
+from engine.mail.accounts import GmailAccount
 from engine.mail.gmail_quota import Quota, Throttled
-from engine.mail.google import GoogleAuth
-from engine.mail.transport import TIMEOUT, secure_url
+from engine.mail.gmail_replies import GmailDraft, GmailMessage, GmailPage
+from engine.mail.google import GOOGLE
+from engine.mail.oauth import OAuthBearer
+from engine.mail.transport import TIMEOUT, secure_url, tls
 from engine.retry_after import retry_after
-from engine.text import Json, one_line, span
+from engine.text import one_line, span
+
+T = TypeVar("T")
 
 PAGE = 500  # Gmail's largest.
 READ_PAUSES = (0.25, 1.0)  # Seconds before each repeat of a failed read.
@@ -32,75 +37,71 @@ class Missing(VocionError):
     """Gmail knows no such message, thread or history id."""
 
 
-class _Passing(Unavailable):
+class _Transient(Unavailable):
     """A fault of the network or the server, which the next request may not meet."""
 
 
-class _BrieflyThrottled(_Passing, Throttled):
+class _BrieflyThrottled(_Transient, Throttled):
     """Gmail turned a read away. Many of its limits pass within a second."""
 
 
-class Api:
-    def __init__(self, account: Json, config: Config) -> None:
-        stored = "refreshToken" in account
-        self._cure = "Run `vocion connect gmail`." if stored else "Set a new VOCION_GMAIL_TOKEN."
+class GmailApi:
+    def __init__(self, account: GmailAccount, config: Config) -> None:
+        url, is_stored = secure_url(account.url), bool(account.refresh_token)
+        self._cure = "Run `vocion connect gmail`." if is_stored else "Set a new VOCION_GMAIL_TOKEN."
         self._http = httpx.AsyncClient(
-            base_url=f"{secure_url(account['url'])}/gmail/v1/users/me/",
-            auth=GoogleAuth(account, self._cure),
+            base_url=f"{url}/gmail/v1/users/me/",
+            auth=OAuthBearer(GOOGLE, account, self._cure),
             timeout=TIMEOUT,
+            verify=tls(),
         )
-        self._config = config
-        self._quota = Quota(secure_url(account["url"]))
-        self._who = f"{account['url']} {account.get('user', '')}"
+        self._config, self._quota = config, Quota(url)
+        self._who = f"{account.url} {account.user}"
 
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def get(self, path: str, **params: Any) -> Json:
+    async def get(self, reply: type[T], path: str, **params: object) -> T:
         for pause in READ_PAUSES:
-            with suppress(_Passing):
-                return await self._request("GET", path, params=params)
+            with suppress(_Transient):
+                return await self._request(reply, "GET", path, params=params)
             await asyncio.sleep(pause * random.uniform(0.5, 1))
-        return await self._request("GET", path, params=params)
+        return await self._request(reply, "GET", path, params=params)
 
-    async def post(self, path: str, body: Json) -> Json:
-        """Made once. Raises `Uncertain` unless Gmail's answer shows what became of it."""
-        return await self._request("POST", path, json=body)
+    async def post(self, reply: type[T], path: str, body: object) -> T:
+        """It is made once, and raises `Uncertain` unless Gmail's answer shows what became of it."""
+        return await self._request(reply, "POST", path, json=body)
 
-    async def pages(self, path: str, **params: Any) -> AsyncIterator[Json]:
-        params["maxResults"] = PAGE
+    async def pages(self, path: str, **params: object) -> AsyncIterator[GmailPage]:
         while True:
-            yield (page := await self.get(path, **params))
-            if not page.get("nextPageToken"):
+            yield (page := await self.get(GmailPage, path, maxResults=PAGE, **params))
+            if not page.next_page_token:
                 return
-            params["pageToken"] = page["nextPageToken"]
+            params["pageToken"] = page.next_page_token
 
-    async def each(self, path: str, **params: Any) -> AsyncIterator[Json]:
-        """Every item of `messages` or `drafts`, newest first."""
-        async for page in self.pages(path, **params):
-            for item in page.get(path, ()):
-                yield item
+    def messages(self, **params: object) -> AsyncIterator[GmailMessage]:
+        """Their ids alone, newest first."""
+        return (each async for page in self.pages("messages", **params) for each in page.messages)
 
-    async def message(self, message_id: str) -> tuple[Json, bytes] | None:
-        """A message and its text. None if it has been deleted since it was listed."""
-        try:
-            found = await self.get(f"messages/{message_id}", format="raw")
-        except Missing:
-            return None
-        return found, urlsafe_b64decode(found.pop("raw", "") + "==")
+    def drafts(self) -> AsyncIterator[GmailDraft]:
+        return (each async for page in self.pages("drafts") for each in page.drafts)
 
-    async def thread(self, thread_id: str) -> list[Json]:
+    async def message(self, message_id: str, format: str = "raw") -> GmailMessage | None:
+        """It is None if it has been deleted since it was listed."""
+        with suppress(Missing):
+            return await self.get(GmailMessage, f"messages/{message_id}", format=format)
+        return None
+
+    async def thread(self, thread_id: str) -> tuple[GmailMessage, ...]:
         """A thread's messages without their text, oldest first."""
-        try:
-            found = await self.get(f"threads/{thread_id}", format="minimal")
-        except Missing:
-            return []
-        return list(found.get("messages", ()))
+        with suppress(Missing):
+            return (await self.get(GmailPage, f"threads/{thread_id}", format="minimal")).messages
+        return ()
 
-    async def _request(self, method: str, path: str, **options: Any) -> Json:
+    async def _request(self, reply: type[T], method: str, path: str, **options: Any) -> T:
         await self._keep_pause()
         await self._quota.spend(method, path)
-        unclear = _Passing if method == "GET" else Uncertain
+        unclear = _Transient if method == "GET" else Uncertain
         try:
             response = await self._http.request(method, path, **options)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout) as error:
@@ -109,8 +110,8 @@ class Api:
         except httpx.HTTPError as error:
             raise unclear(f"Gmail's answer was lost ({type(error).__name__}).") from error
         if response.is_success:
-            with suppress(ValueError, TypeError):
-                return dict(response.json())
+            with suppress(ValueError, msgspec.ValidationError):
+                return msgspec.convert(response.json(), reply, strict=False)
             raise unclear("Gmail's answer could not be read.")
         status, why = response.status_code, _reason(response)
         if wait := _retry_after(response):
@@ -128,14 +129,11 @@ class Api:
 
     async def _keep_pause(self) -> None:
         """A time that Gmail named binds every process, and the next one too."""
-        wait = min(self._config.read(PAUSE).get(self._who, 0) - time.time(), LONGEST_PAUSE)
+        ends = self._config.read_as(dict[str, float], PAUSE) or {}
+        wait = min(ends.get(self._who, 0) - time.time(), LONGEST_PAUSE)
         if wait > SHORT_PAUSE:
             raise Throttled(f"Gmail asked for a pause. {span(wait)} of it is left.", wait)
         await asyncio.sleep(max(wait, 0))
-
-
-def time_of(message: Json) -> float:
-    return int(message.get("internalDate", 0)) / 1000
 
 
 def _reason(response: httpx.Response) -> str:
@@ -145,7 +143,7 @@ def _reason(response: httpx.Response) -> str:
 
 
 def _retry_after(response: httpx.Response) -> float:
-    """From the header, in seconds or as a date, or from Gmail's message. Else 0."""
+    """The seconds that the header or Gmail's message asks us to wait, or 0."""
     wait = retry_after(response.headers) or 0
     with suppress(ValueError, OverflowError):
         if not wait and (named := re.search(r"Retry after (\S+Z)", response.text)):

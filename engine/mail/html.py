@@ -20,14 +20,14 @@ _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 def to_text(html: str) -> str:
     """Quotations get `>`, headings `#`, list items `-`, and links their address."""
-    page = _Page()
+    writer = _TextWriter()
     # Not closed: before Python 3.13.4 that takes quadratic time on unfinished tags.
-    page.feed(_ENDLESS_NUMBER.sub("\ufffd", html) + "\n")
-    page.end_line()
-    return "\n".join(page.lines).strip()
+    writer.feed(_ENDLESS_NUMBER.sub("\ufffd", html) + "\n")
+    writer.end_line()
+    return "\n".join(writer.lines).strip()
 
 
-class _Page(HTMLParser):
+class _TextWriter(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[str] = []

@@ -3,18 +3,19 @@
 from contextlib import suppress
 from urllib.parse import quote
 
+from engine.domain.call import Call
+from engine.domain.mail import Mail, Receipt
 from engine.errors import Unavailable, VocionError
 from engine.mail import smtp
+from engine.mail.accounts import ImapAccount
 from engine.mail.building import build
-from engine.mail.imap_session import DRAFTS, SENT, Session
+from engine.mail.imap_session import DRAFTS, SENT, ImapSession
 from engine.mail.recovery import Sighting, recover
-from engine.records import Call
-from engine.text import Json
 
 
 class Imap:
-    def __init__(self, account: Json) -> None:
-        self.session = Session(account)
+    def __init__(self, account: ImapAccount) -> None:
+        self.session = ImapSession(account)
         self.account = account
 
     async def close(self) -> None:
@@ -22,76 +23,74 @@ class Imap:
 
     async def check(self) -> str:
         drafts = await self.session.run(_drafts)
-        sent = await self.session.run(Session.special, SENT)
+        sent = await self.session.run(ImapSession.special, SENT)
         notes = "" if sent else "; it has no Sent folder, so your own answers are not seen"
-        if "smtp" not in self.account:
+        if not self.account.smtp:
             notes += "; there is no SMTP server, so it cannot send"
         else:
             try:
                 await smtp.check(self.account)
             except Unavailable as error:  # Drafts do without, and many networks block its port.
                 notes += f"; live sends will wait: {str(error).rstrip('.')}"
-        where = f"{self.account['user']} at {self.session.server.host}"
+        where = f"{self.account.user} at {self.account.imap.host}"
         return f"IMAP, signed in as {where}; drafts go to {drafts}{notes}"
 
-    async def identity(self) -> Json:
+    async def identify(self) -> ImapAccount:
         """IMAP tells nothing about its user."""
-        return {}
+        return self.account
 
     async def labels(self) -> list[str]:
-        return await self.session.run(Session.folders)
+        return await self.session.run(ImapSession.folders)
 
-    async def deliver(self, call: Call) -> Json:
-        raw = build(call, self.account["address"], self.account.get("name", ""))
-        if call.input["draft"]:
+    async def deliver(self, call: Call) -> Receipt:
+        mail, raw = Mail.of(call.input), build(call, self.account.address, self.account.name)
+        if mail.draft:
             return await self.session.run(self._draft, raw)
-        everyone = ", ".join(filter(None, (call.input["to"], call.input.get("cc"))))
-        recipients = list(dict.fromkeys(everyone.split(", ")))
-        await smtp.send(self.account, recipients, raw)
+        await smtp.send(self.account, mail.recipients, raw)
         with suppress(VocionError):  # It has left, with or without a copy.
             return await self.session.run(self._file, call, raw)
-        return {"note": "Sent, but no copy could be put in the Sent folder."}
+        return Receipt("sent", "", note="Sent, but no copy could be put in the Sent folder.")
 
-    async def find(self, call: Call) -> Json | None:
-        return await recover(call, lambda call: self.session.run(self._look, call))
+    async def find(self, call: Call) -> Receipt | None:
+        return await recover(call, lambda call: self.recent(call.started_at))
 
-    async def drafts(self, since: float) -> list[Sighting]:
-        return await self.session.run(self._sightings, DRAFTS, since)
+    async def recent(self, since: float) -> list[Sighting]:
+        return await self.session.run(self._look, since)
 
-    def _draft(self, session: Session, raw: bytes) -> Json:
-        result = self._result(session, folder := _drafts(session), "draft")
-        session.append(folder, raw, ["\\Draft", "\\Seen"])
-        return result
+    def _draft(self, session: ImapSession, raw: bytes) -> Receipt:
+        receipt = self._receipt(session, _drafts(session), sent=False)
+        session.append(receipt.folder, raw, ["\\Draft", "\\Seen"])
+        return receipt
 
-    def _file(self, session: Session, call: Call, raw: bytes) -> Json:
+    def _file(self, session: ImapSession, call: Call, raw: bytes) -> Receipt:
         """Keep a copy in Sent, unless the SMTP server does."""
         if not (folder := session.special(SENT)):
             raise VocionError("The mailbox has no Sent folder.")
-        if not session.is_gmail() and not any(s.is_of(call) for s in self._look(session, call)):
+        if not session.is_gmail() and not any(
+            each.is_of(call) for each in self._look(session, call.started_at)
+        ):
             session.append(folder, raw, ["\\Seen"])
-        return self._result(session, folder, "sent")
+        return self._receipt(session, folder, sent=True)
 
-    def _look(self, session: Session, call: Call) -> list[Sighting]:
-        since = call.started_at
-        return self._sightings(session, DRAFTS, since) + self._sightings(session, SENT, since)
-
-    def _sightings(self, session: Session, flag: str, since: float) -> list[Sighting]:
+    def _look(self, session: ImapSession, since: float) -> list[Sighting]:
         """Headers are fetched, not searched: not every server indexes ours, or does so at once."""
-        if not (folder := session.special(flag)):
-            return []
-        result = self._result(session, folder, "draft" if flag == DRAFTS else "sent")
-        return [Sighting(h.headers, h.at, result) for h in session.heads(folder, since=since)]
+        seen: list[Sighting] = []
+        for flag in (DRAFTS, SENT):
+            if folder := session.special(flag):
+                receipt = self._receipt(session, folder, sent=flag == SENT)
+                heads = session.heads(folder, since=since)
+                seen += (Sighting(head.headers, head.at, receipt) for head in heads)
+        return seen
 
-    def _result(self, session: Session, folder: str, mode: str) -> Json:
-        user = quote(self.account["user"])
-        link = f"imap://{user}@{session.server.host}/{quote(folder)}"
+    def _receipt(self, session: ImapSession, folder: str, *, sent: bool) -> Receipt:
+        user = quote(self.account.user)
+        link = f"imap://{user}@{self.account.imap.host}/{quote(folder)}"
         if session.is_gmail():
-            view = "drafts" if mode == "draft" else "sent"
-            link = f"https://mail.google.com/mail/?authuser={user}#{view}"
-        return {"mode": mode, "link": link, "folder": folder}
+            link = f"https://mail.google.com/mail/?authuser={user}#{'sent' if sent else 'drafts'}"
+        return Receipt("sent" if sent else "draft", link, folder=folder)
 
 
-def _drafts(session: Session) -> str:
+def _drafts(session: ImapSession) -> str:
     if folder := session.special(DRAFTS):
         return folder
     raise VocionError(

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.message import Message as Headers
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from imapclient import IMAPClient, imap_utf7  # type: ignore[import-untyped]
@@ -16,27 +17,29 @@ from imapclient.exceptions import LoginError  # type: ignore[import-untyped]
 from imapclient.response_parser import parse_response  # type: ignore[import-untyped]
 
 from engine.errors import Unavailable, Uncertain, VocionError
+from engine.mail.accounts import ImapAccount
+from engine.mail.exchange import Exchange
 from engine.mail.keys import KEY_HEADER
-from engine.mail.line import Line
 from engine.mail.parts import headers
-from engine.mail.servers import Server, words_of
+from engine.mail.servers import words_of
 from engine.mail.transport import TIMEOUT
-from engine.text import Json, one_line
+from engine.text import one_line
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Marks = tuple[int, int]  # A folder's UIDVALIDITY and UIDNEXT.
 
 DRAFTS, SENT = "\\Drafts", "\\Sent"
 ADDRESSED = ("To", "Cc", "Delivered-To", "X-Original-To")
 _FIELDS = f"{' '.join(ADDRESSED)} From Subject Message-ID In-Reply-To References {KEY_HEADER}"
 _HEAD = ("INTERNALDATE", "FLAGS", "RFC822.SIZE", f"BODY.PEEK[HEADER.FIELDS ({_FIELDS})]")
 _UIDS_AT_ONCE = 500  # Servers limit the length of a command.
-_RESTS_SECONDS = 90  # One poll, but not two.
+_SKIP_SECONDS = 90  # An idle folder may miss one poll, but not two.
 _BROKEN = (OSError, imaplib.IMAP4.abort)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Head:
+class ImapHead:
     """A message, short of its text."""
 
     folder: str
@@ -48,30 +51,30 @@ class Head:
     headers: Headers
 
 
-class Session:
+class ImapSession:
     """Its methods block. Call them through `run`."""
 
-    def __init__(self, account: Json) -> None:
-        self._account, self.server = account, Server(**account["imap"])
+    def __init__(self, account: ImapAccount) -> None:
+        self._account, self._server = account, account.imap
         self._client: Any = None
         self._special: dict[str, str | None] = {}
         self._asked: dict[str, float] = {}  # When each folder was last asked for its status.
-        self._line = Line()  # That of the latest call.
+        self._exchange = Exchange()  # That of the latest call.
         self._one_call = asyncio.Lock()
         self._one_thread = threading.Lock()  # A cancelled call's thread may still be ending.
 
     async def run(
-        self, work: Callable[Concatenate["Session", P], T], *args: P.args, **kwargs: P.kwargs
+        self, work: Callable[Concatenate["ImapSession", P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Do some work in a thread, logged in. A connection that died idle is opened again."""
-        line = Line()
         async with self._one_call:
-            self._line = line
-            return await line.run(lambda: self._do(line, lambda: work(self, *args, **kwargs)))
+            self._exchange = exchange = Exchange()
+            job = partial(work, self, *args, **kwargs)
+            return await exchange.run(partial(self._with_plain_errors, exchange, job))
 
     def close(self) -> None:
         """Never waits for the server. A call that is under way fails, and disconnects itself."""
-        self._line.cut()
+        self._exchange.abort()
         if self._one_thread.acquire(blocking=False):
             self._disconnect()
             self._one_thread.release()
@@ -80,7 +83,7 @@ class Session:
         return bool(self._client.has_capability("X-GM-EXT-1"))
 
     def folders(self) -> list[str]:
-        """Those that may hold incoming mail."""
+        """The folders that may hold incoming mail."""
         other = {b"\\noselect", b"\\drafts", b"\\sent", b"\\trash", b"\\junk", b"\\all"}
         listed = self._client.list_folders()
         return [name for flags, _, name in listed if not other & {flag.lower() for flag in flags}]
@@ -91,23 +94,24 @@ class Session:
             self._special[flag] = self._client.find_special_folder(flag.encode())
         return self._special[flag]
 
-    def marks(self, folders: Sequence[str], before: Json) -> Json:
-        """Each folder's UIDVALIDITY and UIDNEXT: in one request where the server can.
+    def marks(self, folders: Sequence[str], before: dict[str, Marks]) -> dict[str, Marks]:
+        """Each folder's marks, in one request if the server can do that.
 
-        Elsewhere, while all is as `before`, the folders after the first take turns.
+        Other servers are asked folder by folder. While nothing has changed since `before`, a poll
+        asks only for the first folder and for the one that has waited longest.
         """
         found = self._list_status(folders) if self._client.has_capability("LIST-STATUS") else {}
-        now, (first, *others) = time.time(), folders
-        for turn, folder in enumerate(
-            [first, *sorted(others, key=lambda f: self._asked.get(f, 0))]
-        ):
-            rested = turn > 1 and 0 <= now - self._asked.get(folder, 0) < _RESTS_SECONDS
+        now, others = time.time(), sorted(folders[1:], key=lambda name: self._asked.get(name, 0))
+        for turn, folder in enumerate([folders[0], *others]):
+            may_skip = turn > 1 and 0 <= now - self._asked.get(folder, 0) < _SKIP_SECONDS
             idle = all(marks == before.get(name) for name, marks in found.items())
-            if folder not in found and not (rested and idle and folder in before):
+            if folder not in found and not (may_skip and idle and folder in before):
                 found[folder], self._asked[folder] = self._status(folder), now
         return {folder: found.get(folder) or before[folder] for folder in folders}
 
-    def heads(self, folder: str, *, since: float | None, from_uid: int | None = None) -> list[Head]:
+    def heads(
+        self, folder: str, *, since: float | None, from_uid: int | None = None
+    ) -> list[ImapHead]:
         """Messages from the day of `since` on, and those from a UID on."""
         with self._examined(folder) as validity:
             uids: set[int] = set()
@@ -118,13 +122,13 @@ class Session:
                 uids.update(u for u in self._client.search(f"UID {from_uid}:*") if u >= from_uid)
             return self._heads(folder, validity, uids)
 
-    def heads_naming(self, folder: str, header: str, message_ids: Iterable[str]) -> list[Head]:
+    def heads_naming(self, folder: str, header: str, message_ids: Iterable[str]) -> list[ImapHead]:
         """Messages with one of these ids in that header."""
         with self._examined(folder) as validity:
             found = (self._client.search(["HEADER", header, id]) for id in message_ids)
             return self._heads(folder, validity, {uid for uids in found for uid in uids})
 
-    def texts(self, heads: Sequence[Head]) -> dict[Head, bytes]:
+    def texts(self, heads: Sequence[ImapHead]) -> dict[ImapHead, bytes]:
         """The whole of each message that is still there."""
         found = {}
         for folder in {head.folder for head in heads}:
@@ -144,39 +148,39 @@ class Session:
             raise Uncertain("The IMAP server's answer was lost.") from error
         except imaplib.IMAP4.error as error:
             said = one_line(str(error))
-            raise VocionError(f"{self.server.host} did not store the message: {said}") from error
+            raise VocionError(f"{self._server.host} did not store the message: {said}") from error
 
-    def _do(self, line: Line, work: Callable[[], T]) -> T:
+    def _with_plain_errors(self, exchange: Exchange, work: Callable[[], T]) -> T:
         with self._one_thread:
             try:
-                return self._logged_in(line, work)
+                return self._logged_in(exchange, work)
             except VocionError:
                 self._disconnect()  # The cure may be a new folder, which a new session will see.
                 raise
             except (*_BROKEN, UnicodeError) as error:
                 self._disconnect()
-                raise self.server.unreachable(error) from error
+                raise self._server.unreachable(error) from error
             except imaplib.IMAP4.error as error:
                 self._disconnect()
                 said = one_line(words_of(error))
-                raise Unavailable(f"{self.server.host} refused a request: {said}") from error
+                raise Unavailable(f"{self._server.host} refused a request: {said}") from error
 
-    def _logged_in(self, line: Line, work: Callable[[], T]) -> T:
+    def _logged_in(self, exchange: Exchange, work: Callable[[], T]) -> T:
         if self._client:
             try:
-                with line.over(self._client.socket()):
+                with exchange.over(self._client.socket()):
                     return work()
             except _BROKEN:
-                if line.is_cut:
+                if exchange.is_aborted:
                     raise
         self._connect()
-        with line.over(self._client.socket()):
+        with exchange.over(self._client.socket()):
             self._log_in()
             return work()
 
     def _connect(self) -> None:
         self._disconnect()
-        server, tls = self.server, self.server.security == "tls"
+        server, tls = self._server, self._server.security == "tls"
         self._special, self._asked = {}, {}
         self._client = IMAPClient(
             server.host,
@@ -188,16 +192,16 @@ class Session:
         self._client.normalise_times = False
 
     def _log_in(self) -> None:
-        client, user, password = self._client, self._account["user"], self._account["password"]
-        if self.server.security == "starttls":
-            client.starttls(self.server.context())
+        client, user, password = self._client, self._account.user, self._account.password
+        if self._server.security == "starttls":
+            client.starttls(self._server.context())
         try:
             (client.login if (user + password).isascii() else client.plain_login)(user, password)
         except LoginError as error:
             cause = error.__context__ or error  # IMAPClient's own error garbles the words.
             if isinstance(cause, imaplib.IMAP4.abort):  # The connection dropped.
                 raise cause from None
-            raise self.server.refused_login(user, password, words_of(cause)) from None
+            raise self._server.refused_login(user, password, words_of(cause)) from None
 
     def _disconnect(self) -> None:
         client, self._client = self._client, None
@@ -210,9 +214,9 @@ class Session:
         yield self._client.select_folder(folder, readonly=True)[b"UIDVALIDITY"]
         self._client.close_folder()  # The status of an open folder may be out of date.
 
-    def _heads(self, folder: str, validity: int, uids: set[int]) -> list[Head]:
+    def _heads(self, folder: str, validity: int, uids: set[int]) -> list[ImapHead]:
         return [
-            Head(
+            ImapHead(
                 folder,
                 validity,
                 uid,
@@ -230,7 +234,7 @@ class Session:
                 if text := next((data[key] for key in data if key.startswith(b"BODY[")), None):
                     yield uid, data, text
 
-    def _status(self, folder: str) -> list[int]:
+    def _status(self, folder: str) -> Marks:
         try:
             return _marks(self._client.folder_status(folder, ["UIDVALIDITY", "UIDNEXT"]))
         except imaplib.IMAP4.abort:
@@ -239,7 +243,7 @@ class Session:
             known = one_line(", ".join(self.folders()))
             raise VocionError(f"There is no folder {folder!r}. Use: {known}.") from None
 
-    def _list_status(self, folders: Sequence[str]) -> dict[str, Any]:
+    def _list_status(self, folders: Sequence[str]) -> dict[str, Marks]:
         """RFC 5819, for which IMAPClient has no method."""
         imap = self._client._imap
         names = b" ".join(map(self._client._normalise_folder, folders))
@@ -253,5 +257,5 @@ class Session:
         }
 
 
-def _marks(status: dict[bytes, int]) -> list[int]:
-    return [status[b"UIDVALIDITY"], status[b"UIDNEXT"]]
+def _marks(status: dict[bytes, int]) -> Marks:
+    return status[b"UIDVALIDITY"], status[b"UIDNEXT"]

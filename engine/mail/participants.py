@@ -8,12 +8,15 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from engine.domain.message import Message, Skip
 from engine.mail import fields, parts, skipping
 from engine.mail.addresses import comparable
 from engine.mail.conversations import may_be_a_person
-from engine.records import Message
-from engine.store.db import Db
-from engine.text import dumps
+from engine.store import messages
+from engine.store.rows import Db
+from engine.text import digest
+
+ROLES = ("customer", "member", "guest")
 
 
 class Envelope(NamedTuple):
@@ -23,7 +26,7 @@ class Envelope(NamedTuple):
     recipients: set[str]
     outgoing: bool
     at: float
-    skip: str
+    skip: Skip | None
 
     @staticmethod
     def of(message: Message) -> "Envelope":
@@ -56,30 +59,34 @@ class Participants:
 
     def admits(self, message: Message) -> bool:
         """A guest takes part only while a customer is reading along."""
-        if message.outgoing or message.skip == skipping.BOUNCE:
+        if message.outgoing or message.skip is Skip.BOUNCE:
             return True
         mail = Envelope.of(message)
         is_open = mail.recipients & self.customers
         return bool(mail.writers & self.members or (mail.writers & self.guests and is_open))
 
 
+def stamp(role: str, address: str, link: str) -> str:
+    """How a source remembers a person on a thread that has no ticket, without their address."""
+    return f"{role} {digest(link, address)[:24]}"
+
+
+def stamps_of(addresses: Iterable[str], link: str) -> list[str]:
+    """Every stamp that could name these people in the thread of that link."""
+    return [stamp(role, who, link) for who in comparable(addresses) for role in ROLES]
+
+
 def stored(db: Db, links: Iterable[str], own: Collection[str]) -> list[Envelope]:
-    """The envelopes of the tickets that these Message-IDs and `thread ID`s lead to."""
-    rows = db.execute(
-        "SELECT messages.sender, requester, outgoing, at, trace_id, substr(raw, 1, ?) FROM messages"
-        " JOIN tickets ON tickets.id = ticket_id WHERE ticket_id IN"
-        " (SELECT ticket_id FROM ticket_links WHERE link IN (SELECT value FROM json_each(?)))",
-        (parts.MAX_HEADER * 8, dumps(list(links))),
-    )
+    """The envelopes in the tickets that these links lead to."""
     found = []
-    for sender, requester, outgoing, at, trace, raw in rows:
-        headers, reply_to = parts.headers(raw or b""), requester.split(", ")
+    for head in messages.heads(db, links, parts.MAX_HEADER * 8):
+        headers, reply_to = parts.headers(head.raw), head.requester.split(", ")
         named = fields.addresses(f"{parts.header(headers, 'To')}, {parts.header(headers, 'Cc')}")
         # A ticket's state changes, so only the headers still say whether this mail was skipped.
         subject = fields.words(headers.get("Subject", ""))
-        skip = skipping.reason(headers, sender, reply_to, subject, own)
-        if trace and skip not in (skipping.BOUNCE, skipping.AUTO_REPLY):
-            skip = ""  # Someone asked for a draft all the same.
-        writers = comparable((sender, *reply_to))
-        found.append(Envelope(writers, comparable(named), outgoing, at, skip))
+        skip = skipping.reason(headers, head.sender, reply_to, subject, own)
+        if head.was_drafted and skip not in (Skip.BOUNCE, Skip.AUTO_REPLY):
+            skip = None  # Someone asked for a draft all the same.
+        writers = comparable((head.sender, *reply_to))
+        found.append(Envelope(writers, comparable(named), head.outgoing, head.at, skip))
     return found

@@ -1,7 +1,7 @@
 """The MIME tree of a mail: its readable text and the names of its attachments."""
 
 import re
-from email.message import Message as Mail
+from email.message import Message as Mime
 from email.parser import BytesParser
 from email.policy import Compat32
 from typing import Any, cast
@@ -24,7 +24,7 @@ _ONLY_HTML = re.compile(
 _CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.I)
 
 
-class _Text(Compat32):
+class _LenientPolicy(Compat32):
     """The lenient parser, with 8-bit headers read as text."""
 
     charset: str | None = None  # Of the headers that are not UTF-8.
@@ -35,16 +35,16 @@ class _Text(Compat32):
         return decode(value.encode("utf-8", "surrogateescape"), fallback=self.charset)
 
 
-def _policy(raw: bytes, **options: Any) -> _Text:
+def _policy(raw: bytes, **options: Any) -> _LenientPolicy:
     """A header is too short for a good guess, so the rest of the mail tells its charset."""
     start = raw[: MAX_HEADER * 8]
     if not start.isascii():
         declared = _CHARSET.search(start)
         options["charset"] = detect(start, fallback=declared[1].decode() if declared else None).name
-    return _Text(**options)
+    return _LenientPolicy(**options)
 
 
-class _Part(Mail):
+class _LimitedPart(Mime):
     """Stops the parser as soon as the tree passes a limit."""
 
     depth = 0
@@ -63,34 +63,34 @@ class _Part(Mail):
         super().attach(payload)
 
 
-def parse(raw: bytes) -> Mail:
+def parse(raw: bytes) -> Mime:
     if len(raw) > MAX_MAIL_BYTES:
         raise BadInput(f"it is larger than {MAX_MAIL_BYTES // 10**6} MB")
     if max(raw.count(b"\n"), raw.count(b"\r")) > MAX_LINES:
         raise BadInput(f"it has more than {MAX_LINES:,} lines")
-    return BytesParser(policy=_policy(raw, message_factory=_Part)).parsebytes(raw)
+    return BytesParser(policy=_policy(raw, message_factory=_LimitedPart)).parsebytes(raw)
 
 
-def headers(raw: bytes) -> Mail:
+def headers(raw: bytes) -> Mime:
     return BytesParser(policy=_policy(raw)).parsebytes(raw[: MAX_HEADER * 8], headersonly=True)
 
 
-def header(mail: Mail, name: str) -> str:
+def header(mail: Mime, name: str) -> str:
     return ", ".join(mail.get_all(name, [])[:20])[:MAX_HEADER]
 
 
-def content(part: Mail, attachments: list[str], forwards: list[str]) -> str:
+def content(part: Mime, attachments: list[str], forwards: list[str]) -> str:
     """The text to read. Adds to the attachments' names and to the text of attached mail."""
     kind, name = part.get_content_type(), _file_name(part)
     if not part.is_multipart():
         attached = part.get_content_disposition() == "attachment" or name
         readable = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
-        if readable and (not attached or cast(_Part, part).depth == 0):
+        if readable and (not attached or cast(_LimitedPart, part).depth == 0):
             return _text(part)
         if not kind.endswith("-signature"):
             attachments.append(name or kind)
         return ""
-    children = cast(list[Mail], part.get_payload())
+    children = cast(list[Mime], part.get_payload())
     if kind == "message/rfc822":
         attachments.append(name or "attached mail")
         forwards += [_forwarded(child, attachments, forwards) for child in children]
@@ -103,13 +103,13 @@ def content(part: Mail, attachments: list[str], forwards: list[str]) -> str:
     return texts[-1] if len(texts[0]) < 300 and _ONLY_HTML.search(texts[0]) else texts[0]
 
 
-def _forwarded(mail: Mail, attachments: list[str], forwards: list[str]) -> str:
+def _forwarded(mail: Mime, attachments: list[str], forwards: list[str]) -> str:
     top = [f"{n}: {fields.words(mail[n])}" for n in ("From", "Date", "Subject") if n in mail]
     text = content(mail, attachments, forwards).strip()
     return "\n".join(["---------- Forwarded message ----------", *top, "", text])
 
 
-def _parameter(part: Mail, name: str, header: str = "content-type") -> str:
+def _parameter(part: Mime, name: str, header: str = "content-type") -> str:
     try:
         value = part.get_param(name, "", header)
     except (TypeError, ValueError):  # Broken RFC 2231 continuations.
@@ -119,12 +119,12 @@ def _parameter(part: Mail, name: str, header: str = "content-type") -> str:
     return value
 
 
-def _file_name(part: Mail) -> str:
+def _file_name(part: Mime) -> str:
     name = _parameter(part, "filename", "content-disposition") or _parameter(part, "name")
     return fields.words(name)
 
 
-def _text(part: Mail) -> str:
+def _text(part: Mime) -> str:
     if encoding := part.get("Content-Transfer-Encoding"):
         part.replace_header("Content-Transfer-Encoding", encoding.strip(' \t\r\n;"'))
     data = cast(bytes, part.get_payload(decode=True))

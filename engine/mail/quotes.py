@@ -9,7 +9,7 @@ _WROTE = re.compile(
     r"|napisał|napsal|yazdı|írta|написал|написала|пишет|έγραψε)\b|写道|寫道|書きました|작성",
     re.I,
 )
-_WHEN_OR_WHO = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d|\w@\w")
+_DATE_OR_MAIL = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d|\w@\w")
 _DATED_ADDRESS = re.compile(r"20\d\d.*\d:\d\d.*<\S+@\S+>\s?:$")
 _OPENS = re.compile(r"(On|Am|Le|El|Em|Il|Op|Den|W dniu|\d{1,4}[./年-]\d+\S*) .*\d")
 _ORIGINAL = re.compile(
@@ -46,9 +46,7 @@ _TAGLINE = re.compile(
     r"|Get Outlook for (iOS|Android)|Von meinem iPhone gesendet|Envoyé de mon iPhone"
     r"|Enviado desde mi iPhone)( ?[(<]http\S+)?$"
 )
-_ADDED = re.compile(
-    r"<(?:https?|mailto|tel):[^<>\s]*>|\[cid:[^][\s]*\]"
-)  # By Outlook, as it quotes.
+_ADDED_BY_OUTLOOK = re.compile(r"<(?:https?|mailto|tel):[^<>\s]*>|\[cid:[^][\s]*\]")
 _MAX_MARKER = 300  # No attribution or header line is longer.
 
 
@@ -86,7 +84,7 @@ def typed_into(history: str, ours: Iterable[str]) -> str:
 
 
 def _words(text: str) -> Counter[str]:
-    return Counter(re.findall(r"\w+", _ADDED.sub("", text)))
+    return Counter(re.findall(r"\w+", _ADDED_BY_OUTLOOK.sub("", text)))
 
 
 def _fields(bare: list[str]) -> set[str | None]:
@@ -144,10 +142,10 @@ def _marked_history(bare: list[str]) -> set[int]:
     introduced = next((line for line in reversed(bare[:start]) if line), "").endswith(":")
     inline = _attribution(bare, blocks[0][0]) is not None
     leftover = inline and not introduced and not any(bare[stop:])
-    return set(range(start, stop)) if leftover else _unsigned(bare, start, stop)
+    return set(range(start, stop)) if leftover else _self_attributed(bare, start, stop)
 
 
-def _unsigned(bare: list[str], start: int, stop: int) -> set[int]:
+def _self_attributed(bare: list[str], start: int, stop: int) -> set[int]:
     """A block that says inside itself whose mail it is."""
     first = bare[start].lstrip("> ")
     named = _is_attribution(first) or _ORIGINAL.match(first) or _fields(bare[start : start + 8])
@@ -157,7 +155,7 @@ def _unsigned(bare: list[str], start: int, stop: int) -> set[int]:
 def _is_attribution(line: str) -> bool:
     if not line.endswith((":", "：")):
         return False
-    return bool((_WROTE.search(line) and _WHEN_OR_WHO.search(line)) or _DATED_ADDRESS.search(line))
+    return bool((_WROTE.search(line) and _DATE_OR_MAIL.search(line)) or _DATED_ADDRESS.search(line))
 
 
 def _attribution(bare: list[str], quote: int) -> int | None:
@@ -167,7 +165,7 @@ def _attribution(bare: list[str], quote: int) -> int | None:
         return None
     if _OPENS.match(bare[last]) and _is_attribution(bare[last]):
         return last
-    wrapped = last and _OPENS.match(bare[last - 1]) and _WHEN_OR_WHO.search(bare[last - 1])
+    wrapped = last and _OPENS.match(bare[last - 1]) and _DATE_OR_MAIL.search(bare[last - 1])
     if wrapped and _is_attribution(f"{bare[last - 1]} {bare[last]}"):
         return last - 1
     # Any other such line may be the customer's own sentence, unless it is only a name and address.

@@ -4,15 +4,15 @@ import re
 import time
 from collections.abc import Collection
 from dataclasses import replace
-from email.message import Message as Mail
+from email.message import Message as Mime
 
+from engine.domain.message import Message, Skip
 from engine.errors import BadInput
 from engine.mail import fields, parts, quotes, skipping
 from engine.mail.parts import header
-from engine.records import Message
 
 _REPLY = re.compile(r"(\[[^\]]*\] ?)?(re|aw|sv|antw|odp|res|r|回复|答复)(\[\d+\])? ?[:：]", re.I)
-_FORWARD = re.compile(r"(\[[^\]]*\] ?)?\[?(fwd?|wg|tr|rv|enc|doorst|转发|転送) ?[:：]", re.I)
+FORWARD = re.compile(r"(\[[^\]]*\] ?)?\[?(fwd?|wg|tr|rv|enc|doorst|转发|転送) ?[:：]", re.I)
 _OLD_HEADER = re.compile(rb"^([A-Za-z-]+)[ \t]+:", re.M)
 _STRAY_LINE = re.compile(rb"\n(?![!-9;-~]+:|[ \t])")
 _TO_LAST_HEADER = re.compile(rb".*\n(From|Reply-To|Subject|Message-ID|Content-Type):", re.I | re.S)
@@ -24,7 +24,8 @@ def read(raw: bytes, *, own: Collection[str] = ()) -> Message:
     try:
         return parse(raw, own=own)
     except BadInput as error:
-        return replace(_envelope(parts.headers(raw), own), skip=f"unreadable: {error}")
+        envelope = _envelope(parts.headers(raw), own)
+        return replace(envelope, skip=Skip.UNREADABLE, skip_detail=f"unreadable: {error}")
 
 
 def parse(raw: bytes, *, own: Collection[str] = ()) -> Message:
@@ -32,7 +33,7 @@ def parse(raw: bytes, *, own: Collection[str] = ()) -> Message:
     attachments: list[str] = []
     forwards: list[str] = []
     try:
-        mail = parts.parse(_mended(raw))
+        mail = parts.parse(_repaired(raw))
     except (TypeError, ValueError) as error:  # The parser trips on some broken parameters.
         raise BadInput("its MIME headers are damaged") from error
     text = parts.content(mail, attachments, forwards)
@@ -42,26 +43,26 @@ def parse(raw: bytes, *, own: Collection[str] = ()) -> Message:
     body, quoted = quotes.fold(
         text,
         reply=bool(message.references or _REPLY.match(message.subject)),
-        forward=bool(_FORWARD.match(message.subject)),
+        forward=bool(FORWARD.match(message.subject)),
     )
     body = "\n\n".join([body, *forwards]).strip()
     return replace(message, body=body, quoted=quoted, attachments=tuple(attachments), raw=raw)
 
 
-def _mended(raw: bytes) -> bytes:
+def _repaired(raw: bytes) -> bytes:
     """The parser takes all that follows an untidy header for the body, sender included."""
     raw = raw.removeprefix(b"\xef\xbb\xbf").lstrip()
     blank = _BLANK_LINE.search(raw, 0, parts.MAX_HEADER * 8)
     if not blank:
         return raw
     head = raw[: blank.start()]
-    mended = _OLD_HEADER.sub(rb"\1:", head)
-    if last := _TO_LAST_HEADER.match(mended):
-        mended = _STRAY_LINE.sub(b"\n ", last[0]) + mended[last.end() :]
-    return raw if mended == head else mended + raw[blank.start() :]
+    repaired = _OLD_HEADER.sub(rb"\1:", head)
+    if last := _TO_LAST_HEADER.match(repaired):
+        repaired = _STRAY_LINE.sub(b"\n ", last[0]) + repaired[last.end() :]
+    return raw if repaired == head else repaired + raw[blank.start() :]
 
 
-def _envelope(mail: Mail, own: Collection[str]) -> Message:
+def _envelope(mail: Mime, own: Collection[str]) -> Message:
     senders = fields.people(header(mail, "From")) or fields.people(header(mail, "Sender"))
     name, sender = senders[0] if senders else ("", "")
     subject = fields.words(mail.get("Subject", ""))
@@ -83,20 +84,20 @@ def _envelope(mail: Mail, own: Collection[str]) -> Message:
         reply_to=reply_to,
         recipients=fields.addresses(f"{header(mail, 'To')}, {header(mail, 'Cc')}"),
         received_at=_received(mail),
-        priority="high" if _is_pressing(mail) else "normal",
+        priority="high" if _is_urgent(mail) else "normal",
         message_id=next(iter(fields.ids(mail.get("Message-ID", ""))), ""),
         references=parents,
         skip=skipping.reason(mail, sender, reply_to, subject, own),
     )
 
 
-def _received(mail: Mail) -> float | None:
+def _received(mail: Mime) -> float | None:
     """When it was written or, if the sender's clock is missing or far ahead, delivered."""
     stamps = (mail.get("Date", ""), mail.get("Received", "").rpartition(";")[2])
     moments = (fields.moment(stamp) for stamp in stamps)
     return next((at for at in moments if at is not None and at < time.time() + 86400), None)
 
 
-def _is_pressing(mail: Mail) -> bool:
+def _is_urgent(mail: Mime) -> bool:
     ranked = mail.get("X-Priority", "").startswith(("1", "2"))
     return ranked or mail.get("Importance", "").strip().lower() == "high"

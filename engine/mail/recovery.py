@@ -3,12 +3,15 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from email.message import Message as Headers
+from typing import TYPE_CHECKING
 
+from engine.domain.call import Call
+from engine.domain.mail import Mail, Receipt
 from engine.errors import Uncertain
 from engine.mail.keys import KEY_HEADER
-from engine.records import Call
-from engine.text import Json
+
+if TYPE_CHECKING:
+    from email.message import Message as Headers
 
 SETTLE_SECONDS = 2.0  # For a write that was still on its way when its sender died.
 CLOCK_SLACK = 60  # How far the server's clock may trail ours.
@@ -18,13 +21,21 @@ CLOCK_SLACK = 60  # How far the server's clock may trail ours.
 class Sighting:
     """A recent draft or sent message."""
 
-    headers: Headers
+    headers: "Headers"
     at: float
-    result: Json  # The call's result, if this is its effect.
+    receipt: Receipt
+
+    @property
+    def link(self) -> str:
+        return self.receipt.link
+
+    @property
+    def sent(self) -> bool:
+        return self.receipt.mode == "sent"
 
     @property
     def key(self) -> str:
-        """Empty unless we wrote it."""
+        """It is empty unless we wrote it."""
         return self.header(KEY_HEADER).strip()
 
     def is_of(self, call: Call) -> bool:
@@ -32,29 +43,29 @@ class Sighting:
         return any(call.key in self.header(name) for name in (KEY_HEADER, "Message-ID"))
 
     def may_be_of(self, call: Call) -> bool:
-        """Unmarked, new enough, and to the same person: perhaps ours, opened and saved again."""
+        """A new mail to the same person with no key may be ours, opened and saved again."""
         if KEY_HEADER in self.headers or self.at < call.started_at - CLOCK_SLACK:
             return False
         to = self.header("To").lower()
-        return any(address in to for address in call.input["to"].lower().split(", "))
+        return any(address in to for address in Mail.of(call.input).to.lower().split(", "))
 
     def header(self, name: str) -> str:
         return str(self.headers.get(name, ""))
 
 
-async def recover(call: Call, look: Callable[[Call], Awaitable[list[Sighting]]]) -> Json | None:
-    """The effect's result, or None for a draft that may be made again. A send never may."""
+async def recover(call: Call, look: Callable[[Call], Awaitable[list[Sighting]]]) -> Receipt | None:
+    """The effect's receipt, or None for a draft that may be made again. A send never may."""
     for pause in (0, SETTLE_SECONDS):
         await asyncio.sleep(pause)
         seen = await look(call)
         if ours := next((each for each in seen if each.is_of(call)), None):
-            return ours.result
-    if not call.input["draft"]:
+            return ours.receipt
+    if not (mail := Mail.of(call.input)).draft:
         raise Uncertain(
             "The message is not in Sent, but may have left. A send is never repeated unasked."
         )
     if any(each.may_be_of(call) for each in seen):
         raise Uncertain(
-            f"The mailbox holds a new message to {call.input['to']} that may be this draft, edited."
+            f"The mailbox holds a new message to {mail.to} that may be this draft, edited."
         )
     return None

@@ -2,14 +2,9 @@
 
 import re
 from collections.abc import Collection, Sequence
-from email.message import Message as Mail
+from email.message import Message as Mime
 
-BOUNCE = "bounce"
-AUTO_REPLY = "auto-reply"
-OWN = "our own mail"
-MAILING_LIST = "mailing list"
-AUTOMATED = "automated mail"
-UNREADABLE = "unreadable"  # The cause follows it.
+from engine.domain.message import Skip
 
 _DAEMON = re.compile(r"(mailer[-_]?daemon|mail[-_]daemon|postmaster)@", re.I)
 _NO_REPLY = re.compile(r"([^@]*[-_.+])?(no|do[-_.]?not)[-_.]?reply([-_.+\d][^@]*)?@", re.I)
@@ -21,21 +16,21 @@ _AWAY = re.compile(
 )
 
 
-def by_sender(sender: str, subject: str, own: Collection[str]) -> str:
+def by_sender(sender: str, subject: str, own: Collection[str]) -> Skip | None:
     """The reason that address and subject alone give, which is all that an export row has."""
     if _DAEMON.match(sender):
-        return BOUNCE
+        return Skip.BOUNCE
     if _AWAY.match(subject):
-        return AUTO_REPLY
+        return Skip.AUTO_REPLY
     if _is_own(sender, own):
-        return OWN
-    return "no-reply sender" if _NO_REPLY.match(sender) else ""
+        return Skip.OWN
+    return Skip.NO_REPLY_SENDER if _NO_REPLY.match(sender) else None
 
 
 def reason(
-    mail: Mail, sender: str, reply_to: Sequence[str], subject: str, own: Collection[str]
-) -> str:
-    """Why a mail is set aside, or "" for a ticket."""
+    mail: Mime, sender: str, reply_to: Sequence[str], subject: str, own: Collection[str]
+) -> Skip | None:
+    """Why a mail is set aside, or None for a ticket."""
 
     def header(name: str) -> str:
         return str(mail.get(name, "")).strip().lower()
@@ -44,33 +39,34 @@ def reason(
     plain = by_sender(sender, subject, own)
     report = mail.get_content_type() == "multipart/report"
     if report and "disposition-notification" in header("Content-Type"):
-        return "read receipt"
-    if report or plain == BOUNCE or "X-Failed-Recipients" in mail:
-        return BOUNCE
-    responder = "X-Autoreply" in mail or "X-Autorespond" in mail or plain == AUTO_REPLY
+        return Skip.READ_RECEIPT
+    if report or plain is Skip.BOUNCE or "X-Failed-Recipients" in mail:
+        return Skip.BOUNCE
+    responder = "X-Autoreply" in mail or "X-Autorespond" in mail or plain is Skip.AUTO_REPLY
     if responder or submitted == "auto-replied" or header("Precedence") == "auto_reply":
-        return AUTO_REPLY
+        return Skip.AUTO_REPLY
     if header("Return-Path").replace(" ", "") == "<>":
-        return BOUNCE
+        return Skip.BOUNCE
 
     customers = [address for address in reply_to if not by_sender(address, "", own)]
     outsider = any(_organisation(address) != _organisation(sender) for address in customers)
-    if (plain == OWN and customers) or (plain and outsider):
-        return ""  # A contact form, whatever bulk headers its mail service adds.
-    if plain == OWN:
-        return OWN
+    if (plain is Skip.OWN and customers) or (plain and outsider):
+        return None  # A contact form, whatever bulk headers its mail service adds.
+    if plain is Skip.OWN:
+        return Skip.OWN
     # A support address that is itself a group marks every customer's mail as list mail.
     our_group = any(_is_own(a, own) for a in re.findall(r"mailto:([^>?]+)", header("List-Post")))
     listed = "List-Id" in mail or "List-Unsubscribe" in mail or "List-Post" in mail
     listed |= header("Precedence") == "list"
     automated = submitted not in ("", "no") or header("X-Auto-Response-Suppress") == "all"
     if listed and not our_group:
-        return AUTOMATED if automated else MAILING_LIST  # Only a person's mail joins a ticket.
+        # Only a person's mail joins a ticket.
+        return Skip.AUTOMATED if automated else Skip.MAILING_LIST
     if (automated and not outsider) or (header("Precedence") in ("bulk", "junk") and not our_group):
-        return AUTOMATED
+        return Skip.AUTOMATED
     if customers:
-        return ""
-    return plain if sender else "no sender address"
+        return None
+    return plain if sender else Skip.NO_SENDER
 
 
 def _is_own(address: str, own: Collection[str]) -> bool:

@@ -2,57 +2,54 @@
 
 import smtplib
 from base64 import b64encode
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 
 from engine.errors import Unavailable, Uncertain, VocionError
-from engine.mail.line import Line
-from engine.mail.servers import Server, words_of
+from engine.mail.accounts import ImapAccount
+from engine.mail.exchange import Exchange
+from engine.mail.servers import words_of
 from engine.mail.transport import TIMEOUT
-from engine.text import Json, one_line
+from engine.text import one_line
 
 HELO = "[127.0.0.1]"  # The default looks up this machine's name, which is slow and tells it.
 
 
-async def check(account: Json) -> None:
-    line = Line()
-    await line.run(lambda: _check(line, account))
+async def check(account: ImapAccount) -> None:
+    await _run(account, lambda smtp: None)
 
 
-async def send(account: Json, recipients: list[str], raw: bytes) -> None:
-    line = Line()
-    await line.run(lambda: _send(line, account, recipients, raw))
+async def send(account: ImapAccount, recipients: list[str], raw: bytes) -> None:
+    await _run(account, lambda smtp: _send(smtp, account.address, recipients, raw))
 
 
-def _check(line: Line, account: Json) -> None:
-    with _session(line, account):
-        pass
+async def _run(account: ImapAccount, work: Callable[[smtplib.SMTP], None]) -> None:
+    exchange = Exchange()
+    await exchange.run(lambda: _logged_in(exchange, account, work))
 
 
-def _send(line: Line, account: Json, recipients: list[str], raw: bytes) -> None:
-    with _session(line, account) as smtp:
-        if not raw.isascii() and not smtp.has_extn("smtputf8"):
-            raise VocionError("The SMTP server takes only addresses in ASCII. Make a draft.")
-        options = [] if raw.isascii() else ["SMTPUTF8"]
-        _accepted(smtp.mail(account["address"], options), account["address"])
-        for recipient in recipients:
-            _accepted(smtp.rcpt(recipient), recipient)
-        try:
-            answer = smtp.data(raw)
-        except smtplib.SMTPDataError as error:
-            answer = error.smtp_code, str(error.smtp_error).encode()
-        except OSError as error:
-            raise Uncertain("The SMTP server's answer was lost.") from error
-        if not 200 <= answer[0] < 600:
-            raise Uncertain("The SMTP server's answer could not be read.")
-        _accepted(answer, "the message")
+def _send(smtp: smtplib.SMTP, sender: str, recipients: list[str], raw: bytes) -> None:
+    if not raw.isascii() and not smtp.has_extn("smtputf8"):
+        raise VocionError("The SMTP server takes only addresses in ASCII. Make a draft.")
+    _accepted(smtp.mail(sender, [] if raw.isascii() else ["SMTPUTF8"]), sender)
+    for recipient in recipients:
+        _accepted(smtp.rcpt(recipient), recipient)
+    try:
+        answer = smtp.data(raw)
+    except smtplib.SMTPDataError as error:
+        answer = error.smtp_code, str(error.smtp_error).encode()
+    except OSError as error:
+        raise Uncertain("The SMTP server's answer was lost.") from error
+    if not 200 <= answer[0] < 600:
+        raise Uncertain("The SMTP server's answer could not be read.")
+    _accepted(answer, "the message")
 
 
-@contextmanager
-def _session(line: Line, account: Json) -> Iterator[smtplib.SMTP]:
-    if "smtp" not in account:
+def _logged_in(
+    exchange: Exchange, account: ImapAccount, work: Callable[[smtplib.SMTP], None]
+) -> None:
+    if not (server := account.smtp):
         raise VocionError("A live send needs an SMTP server: `vocion connect imap --smtp-host`.")
-    server = Server(**account["smtp"])
     try:
         if server.security == "tls":
             smtp: smtplib.SMTP = smtplib.SMTP_SSL(
@@ -61,17 +58,17 @@ def _session(line: Line, account: Json) -> Iterator[smtplib.SMTP]:
         else:
             smtp = smtplib.SMTP(server.host, server.port, HELO, TIMEOUT)
         assert smtp.sock
-        with closing(smtp), line.over(smtp.sock):
+        with closing(smtp), exchange.over(smtp.sock):
             if server.security == "starttls":
                 smtp.starttls(context=server.context())
             smtp.ehlo_or_helo_if_needed()
             if smtp.has_extn("auth"):
-                _log_in(smtp, account["user"], account["password"])
-            yield smtp
+                _log_in(smtp, account.user, account.password)
+            work(smtp)
             with suppress(OSError):
                 smtp.quit()
     except smtplib.SMTPAuthenticationError as error:
-        raise server.refused_login(account["user"], account["password"], words_of(error)) from None
+        raise server.refused_login(account.user, account.password, words_of(error)) from None
     except (OSError, UnicodeError) as error:
         raise server.unreachable(error) from error
 

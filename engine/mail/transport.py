@@ -1,6 +1,8 @@
 """Where a credential may travel: over verified TLS, or within this machine."""
 
+import ssl
 from contextlib import suppress
+from functools import cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -8,6 +10,14 @@ from engine.errors import BadInput
 from engine.text import one_line
 
 TIMEOUT = 30  # Seconds of silence from a mail server.
+
+
+@cache
+def tls() -> ssl.SSLContext:
+    """Loading the authorities is slow, so every HTTP client shares them."""
+    import httpx
+
+    return httpx.create_ssl_context()
 
 
 def is_loopback(host: str) -> bool:

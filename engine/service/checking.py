@@ -3,15 +3,16 @@
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, create_model
 
-from engine.agents.builtin.backend import typos
-from engine.records import Problem
+from engine.domain.problem import Problem
+from engine.models.builtin.backend import typos
 from engine.sources import connector
 from engine.workspace import loader
-from engine.workspace.attachments import PLACES
-from engine.workspace.entries import Entry, remember
+from engine.workspace.companion_files import PLACES
+from engine.workspace.entries import Definition, remember
 
 
 def check(root: Path) -> loader.Reading:
@@ -23,22 +24,25 @@ def check(root: Path) -> loader.Reading:
     return replace(reading, problems=loader.in_order(problems))
 
 
-def _warnings(entry: Entry) -> list[Problem]:
+def _warnings(entry: Definition) -> list[Problem]:
     if entry.kind == "skills":
         return typos(entry.document)
     return _settings(entry) if entry.kind == "sources" else []
 
 
-def _settings(source: Entry) -> list[Problem]:
+def _settings(source: Definition) -> list[Problem]:
     """What a sync would refuse in a source's `config`."""
     kind, config = str(source.value.get("kind")), source.value.get("config") or {}
     if kind not in connector.KINDS or not isinstance(config, dict):
         return []
     _, problems = source.document.validate(_shape(kind), {"config": config})
-    told = f"`config.{PLACES.get(kind)}` is missing"  # As an error, by the loader.
-    return [replace(each, severity="warning") for each in problems if told not in each.message]
+    return [replace(each, severity="warning") for each in problems]
 
 
 @cache
 def _shape(kind: str) -> type[BaseModel]:
-    return create_model("Source", config=connector.load(kind).Settings)
+    settings = connector.load(kind).Settings
+    if key := PLACES.get(kind):  # The loader has already reported it if this key is missing.
+        optional: dict[str, Any] = {key: (str, "")}
+        settings = create_model("Settings", __base__=settings, **optional)
+    return create_model("Source", config=settings)

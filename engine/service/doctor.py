@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from engine.agents.builtin.backend import BUILTIN
-from engine.agents.llm.backend import probe
-from engine.agents.models import Models
-from engine.context import Engine
+from engine import log
 from engine.decoding import decode
 from engine.errors import BadInput, VocionError
-from engine.gate import acceptance
-from engine.mail import mailboxes, smtp
+from engine.mail import smtp
+from engine.mail.accounts import GmailAccount, ImapAccount
+from engine.models.builtin.backend import BUILTIN
 from engine.service import support_source
+from engine.service.engine import Engine
 from engine.service.lifecycle import explain, open_engine
-from engine.store import damage
-from engine.store.db import Db, Store
+from engine.store import audit_reading, damage, runs, sources
+from engine.store.db import Store
+from engine.store.rows import Db
 from engine.text import plural
-from engine.views import audit, reviews, sources
+from engine.views.reader import Reader
 from engine.workspace.loader import load
 from engine.workspace.models import ActionStep, Workflow
 from engine.workspace.starter import is_sample
@@ -37,6 +37,12 @@ class Finding:
 
 async def examine(root: Path, model: str | None) -> AsyncIterator[Finding]:
     """Findings as they come. It sends no mail, and asks each language model one question."""
+    async for finding in _findings(root, model):
+        yield finding
+    yield Finding("log", "ok", f"{log.path(root)} records start-ups, syncs, failures and crashes.")
+
+
+async def _findings(root: Path, model: str | None) -> AsyncIterator[Finding]:
     workspace, problems = await asyncio.to_thread(load, root)
     if workspace is None:
         yield Finding("workspace", "error", explain(problems))
@@ -48,20 +54,20 @@ async def examine(root: Path, model: str | None) -> AsyncIterator[Finding]:
     async with AsyncExitStack() as stack:
         try:
             store = await stack.enter_async_context(Store(root))
-            await store.read(_check_store, store.path)
+            await store.read(damage.check_all, store.path)
         except (VocionError, OSError) as error:
             yield Finding("store", "error", str(error))
             return
         yield await _outcome("store", store.read(_check_audit, store.path))
         try:
-            opening = open_engine(root, store, model=model, strict=False)
+            opening = open_engine(root, reader=Reader(store), model=model, strict=False)
             engine = await stack.enter_async_context(opening)
         except BadInput:  # No version has ever loaded, and its errors are listed above.
             return
         if reason := engine.config.displaced:
             yield Finding("connections", "error", reason)
             return
-        for name in engine.part(Models).names():
+        for name in engine.models.names():
             yield await _outcome("model", _model(engine, name))
         yield await _outcome("mailbox", _mailbox(engine))
         async for finding in _loose_ends(engine):
@@ -75,15 +81,8 @@ async def _outcome(check: str, work: Awaitable[str]) -> Finding:
         return Finding(check, "error", str(error))
 
 
-def _check_store(db: Db, path: Path) -> None:
-    (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict != "ok":
-        raise damage.Damaged(path, verdict)
-    damage.check_json(db, path)
-
-
 def _check_audit(db: Db, path: Path) -> str:
-    if audit.verify(db).faults:
+    if audit_reading.verify(db).faults:
         raise VocionError("The audit log has been altered. See `vocion audit verify`.")
     return f"{path} and its audit log are sound"
 
@@ -91,26 +90,26 @@ def _check_audit(db: Db, path: Path) -> str:
 async def _model(engine: Engine, name: str) -> str:
     if name == BUILTIN:
         return "builtin (rule-based). For a language model, run `vocion connect model`."
-    return await probe(engine, name)
+    return await engine.models.probe(name)
 
 
 async def _mailbox(engine: Engine) -> str:
-    account = mailboxes.account(engine)
-    for source in support_source.existing(engine):
-        if source.enabled and source.kind != account.get("kind"):
+    account = engine.mailboxes.account()
+    for source in support_source.existing(engine.workspace):
+        if source.enabled and source.kind != (account and account.kind):
             raise VocionError(
                 f"{source.file} reads a mailbox that is not connected, so tickets wait."
                 f" Run `vocion connect {source.kind}`, or delete the file."
             )
     if sender := next(filter(_sends, engine.workspace.workflows.values()), None):
-        if "smtp" in account:
+        if isinstance(account, ImapAccount) and account.smtp:
             await smtp.check(account)
-        elif account.get("kind") != "gmail":
+        elif not isinstance(account, GmailAccount):
             raise VocionError(
                 f"{sender.file} has `draft: false`, but nothing can send. Run `vocion connect"
                 " imap --smtp-host HOST` or `vocion connect gmail`, or set `draft: true`."
             )
-    return await (await mailboxes.current(engine)).check()
+    return await (await engine.mailboxes.current()).check()
 
 
 def _sends(workflow: Workflow) -> bool:
@@ -118,24 +117,20 @@ def _sends(workflow: Workflow) -> bool:
     return any(step.input.get("draft") is False for step in steps)
 
 
-def _count_undelivered(db: Db) -> int:
-    """Runs that only need a process to drive them, as after a console died in the undo window."""
-    sql = "SELECT count(*) FROM runs WHERE state = 'running' AND error = ''"
-    return int(db.execute(sql).fetchone()[0])
-
-
 async def _loose_ends(engine: Engine) -> AsyncIterator[Finding]:
-    if changes := await acceptance.pending(engine):
+    if changes := await engine.acceptance.pending():
         titles = ", ".join(change.title for change in changes)
         yield Finding("gate", "warning", f"Not yet accepted: {titles}. Run `vocion apply`.")
     for source in await engine.store.read(sources.listing):
-        if source["error"]:
-            cure = f"Then run `vocion sync {source['slug']}`."
-            yield Finding("source", "error", f"{source['slug']}: {source['error']} {cure}")
-    if stuck := await engine.store.read(reviews.stuck):
+        if source.error:
+            cure = f"Then run `vocion sync {source.slug}`."
+            yield Finding("source", "error", f"{source.slug}: {source.error} {cure}")
+    if stuck := await engine.store.read(runs.stuck):
         count = plural(len(stuck), "run")
         yield Finding("outbox", "warning", f"{count} failed or waiting. See `vocion runs list`.")
-    if undelivered := await engine.store.read(_count_undelivered):
+    # These only need a process to drive them, as after a console died in the undo window.
+    running = await engine.store.read(runs.schedules)
+    if undelivered := sum(not each.waits_for_service for each in running):
         cure = "Open the console, or run `vocion work --once`."
         count = plural(undelivered, "run")
         yield Finding("delivery", "warning", f"Approved, but not delivered yet: {count}. {cure}")

@@ -2,74 +2,74 @@
 
 import asyncio
 import getpass
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 
+from engine import log
 from engine.config import Config
-from engine.context import Engine
+from engine.domain.actor import Actor
+from engine.domain.problem import Problem
 from engine.errors import BadInput, VocionError
-from engine.records import Problem
-from engine.service import otlp
-from engine.service.restoring import reapply_exclusions
-from engine.store import damage, versions
-from engine.store.audit import Actor
+from engine.events import Event, Reloaded
+from engine.service import forget, otlp
+from engine.service.engine import Engine
+from engine.store import damage, typing, versions
 from engine.store.db import Store
+from engine.views.reader import Reader
 from engine.workspace.git import head_commit
 from engine.workspace.loader import build, load
 from engine.workspace.version import Workspace
 
 
-@dataclass(frozen=True, slots=True)
-class Reloaded:
-    """An event: the files were read again. `engine.problems` holds what is wrong with them."""
-
-    before: Workspace  # Is `engine.workspace` if nothing changed, or if the files are broken.
-
-
 @asynccontextmanager
 async def open_engine(
     root: Path,
-    store: Store,
     *,
+    reader: Reader | None = None,
     model: str | None = None,
     via: str = "cli",
     demo: bool = False,
     strict: bool = True,
+    listener: Callable[[Event], None] | None = None,
 ) -> AsyncIterator[Engine]:
-    """Unless `strict`, broken files leave the last good version live."""
-    workspace, problems = await asyncio.to_thread(load, root)
-    if workspace is None and not strict and (last := await store.read(versions.live)):
-        workspace, _ = await asyncio.to_thread(build, await store.read(versions.files, last))
-    if workspace is None:
-        raise BadInput(explain(problems))
-    actor = Actor(_user(), via)
-    engine = Engine(root, store, Config(root), workspace, problems, model, demo, actor)
-    await asyncio.to_thread(engine.config.settle)
-    async with engine.exits:
-        engine.exits.callback(engine.config.settle)  # workspace.yaml may be edited meanwhile.
-        otlp.attach(engine)
-        await _record(engine, workspace)
-        await reapply_exclusions(engine)
-        try:
-            yield engine
-        except VocionError:
-            raise
-        except Exception:  # Some stored JSON is decoded after its transaction has ended.
-            await store.read(damage.check_json, store.path)
-            raise
+    """It shares a reader's store, if given one. Unless `strict`, the last good version will do.
+
+    A listener given here also hears what happens while the engine starts and closes.
+    """
+    async with nullcontext(reader.store) if reader else Store(root) as store:
+        workspace, problems = await asyncio.to_thread(load, root)
+        if workspace is None and not strict and (last := await store.read(versions.live)):
+            workspace, _ = await asyncio.to_thread(build, await store.read(versions.files, last))
+        if workspace is None:
+            raise BadInput(explain(problems))
+        actor = Actor(_user(), via)
+        engine = Engine(root, store, Config(root), workspace, problems, model, demo, actor)
+        async with engine.exits:
+            if listener:
+                engine.exits.enter_context(engine.events.listening(listener))
+            try:
+                await _start(engine)
+                yield engine
+            except VocionError:
+                raise
+            except Exception:  # Some stored JSON is only used after its transaction has ended.
+                await store.read(damage.check_json, store.path)
+                raise
 
 
 async def reload(engine: Engine) -> None:
     """Read the files again. A broken save changes nothing but `engine.problems`."""
-    async with engine.part(_one_reload):
-        before = engine.workspace
-        workspace, engine.problems = await asyncio.to_thread(_load, engine.root)
+    async with engine.reloading:
+        before, began = engine.workspace, time.monotonic()
+        workspace, engine.problems = await asyncio.to_thread(_check, engine.root)
         if workspace and workspace.version != before.version:
             await _record(engine, workspace)
             engine.workspace = workspace
-        engine.emit(Reloaded(before))
+        seconds = time.monotonic() - began
+        log.reloaded(engine.workspace.version, seconds, problems=len(engine.problems))
+        engine.events.emit(Reloaded(before))
 
 
 def explain(problems: list[Problem]) -> str:
@@ -77,15 +77,25 @@ def explain(problems: list[Problem]) -> str:
     return "\n".join(["The workspace has errors:", *errors])
 
 
-def _load(root: Path) -> tuple[Workspace | None, list[Problem]]:
-    from engine.service.checking import check  # It imports connectors, which start-up spares.
+async def _start(engine: Engine) -> None:
+    log.started(engine.root, engine.actor.via, engine.workspace.version)
+    await asyncio.to_thread(engine.config.settle)
+    engine.exits.callback(engine.config.settle)  # workspace.yaml may be edited meanwhile.
+    otlp.attach(engine)
+    await _record(engine, engine.workspace)
+    if not engine.config.displaced:  # A store from a backup must not bring these customers back.
+        await engine.triage.reapply_mutes()
+        await forget.forget_again(engine)
+    # Most commands can do without importing the editors.
+    if await engine.store.read(typing.review_ids) or any(engine.store.folder.glob("editing/*")):
+        await engine.editors.recover()
+
+
+def _check(root: Path) -> tuple[Workspace | None, list[Problem]]:
+    from engine.service.checking import check  # It imports connectors, which start-up can spare.
 
     reading = check(root)
     return reading.workspace, reading.problems
-
-
-def _one_reload(_: Engine) -> asyncio.Lock:
-    return asyncio.Lock()
 
 
 async def _record(engine: Engine, workspace: Workspace) -> None:
@@ -97,6 +107,6 @@ async def _record(engine: Engine, workspace: Workspace) -> None:
 
 
 def _user() -> str:
-    with suppress(KeyError, OSError, ImportError):  # No name: in a container, or a Windows service.
+    with suppress(KeyError, OSError, ImportError):  # A container's user may have no name.
         return getpass.getuser()
     return "unknown"

@@ -9,13 +9,16 @@ from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from engine.context import Engine, Notice
-from engine.text import Json, dumps
-from engine.trace import Span, Trace
+from engine.context import Context
+from engine.domain.trace import Span, Trace
+from engine.events import Event, Events, Notice
+from engine.text import dumps
+
+Attributes = dict[str, str | float]
 
 ENDPOINTS = ("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT")
 CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
-GOODBYE = 2  # Seconds that a working collector gets for the last spans, on the way out.
+FLUSH_SECONDS = 2  # How long a working collector gets for the last spans, on the way out.
 # A span's kind → its GenAI operation, and the attribute that holds its name.
 OPERATIONS = {
     "agent": ("invoke_agent", "gen_ai.agent.name"),
@@ -25,23 +28,23 @@ OPERATIONS = {
 }
 
 
-def attach(engine: Engine) -> None:
-    if any(map(os.getenv, ENDPOINTS)) and not engine.demo:
-        engine.part(_Exporter)
+def attach(context: Context) -> None:
+    if any(map(os.getenv, ENDPOINTS)) and not context.demo:
+        exporter = _Exporter(context.events)
+        context.exits.push_async_callback(exporter.finish)
+        context.exits.enter_context(context.events.listening(exporter.hear))
 
 
 class _Exporter(logging.Handler):
-    """Also the SDK's log handler, which keeps it off the terminal and hears of failures."""
+    """As the SDK's log handler too, it keeps the SDK off the terminal and hears of failures."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, events: Events) -> None:
         super().__init__(logging.WARNING)
-        self._engine, self._loop = engine, asyncio.get_running_loop()
+        self._events, self._loop = events, asyncio.get_running_loop()
         self._taken: WeakKeyDictionary[Trace, int] = WeakKeyDictionary()
         self._queue: queue.SimpleQueue[Trace | None] = queue.SimpleQueue()
         self._settled = threading.Event()  # All is sent, or there is no use in waiting.
         self._thread: threading.Thread | None = None
-        engine.listeners.append(self._hear)
-        engine.exits.push_async_callback(self._finish)
 
     def emit(self, record: logging.LogRecord) -> None:
         # The SDK's own words may quote the headers, which hold a key.
@@ -50,10 +53,10 @@ class _Exporter(logging.Handler):
     def _fail(self, message: str) -> None:
         if not self._settled.is_set():
             with suppress(RuntimeError):  # The loop has closed.
-                self._loop.call_soon_threadsafe(self._engine.emit, Notice(message, error=True))
+                self._loop.call_soon_threadsafe(self._events.emit, Notice(message, error=True))
             self._settled.set()
 
-    def _hear(self, event: object) -> None:
+    def hear(self, event: Event) -> None:
         if not isinstance(event, Trace):
             return
         spans = event.spans[self._taken.get(event, 0) :]
@@ -66,10 +69,10 @@ class _Exporter(logging.Handler):
             if self._thread.is_alive():
                 self._queue.put(replace(event, spans=spans))
 
-    async def _finish(self) -> None:
+    async def finish(self) -> None:
         if self._thread:
             self._queue.put(None)
-            await asyncio.to_thread(self._settled.wait, GOODBYE)
+            await asyncio.to_thread(self._settled.wait, FLUSH_SECONDS)
             self._settled.set()
 
     def _run(self) -> None:
@@ -82,7 +85,7 @@ class _Exporter(logging.Handler):
         self._settled.set()
 
     def _export(self) -> None:
-        from opentelemetry.context import Context
+        from opentelemetry import context
         from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
         from opentelemetry.sdk.resources import Resource
         from opentelemetry.sdk.trace import TracerProvider
@@ -94,7 +97,7 @@ class _Exporter(logging.Handler):
         provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(), max_queue_size=20_000))
         tracer = provider.get_tracer("vocion")
         while trace := self._queue.get():
-            parents = [Context()]
+            parents = [context.Context()]
             for span in trace.spans:
                 del parents[span.depth + 1 :]
                 sent = tracer.start_span(
@@ -119,9 +122,9 @@ def _operation(span: Span) -> tuple[str, str]:
     return OPERATIONS.get(span.kind, (span.kind, "vocion.name"))
 
 
-def _attributes(trace: Trace, span: Span) -> Json:
+def _attributes(trace: Trace, span: Span) -> Attributes:
     operation, name = _operation(span)
-    found: Json = {
+    found: dict[str, str | float | None] = {
         "gen_ai.operation.name": operation,
         name: span.name,
         "vocion.workspace.version": trace.version,
@@ -142,7 +145,7 @@ def _attributes(trace: Trace, span: Span) -> Json:
     return {key: value for key, value in found.items() if value is not None}
 
 
-def _content(span: Span) -> Json:
+def _content(span: Span) -> Attributes:
     if span.kind == "tool":
         return {"gen_ai.tool.call.arguments": span.prompt, "gen_ai.tool.call.result": span.answer}
     if span.kind == "search":

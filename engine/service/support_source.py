@@ -9,15 +9,17 @@ from typing import cast
 
 import yaml
 
-from engine.context import Engine
+from engine.context import Context
 from engine.disk import write_shared
+from engine.domain.message import Message
 from engine.errors import BadInput
 from engine.mail.gmail_quota import Purpose, Throttled, reading_for
-from engine.records import Message
-from engine.sources import runner
-from engine.sources.connector import Batch, Job, load
-from engine.text import Json, fold, one_line
+from engine.mail.mailboxes import Mailboxes
+from engine.sources import connector
+from engine.sources.connector import Batch, SyncJob
+from engine.text import fold, one_line
 from engine.workspace.models import Source
+from engine.workspace.version import Workspace
 
 SLUG = "support-mail"
 PREVIEW_MESSAGES = 50
@@ -25,17 +27,16 @@ PREVIEW_GMAIL_THREADS = 20  # Answered or not, each of them takes a share of the
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
+class SupportPreview:
     messages: list[Message]  # The newest of each thread that a first sync would take.
     stopped_early: bool
 
 
-def existing(engine: Engine) -> list[Source]:
-    sources = engine.workspace.sources.values()
-    return [each for each in sources if each.is_mail_inbox]
+def existing(workspace: Workspace) -> list[Source]:
+    return [each for each in workspace.sources.values() if each.is_mail_inbox]
 
 
-def filter_for(kind: str, labels: list[str], label: str | None, to: str | None) -> Json:
+def filter_for(kind: str, labels: list[str], label: str | None, to: str | None) -> dict[str, str]:
     """The `config:` for a label, an address or both. With neither, the whole inbox."""
     if label is not None:
         wanted = label
@@ -49,43 +50,42 @@ def filter_for(kind: str, labels: list[str], label: str | None, to: str | None) 
     return {"query": " ".join(terms) or "in:inbox"}
 
 
-def propose(engine: Engine, kind: str, config: Json) -> Source:
+def propose(context: Context, kind: str, config: dict[str, str | int]) -> Source:
     """A new source, or the first mailbox source with this in place of its filter."""
-    if found := existing(engine):
+    if found := existing(workspace := context.workspace):
         return found[0].model_copy(update={"kind": kind, "config": config, "enabled": True})
-    workspace = engine.workspace
     agent = workspace.lead or next(iter(workspace.agents), None)
     if agent is None:
         raise BadInput("No agent could answer the mail. Add one: `vocion new agent support`.")
     slug = SLUG
-    while slug in workspace.sources or (engine.root / "sources" / f"{slug}.yaml").exists():
+    while slug in workspace.sources or (context.root / "sources" / f"{slug}.yaml").exists():
         slug += "-2"
     file = f"sources/{slug}.yaml"
     return Source(slug=slug, name="Support mail", kind=kind, inbox=agent, config=config, file=file)
 
 
-async def preview(engine: Engine, source: Source) -> Preview:
+async def preview(context: Context, mailboxes: Mailboxes, source: Source) -> SupportPreview:
     """The start of a first sync. It never waits for Gmail's quota, and leaves most of it."""
-    connector = load(source.kind)
     unsaved = source.model_copy(update={"slug": ""})  # So nothing counts as read before.
-    job = Job(engine, unsaved, runner.settings(connector, source), {}, newest_first=True)
+    job = SyncJob(context, mailboxes, unsaved, connector.settings(source), newest_first=True)
+    pulled = cast(AsyncGenerator[Batch], connector.load(source.kind).pull(job))
     threads: dict[object, Message] = {}
     threads_read, stopped_early = 0, True
     with reading_for(Purpose.PREVIEW), suppress(Throttled):
-        async with aclosing(cast(AsyncGenerator[Batch], connector.pull(job))) as batches:
+        async with aclosing(pulled) as batches:
             async for batch in batches:
                 threads_read += len(batch.stamps) if source.kind == "gmail" else 0
                 if threads_read > PREVIEW_GMAIL_THREADS:
                     break
                 for mail in (each for each in batch.messages if not each.outgoing):
                     thread = mail.thread_id or (*mail.references, mail.message_id)[0] or id(mail)
-                    threads[thread, mail.reply_to or mail.sender, bool(mail.skip)] = mail
+                    threads[thread, mail.requester, bool(mail.skip)] = mail
                 if len(threads) >= PREVIEW_MESSAGES:
                     break
             else:
                 stopped_early = False
     newest_first = sorted(threads.values(), key=lambda mail: mail.received_at or 0, reverse=True)
-    return Preview(newest_first, stopped_early)
+    return SupportPreview(newest_first, stopped_early)
 
 
 def save(root: Path, source: Source) -> None:

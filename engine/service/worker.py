@@ -1,52 +1,53 @@
-"""The engine's background work: reload, sync, schedules, drafting, expiry and delivery."""
+"""The engine's background work: reloads, syncs, schedules, drafting, expiry and delivery."""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from engine.agents.drafting import Drafter, count_new
-from engine.agents.staleness import mark_stale
-from engine.context import Engine, Notice
+from engine import log
+from engine.domain.run import RunState
+from engine.domain.ticket import TicketState
 from engine.errors import Unavailable, VocionError
-from engine.gate import reviews
+from engine.events import Event, Notice, Reloaded, SettingsChanged, TicketsReopened
 from engine.locks import Busy
 from engine.service import triggers
-from engine.service.lifecycle import Reloaded, reload
-from engine.sources.freshness import adopt_strays_if_reachable
-from engine.sources.sync import sync_due
-from engine.store.db import Db, update
+from engine.service.engine import Engine
+from engine.service.lifecycle import reload
+from engine.store import tickets
 from engine.waiting import at_most
-from engine.workflows import delivery, runs
 from engine.workspace.watcher import watch
 
 TICK_SECONDS = 5.0
 STOP_SECONDS = 5.0  # The longest that stopping waits for a delivery.
-MARK_DELAY_SECONDS = 0.1  # The draft on screen is redone first.
+SETTINGS_SECONDS = 0.5  # Between looks at the config folder.
+MARK_DELAY_SECONDS = 0.1  # This lets the draft on screen be redone first.
 
 
 async def work_once(engine: Engine) -> list[str]:
     """Do all that is due now. Returns what failed, or is left waiting."""
-    reports = await sync_due(engine, poll=True)
+    reports = await engine.syncs.sync_due(poll=True)
     trouble = [f"{slug}: {report.error}" for slug, report in reports.items() if report.error]
-    await adopt_strays_if_reachable(engine)
+    await engine.mail_checks.adopt_strays_if_reachable()
     await triggers.fire_due(engine)
-    await mark_stale(engine)
+    await engine.staleness.mark()
     try:
-        await engine.part(Drafter).draft_all()
+        await engine.drafter.draft_all()
     except Unavailable as error:
+        log.failed("draft", error)
         trouble.append(str(error))
-    await engine.store.write(reviews.expire)
-    driven = await delivery.deliver_due(engine, hurry=True)
-    return trouble + [
-        f"run {r.id}: {r.error}" for r in driven if r.error and r.state != "cancelled"
-    ]
+    await engine.reviews.expire_overdue()
+    for run in await engine.delivery.deliver_due(hurry=True):
+        if run.error and run.state is not RunState.CANCELLED:
+            log.failed("deliver", run=run.id)
+            trouble.append(f"run {run.id}: {run.error}")
+    return trouble
 
 
 async def work_forever(engine: Engine) -> None:
-    """Until cancelled. One job's failure is a `Notice`, and stops no other job."""
+    """Work until cancelled. One job's failure becomes a `Notice`, and stops no other job."""
     async with asyncio.TaskGroup() as jobs:
-        for job in (_watch, _mark, _sync, _schedule, _draft, _deliver):
+        for job in (_watch_files, _watch_settings, _mark_stale, _sync, _schedule, _draft, _deliver):
             jobs.create_task(_keep_going(engine, job))
 
 
@@ -56,108 +57,83 @@ async def work_until(engine: Engine, stopped: Awaitable[object]) -> None:
         working = tasks.create_task(work_forever(engine))
         await stopped
         with suppress(Unavailable):
-            await at_most(STOP_SECONDS, delivery.deliver_due(engine))
+            await at_most(STOP_SECONDS, engine.delivery.deliver_due())
         working.cancel()
-    if await engine.store.read(delivery.next_due) is not None:
-        engine.emit(Notice("Something approved is not delivered yet. The next start goes on."))
-
-
-async def deliver_held(engine: Engine, run_ids: list[int]) -> None:
-    """End the undo time of these runs and deliver them, as a console does when it quits.
-
-    After one that takes too long, the rest are left to the next start.
-    """
-
-    def release(db: Db) -> list[runs.Run]:
-        held = [run for each in run_ids if (run := runs.get(db, each)).state == "running"]
-        for run in held:
-            update(db, "runs", run.id, due_at=0)
-        return held
-
-    with suppress(TimeoutError):
-        async with asyncio.timeout(STOP_SECONDS) as patience:
-            for run in await engine.store.write(release):
-                await delivery.drive(engine, run)
-                patience.reschedule(asyncio.get_running_loop().time() + STOP_SECONDS)
-
-
-def undelivered(db: Db, run_ids: list[int]) -> list[str]:
-    """Of these runs, the title and the reason of each that has failed or is still on its way."""
-    found = (runs.get(db, each) for each in dict.fromkeys(run_ids))
-    return [
-        f"{run.plan.title}: {run.error or 'it did not finish in time.'}"
-        for run in found
-        if run.state in ("running", "failed")
-    ]
+    if await engine.delivery.next_due() is not None:
+        left = "Something approved is not delivered yet. The next start goes on."
+        engine.events.emit(Notice(left))
 
 
 async def _keep_going(engine: Engine, job: Callable[[Engine], Awaitable[None]]) -> None:
+    """Start a job again after each failure: in a while, or as soon as the cause may be gone."""
     told = ""
-    while True:
-        try:
-            await job(engine)
-        except (VocionError, OSError) as error:
-            if str(error) != told and not isinstance(error, Busy):
-                told = str(error)
-                engine.emit(Notice(told, error=True))
-            wait = error.retry_after if isinstance(error, Unavailable) else TICK_SECONDS
-            await at_most(wait, engine.part(nudge).wait())
-            engine.part(nudge).clear()
-
-
-def nudge(_: Engine) -> asyncio.Event:
-    """Set this to have waiting work tried again now, as after a save or a new key."""
-    return asyncio.Event()
+    with _set_by(engine, Reloaded, SettingsChanged, TicketsReopened) as woken:
+        while True:
+            try:
+                await job(engine)
+            except (VocionError, OSError) as error:
+                if str(error) != told and not isinstance(error, Busy):
+                    told = str(error)
+                    log.failed(job.__name__.lstrip("_"), error)
+                    engine.events.emit(Notice(told, error=True))
+                wait = error.retry_after if isinstance(error, Unavailable) else TICK_SECONDS
+                await at_most(wait, woken.wait())
+                woken.clear()
 
 
 @contextmanager
-def _reloads(engine: Engine) -> Iterator[asyncio.Event]:
-    """An event that each reload sets, whoever asked for it."""
-    reloaded = asyncio.Event()
-
-    def hear(event: object) -> None:
-        if isinstance(event, Reloaded):
-            reloaded.set()
-
-    engine.listeners.append(hear)
-    try:
-        yield reloaded
-    finally:
-        engine.listeners.remove(hear)
+def _set_by(engine: Engine, *kinds: type[Event]) -> Iterator[asyncio.Event]:
+    """A signal that is set whenever the engine emits an event of these kinds."""
+    signal = asyncio.Event()
+    with engine.events.listening(lambda event: signal.set() if isinstance(event, kinds) else None):
+        yield signal
 
 
-async def _watch(engine: Engine) -> None:
+async def _watch_files(engine: Engine) -> None:
     async for _ in watch(engine.root):
         await reload(engine)
 
 
-async def _mark(engine: Engine) -> None:
+async def _watch_settings(engine: Engine) -> None:
+    """`vocion apply` and `vocion connect` replace a file whole, which touches its folder."""
+
+    def changed_at() -> int:
+        folder = engine.config.folder
+        return folder.stat().st_mtime_ns if folder.exists() else 0
+
+    seen = changed_at()
+    while True:
+        await asyncio.sleep(SETTINGS_SECONDS)
+        if seen != (seen := changed_at()):
+            engine.events.emit(SettingsChanged())
+
+
+async def _mark_stale(engine: Engine) -> None:
     marked = None
-    with _reloads(engine) as reloaded:
+    with _set_by(engine, Reloaded) as reloaded:
         while True:
             if marked is not engine.workspace:
                 marked = engine.workspace
                 await asyncio.sleep(MARK_DELAY_SECONDS)
-                await mark_stale(engine)
+                await engine.staleness.mark()
             await reloaded.wait()
             reloaded.clear()
-            engine.part(nudge).set()
 
 
 async def _sync(engine: Engine) -> None:
-    with _reloads(engine) as reloaded:
+    with _set_by(engine, Reloaded, SettingsChanged) as changed:
         while True:
-            await sync_due(engine)
-            await adopt_strays_if_reachable(engine)
-            await at_most(TICK_SECONDS, reloaded.wait())
-            reloaded.clear()
+            await engine.syncs.sync_due()
+            await engine.mail_checks.adopt_strays_if_reachable()
+            await at_most(TICK_SECONDS, changed.wait())
+            changed.clear()
 
 
 async def _schedule(engine: Engine) -> None:
     while True:
         await triggers.fire_due(engine)
-        if await engine.store.read(_any_overdue):
-            await engine.store.write(reviews.expire)
+        await engine.reviews.expire_overdue()
+        await engine.editors.recover()  # Another console may have died meanwhile.
         await asyncio.sleep(TICK_SECONDS)
 
 
@@ -165,23 +141,19 @@ async def _draft(engine: Engine) -> None:
     seen = None
     while True:
         seen = await engine.store.changed(seen)
-        if await engine.store.read(count_new):
-            await engine.part(Drafter).draft_all()
+        if await engine.store.read(tickets.count, TicketState.NEW):
+            await engine.drafter.draft_all()
 
 
 async def _deliver(engine: Engine) -> None:
-    await delivery.deliver_due(engine, hurry=True)
+    await engine.delivery.deliver_due(hurry=True)
     while True:
         seen = await engine.store.changed()
-        due = await engine.store.read(delivery.next_due)
+        due = await engine.delivery.next_due()
         if due is not None:
-            for run in await delivery.deliver_due(engine):
-                if run.state == "failed":
-                    engine.emit(Notice(run.error, error=True))
+            for run in await engine.delivery.deliver_due():
+                if run.state is RunState.FAILED:
+                    log.failed("deliver", run=run.id)
+                    engine.events.emit(Notice(run.error, error=True))
         wait = TICK_SECONDS if due is None else min(max(due - time.time(), 0.01), TICK_SECONDS)
         await at_most(wait, engine.store.changed(seen))
-
-
-def _any_overdue(db: Db) -> bool:
-    sql = "SELECT 1 FROM reviews WHERE state = 'pending' AND expires_at <= ?"
-    return bool(db.execute(sql, (time.time(),)).fetchone())

@@ -1,1 +1,1 @@
-"""Connectors that yield tickets and documents, and search over the documents."""
+"""Connectors that yield tickets and documents, and the syncs that store them."""

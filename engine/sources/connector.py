@@ -3,7 +3,7 @@
     class Settings(Model):  # The keys of the source's `config:`.
         channel: str
 
-    async def pull(job: Job[Settings]) -> AsyncIterator[Batch]:
+    async def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
         yield Batch(documents=[...], cursor={"after": "..."})
 
 Each batch is stored whole, cursor included, or not at all. To fail, raise a `VocionError` that
@@ -15,11 +15,17 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Generic, Literal, Protocol, TypeVar, cast
 
-from engine.context import Engine
+from pydantic import ValidationError
+
+from engine.context import Context
+from engine.domain.knowledge import Document
+from engine.domain.message import Message
+from engine.domain.problem import Problem
 from engine.errors import BadInput
-from engine.records import Document, Message, Problem
-from engine.store.db import Db
-from engine.text import Json, dumps
+from engine.mail.mailboxes import Mailboxes
+from engine.store import origins
+from engine.store.last_messages import LastMessage
+from engine.text import Json, digest
 from engine.workspace.models import Model, Source
 
 S = TypeVar("S", bound=Model)
@@ -64,49 +70,64 @@ class Batch:
     origin: str = ""  # The file that these documents and problems came from.
     stamps: Mapping[str, str] = field(default_factory=dict)  # Origin, now read whole → its version.
     kept: Sequence[str] = ()  # Origins that still exist but were not read again.
+    last_message: LastMessage | None = None  # Of the file `origin`. See `files/half_written.py`.
     complete: bool = False  # All that exists was yielded or kept: the rest is deleted at the end.
 
 
 @dataclass(frozen=True, slots=True)
-class Job(Generic[S]):
+class SyncJob(Generic[S]):
     """One sync of one source. With `source.inbox` yield messages, and otherwise documents."""
 
-    engine: Engine
+    context: Context
+    mailboxes: Mailboxes
     source: Source
     settings: S
-    cursor: Json  # Empty at first, after the source's file changed, and for a full sync.
+    # The cursor is empty at first, after the source's file has changed, and for a full sync.
+    cursor: Json = field(default_factory=dict)
     thorough: bool = False  # Spare no request, because a live send waits for this sync.
     newest_first: bool = False  # For a preview, which may stop early.
 
     async def unchanged(self, stamps: Mapping[str, str]) -> set[str]:
         """The origins that were last read at these very versions. Yield them as `kept`."""
-
-        def read(db: Db) -> set[str]:
-            rows = db.execute(
-                "SELECT origin FROM json_each(?) AS now CROSS JOIN origins"
-                " ON source = ? AND origin = now.key AND stamp = now.value",
-                (dumps(dict(stamps)), self.source.slug),
-            )
-            return {origin for (origin,) in rows}
-
-        return await self.engine.store.read(read)
+        return await self.context.store.read(origins.unchanged, self.source.slug, stamps)
 
 
-class Connector(Protocol):
-    """The runner has validated the settings and checked `gate.grants` before it calls these."""
+class ConnectorModule(Protocol):
+    """Its settings have been validated, and its access accepted, before it is called."""
 
     Settings: type[Model]
 
-    def pull(self, job: Job[Any]) -> AsyncIterator[Batch]:
+    def pull(self, job: SyncJob[Any]) -> AsyncIterator[Batch]:
         """An async generator. It runs on the event loop, so slow reading goes to a thread."""
 
-
-class LocalConnector(Connector, Protocol):
-    def fingerprint(self, job: Job[Any]) -> str:
-        """A cheap value that changes when the files do. It is called in a thread, and often."""
+    def fingerprint(self, job: SyncJob[Any]) -> str:
+        """For local kinds: a value that changes with the files. A thread calls it, and often."""
 
 
-def load(kind: str) -> Connector:
+def load(kind: str) -> ConnectorModule:
     if kind not in KINDS:
         raise BadInput(f"unknown kind {kind!r}. Use one of: {', '.join(KINDS)}.")
-    return cast(Connector, import_module(f"engine.sources.connectors.{kind.replace('-', '_')}"))
+    module = import_module(f"engine.sources.connectors.{kind.replace('-', '_')}")
+    return cast(ConnectorModule, module)
+
+
+def is_local(source: Source) -> bool:
+    return KINDS.get(source.kind) == "local"
+
+
+def settings(source: Source) -> Model:
+    """A source's `config`, as its connector's `Settings`."""
+    try:
+        return load(source.kind).Settings.model_validate(source.config)
+    except ValidationError as error:
+        faults = (
+            f"{'.'.join(map(str, ['config', *each['loc']]))}: "
+            + each["msg"].removeprefix("Value error, ")
+            for each in error.errors()
+        )
+        raise BadInput(f"{source.file}: {'; '.join(faults)}") from None
+
+
+def settings_hash(source: Source) -> str:
+    """A cursor and the stamps of origins mean nothing once this has changed."""
+    return digest(source.kind, repr(source.config), source.inbox)

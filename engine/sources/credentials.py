@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 
 import httpx
 
-from engine.context import Engine
+from engine.context import Context
 from engine.errors import BadInput, Unavailable, VocionError
 from engine.mail.transport import TIMEOUT, secure_url
 from engine.sources.connector import load
 from engine.sources.http import AGENT, Api, tls
-from engine.text import Json
 
-FILE = "credentials"  # Kind → its credentials, newest first, each with its `url`.
+FILE = "credentials"  # It lists the credentials of each kind of source, the newest first.
+
+Credential = dict[str, str]  # The values of its service's `fields`, and its `url`.
 
 
 class Bearer(httpx.Auth):
-    def __init__(self, credential: Json) -> None:
+    def __init__(self, credential: Credential) -> None:
         self._token = credential["token"]
 
     def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response]:
@@ -34,10 +35,11 @@ class Service:
     url: str  # Empty where every customer has an address of their own.
     help: str  # Where a credential comes from.
     probe: Callable[[Api], Awaitable[object]]  # A cheap read that a wrong credential fails.
-    fields: Mapping[str, str] = field(default_factory=lambda: {"token": "Token"})  # → its prompt
+    # Each part of a credential has a name, and the words that ask for it.
+    fields: Mapping[str, str] = field(default_factory=lambda: {"token": "Token"})
     optional: tuple[str, ...] = ()
-    auth: Callable[[Json], httpx.Auth] = Bearer
-    headers: Callable[[Json], Json] = lambda _: {}  # Any others that the credential fills.
+    auth: Callable[[Credential], httpx.Auth] = Bearer
+    headers: Callable[[Credential], Mapping[str, str]] = lambda _: {}  # Any others that it fills.
     google_scope: str = ""  # With one, `vocion connect` can sign in through the browser.
     downloads: str = ""  # A domain of the vendor's that needs the credential stored for `url` too.
     pause: float = 0  # Seconds between requests, for a service with a low rate limit.
@@ -55,7 +57,7 @@ def variable(kind: str, name: str) -> str:
     return f"VOCION_{kind.replace('-', '_')}_{re.sub('(?=[A-Z])', '_', name)}".upper()
 
 
-def checked(kind: str, given: Json) -> Json:
+def checked(kind: str, given: Credential) -> Credential:
     """A credential as it was typed, trimmed, with an address that is safe to send it to."""
     about = service(kind)
     credential = {name: text for name, value in given.items() if (text := value.strip())}
@@ -78,25 +80,25 @@ def address(kind: str, typed: str) -> str:
     return secure_url(url if "://" in url else f"https://{url}")
 
 
-def store(engine: Engine, kind: str, credential: Json) -> None:
-    stored = engine.config.read(FILE)
+def store(context: Context, kind: str, credential: Credential) -> None:
+    stored = context.config.read(FILE)
     others = [each for each in stored.get(kind, []) if each["url"] != credential["url"]]
-    engine.config.write(FILE, stored | {kind: [credential, *others]})
+    context.config.write(FILE, stored | {kind: [credential, *others]})
 
 
-def forget(engine: Engine, kind: str) -> int:
-    stored = engine.config.read(FILE)
+def forget(context: Context, kind: str) -> int:
+    stored = context.config.read(FILE)
     count = len(stored.pop(kind, []))
-    engine.config.write(FILE, stored)
+    context.config.write(FILE, stored)
     return count
 
 
-def find(engine: Engine, kind: str, wanted: str = "") -> Json:
+def find(context: Context, kind: str, wanted: str = "") -> Credential:
     """The environment's credential, else the newest. A `wanted` address only chooses among them."""
     about = service(kind)
-    if engine.demo:
+    if context.demo:
         raise Unavailable(f"The demo contacts nothing, so it cannot reach {about.name}.")
-    known: list[Json] = engine.config.read(FILE).get(kind, [])
+    known: list[Credential] = context.config.read(FILE).get(kind, [])
     given = {name: os.environ.get(variable(kind, name), "") for name in about.fields}
     if any(given.values()):
         known.insert(0, checked(kind, given | {"url": os.environ.get(variable(kind, "url"), "")}))
@@ -114,7 +116,7 @@ def find(engine: Engine, kind: str, wanted: str = "") -> Json:
     return max(same_host, key=lambda each: each["url"] == wanted)
 
 
-def client_for(about: Service, credential: Json) -> httpx.AsyncClient:
+def client_for(about: Service, credential: Credential) -> httpx.AsyncClient:
     """It refuses any request to another address. Make it in a thread, as the first is slow."""
     home = credential["url"]
 

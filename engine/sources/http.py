@@ -1,31 +1,35 @@
 """Reading from a service: bounded in size and time, patient with throttling, clear in failure."""
 
 import asyncio
-import json
 import random
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 
+from engine.decoding import Encoding, detect
 from engine.errors import Unavailable, VocionError
+from engine.mail import html
 from engine.retry_after import retry_after
 from engine.text import Json, one_line, span
 
 AGENT = "vocion-tui"
 MAX_REPLY_BYTES = 32_000_000
+MAX_FILE_BYTES = 10_000_000
 MAX_REDIRECTS = 5
 REQUEST_SECONDS = 120
 PAUSES = (0.5, 2.0, 8.0)  # Before each repeat of a failed request, unless the service names one.
 LONGEST_PAUSE = 60  # A longer Retry-After ends the sync, and the next one goes on from there.
 
+T = TypeVar("T")
+
 tls = cache(httpx.create_ssl_context)  # Reading the CA bundle is slow, so every client shares one.
 
+_META_CHARSET = re.compile(rb"""<meta\s[^>]{0,200}charset=["']?([\w-]{1,40})""", re.I)
 _THROTTLED = re.compile("rateLimitExceeded", re.I)  # Google says so with a 403.
 _MESSAGE = re.compile(
     r'<Message>(.*?)</Message>|"(?:message|errorMessages|reason)":[ \[]*"(.+?)"[,}\]\s]'
@@ -38,15 +42,6 @@ class Refused(VocionError):
     def __init__(self, message: str, status: int = 0, body: str = "") -> None:
         super().__init__(message)
         self.status, self.body = status, body
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    status: int
-    headers: httpx.Headers
-    content: bytes
-    charset: str | None
-    redirect: httpx.Request | None
 
 
 class Api:
@@ -83,25 +78,35 @@ class Api:
     async def json(self, method: str, path: str, **options: Any) -> Json:
         reply = await self.fetch(method, path, **options)
         with suppress(ValueError, RecursionError):
-            if isinstance(value := json.loads(reply.content), dict):
+            if isinstance(value := reply.json(), dict):
                 return value
         raise VocionError(
             f"{self.name}'s reply is not a JSON object. Check the address {self.url}."
         )
 
+    async def download(
+        self, url: str, size: int = 0, *, is_html: bool = False, **options: Any
+    ) -> tuple[str, Encoding]:
+        """The text of a file. `size` is what the listing said."""
+        if size > MAX_FILE_BYTES:
+            raise Refused(f"It is over {MAX_FILE_BYTES // 10**6} MB, the limit. Split it.")
+        reply = await self.fetch("GET", url, limit=MAX_FILE_BYTES, **options)
+        text, encoding = await asyncio.to_thread(decoded, reply)
+        return await asyncio.to_thread(html.to_text, text) if is_html else text, encoding
+
     async def fetch(
         self, method: str, url: str, *, limit: int = MAX_REPLY_BYTES, **options: Any
-    ) -> Reply:
+    ) -> httpx.Response:
         """Follows redirects, as far as the client allows."""
         request = self._client.build_request(method, url, **options)
         for _ in range(MAX_REDIRECTS + 1):
             reply = await self.send(request, limit)
-            if reply.redirect is None:
+            if reply.next_request is None:
                 return reply
-            request = reply.redirect
+            request = reply.next_request
         raise Refused(f"{self.name} redirected more than {MAX_REDIRECTS} times.")
 
-    async def send(self, request: httpx.Request, limit: int) -> Reply:
+    async def send(self, request: httpx.Request, limit: int) -> httpx.Response:
         """A success, a 304 or a redirect. Anything else raises."""
         pauses = iter(PAUSES)
         while True:
@@ -112,9 +117,9 @@ class Api:
                 why = self._safe(str(error)) or "it timed out"
                 trouble = f"Cannot read from {request.url.netloc.decode()}: {why.rstrip('.')}."
             else:
-                if reply.status < 300 or reply.status == 304 or reply.redirect:
+                if reply.status_code < 300 or reply.status_code == 304 or reply.next_request:
                     return reply
-                trouble, asked = self._passing(reply), retry_after(reply.headers)
+                trouble, asked = self._trouble(reply), retry_after(reply.headers)
             pause = next(pauses, None)
             if pause is None or (asked or 0) > LONGEST_PAUSE:
                 wait = asked or LONGEST_PAUSE
@@ -122,30 +127,28 @@ class Api:
             wait = pause * random.uniform(0.75, 1) if asked is None else asked
             self._next_at = max(self._next_at, time.monotonic() + wait)
 
-    async def _once(self, request: httpx.Request, limit: int) -> Reply:
+    async def _once(self, request: httpx.Request, limit: int) -> httpx.Response:
         start = max(self._next_at, time.monotonic())
         self._next_at = start + self.pause
         await asyncio.sleep(start - time.monotonic())
-        content = bytearray()
+        data = bytearray()
         async with (
             asyncio.timeout(REQUEST_SECONDS),
             aclosing(await self._client.send(request, stream=True)) as response,
         ):
             async for chunk in response.aiter_bytes():
-                content += chunk
-                if len(content) > limit:
+                data += chunk
+                if len(data) > limit:
                     raise Refused(f"{self.name}'s reply is over {limit // 10**6} MB, the limit.")
-        return Reply(
-            response.status_code,
-            response.headers,
-            bytes(content),
-            response.charset_encoding,
-            response.next_request,
-        )
+        response.headers.pop("Content-Encoding", None)  # The content is unpacked already.
+        whole = httpx.Response(response.status_code, headers=response.headers, content=bytes(data))
+        whole.next_request = response.next_request
+        return whole
 
-    def _passing(self, reply: Reply) -> str:
+    def _trouble(self, reply: httpx.Response) -> str:
         """Describe a failure that may pass, and raise any other."""
-        status, body = reply.status, self._safe(reply.content[:4000].decode(errors="replace"), 4000)
+        status = reply.status_code
+        body = self._safe(reply.content[:4000].decode(errors="replace"), 4000)
         found = _MESSAGE.search(body)
         detail = f": {one_line(found[1] or found[2] or '').rstrip('.')}" if found else ""
         answer = f"{self.name} answered {status}{detail}."
@@ -162,5 +165,12 @@ class Api:
         return one_line(text, limit)
 
 
-def given(values: Json) -> Json:
+def decoded(reply: httpx.Response) -> tuple[str, Encoding]:
+    meta = _META_CHARSET.search(reply.content, 0, 4000)
+    fallback = meta[1].decode() if meta else None
+    encoding = detect(reply.content, reply.charset_encoding, fallback=fallback)
+    return encoding.decode(reply.content), encoding
+
+
+def given(values: Mapping[str, T | None]) -> dict[str, T]:
     return {name: value for name, value in values.items() if value is not None}

@@ -12,10 +12,12 @@ from typing import Any, Generic, TypeVar
 
 import httpx
 
+from engine.domain.knowledge import Document
+from engine.domain.message import Message
+from engine.domain.problem import Problem
 from engine.errors import BadInput, VocionError
-from engine.records import Document, Message, Problem
 from engine.sources import credentials
-from engine.sources.connector import Batch, Job
+from engine.sources.connector import Batch, SyncJob
 from engine.sources.http import Api, Refused
 from engine.text import Json, digest, one_line
 from engine.workspace.models import Model
@@ -24,6 +26,9 @@ OVERLAP_SECONDS = 300  # For clocks that differ, and for search indexes that lag
 BODIES_AT_ONCE = 4
 MAX_PAGES = 100_000
 MAX_INNER_PAGES = 1000  # Of one record's parts, such as a thread's replies.
+
+# What reading a reply of the wrong shape raises. The XML parser's errors are syntax errors.
+_MALFORMED = (LookupError, TypeError, AttributeError, ValueError, SyntaxError, RecursionError)
 
 
 class ServiceSettings(Model):
@@ -50,7 +55,7 @@ class Page:
     documents: Sequence[Document] = ()
     bodies: Sequence[Body] = ()
     messages: Sequence[Message] = ()  # Each with an `external_id`.
-    closed: Mapping[str, str] = field(default_factory=dict)  # Such an id → why it needs no reply.
+    closed: Mapping[str, str] = field(default_factory=dict)  # Why such an id needs no reply.
     deleted: Sequence[str] = ()
     partial: str = ""  # Why the listing leaves records out. Then nothing is deleted.
 
@@ -82,20 +87,18 @@ Pager = Callable[[Visit[S], Any], Awaitable[Page]]
 
 def paged(
     page: Pager[S], *, incremental: bool = False, tickets: bool = False
-) -> Callable[[Job[S]], AsyncIterator[Batch]]:
+) -> Callable[[SyncJob[S]], AsyncIterator[Batch]]:
     """A connector's `pull`. `page(visit, None)` gives the first page.
 
     An `incremental` one heeds `visit.since`, and one with `tickets` heeds `visit.inbox`.
     """
 
-    async def pull(job: Job[S]) -> AsyncIterator[Batch]:
-        source, cursor = job.source, job.cursor
+    async def pull(job: SyncJob[S]) -> AsyncIterator[Batch]:
+        source, kind, cursor = job.source, job.source.kind, job.cursor
         if source.inbox and not tickets:
-            raise BadInput(
-                f"{source.file}: {source.kind} records have no requester. Remove `inbox`."
-            )
-        credential = credentials.find(job.engine, source.kind, job.settings.base_url)
-        async with connected(source.kind, credential) as api:
+            raise BadInput(f"{source.file}: {kind} records have no requester. Remove `inbox`.")
+        credential = credentials.find(job.context, kind, job.settings.base_url)
+        async with connected(kind, credential) as api:
             since = cursor.get("since") if incremental else None
             started = cursor.get("started", time.time())
             visit = Visit(api, job.settings, bool(source.inbox), started, since)
@@ -106,7 +109,7 @@ def paged(
 
 
 @asynccontextmanager
-async def connected(kind: str, credential: Json) -> AsyncIterator[Api]:
+async def connected(kind: str, credential: credentials.Credential) -> AsyncIterator[Api]:
     """Within it, a reply of the wrong shape is an error that a user can read."""
     about = credentials.service(kind)
     cure = f"Check the credential and its rights, and run `vocion connect {kind}`."
@@ -114,14 +117,7 @@ async def connected(kind: str, credential: Json) -> AsyncIterator[Api]:
     try:
         async with await asyncio.to_thread(credentials.client_for, about, credential) as client:
             yield Api(client, about.name, cure=cure, secrets=secrets, pause=about.pause)
-    except (
-        LookupError,
-        TypeError,
-        AttributeError,
-        ValueError,
-        SyntaxError,
-        RecursionError,
-    ) as error:
+    except _MALFORMED as error:
         raise VocionError(
             f"{about.name}'s reply is not in its documented form ({type(error).__name__}:"
             f" {one_line(str(error), 80)}). Check the address {credential['url']}."
@@ -130,31 +126,28 @@ async def connected(kind: str, credential: Json) -> AsyncIterator[Api]:
         raise BadInput(f"{about.name}: bad address ({error}).") from error
 
 
-async def walk(
-    fetch: Callable[[Any], Awaitable[Json]], following: Callable[[Json], Any]
-) -> AsyncIterator[Json]:
-    """Every page of a short inner list. `following(reply)` is the next one's token, if any."""
-    token, guard = None, _Guard(MAX_INNER_PAGES)
+async def collect(
+    key: str, fetch: Callable[[Any], Awaitable[Json]], following: Callable[[Json], Any]
+) -> list[Any]:
+    """What every page of a short list has under `key`. `following` finds the next page's token."""
+    token, seen, found = None, set[str](), []
     while True:
-        yield (reply := await fetch(token))
+        found += (reply := await fetch(token))[key]
         if not (token := following(reply)):
-            return
-        guard.check(token)
+            return found
+        _refuse_a_loop(token, seen, MAX_INNER_PAGES)
 
 
-class _Guard:
-    def __init__(self, limit: int) -> None:
-        self._limit, self._seen = limit, set[str]()
-
-    def check(self, token: object) -> None:
-        if (mark := digest(token)[:16]) in self._seen or len(self._seen) >= self._limit:
-            raise VocionError("The service's pages go round in a loop. Try again later.")
-        self._seen.add(mark)
+def _refuse_a_loop(token: object, seen: set[str], limit: int) -> None:
+    """Note a page's token among those `seen`."""
+    if (mark := digest(token)[:16]) in seen or len(seen) >= limit:
+        raise VocionError("The service's pages go round in a loop. Try again later.")
+    seen.add(mark)
 
 
-async def _batches(job: Job[S], visit: Visit[S], page: Pager[S]) -> AsyncIterator[Batch]:
+async def _batches(job: SyncJob[S], visit: Visit[S], page: Pager[S]) -> AsyncIterator[Batch]:
     at, partial = job.cursor.get("at"), job.cursor.get("partial", False)
-    guard, resuming = _Guard(MAX_PAGES), bool(at)
+    seen, resuming = set[str](), bool(at)
     while True:
         try:
             found = await page(visit, at)
@@ -170,7 +163,7 @@ async def _batches(job: Job[S], visit: Visit[S], page: Pager[S]) -> AsyncIterato
         taken = await job.unchanged(stamps) if stamps else set()
         halfway = {"since": visit.since, "started": visit.started, "at": at, "partial": partial}
         if at:
-            guard.check(at)
+            _refuse_a_loop(at, seen, MAX_PAGES)
         yield Batch(
             documents=found.documents,
             messages=[each for each in found.messages if each.external_id not in taken],
@@ -185,7 +178,7 @@ async def _batches(job: Job[S], visit: Visit[S], page: Pager[S]) -> AsyncIterato
             return
 
 
-async def _bodies(job: Job[S], bodies: Sequence[Body]) -> AsyncIterator[Batch]:
+async def _bodies(job: SyncJob[S], bodies: Sequence[Body]) -> AsyncIterator[Batch]:
     if not bodies:
         return
     same = await job.unchanged({body.id: body.stamp for body in bodies})

@@ -1,136 +1,58 @@
-"""One sync of one source: its checks, its locks and its batches."""
+"""One sync of one source: pulling its connector's batches, and storing them."""
 
-import asyncio
 import time
-from collections import defaultdict
-from collections.abc import AsyncGenerator, Callable
-from contextlib import AbstractAsyncContextManager, aclosing, suppress
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
-from pydantic import ValidationError
-
-from engine import cron
-from engine.context import Engine
-from engine.errors import BadInput, Unavailable, VocionError
-from engine.gate.grants import granted
-from engine.locks import Busy, Locks
-from engine.sources import state
-from engine.sources.connector import KINDS, Batch, Connector, Job, LocalConnector, load
-from engine.sources.state import Report
-from engine.store.db import Row
-from engine.text import digest, one_line
-from engine.workspace.models import Model, Source
+from engine import log
+from engine.domain.message import Message
+from engine.domain.source import SyncPass
+from engine.errors import VocionError
+from engine.events import SyncProgress
+from engine.sources import index
+from engine.sources.connector import Batch, SyncJob, load, settings_hash
+from engine.store import documents, last_messages, origins, sources
+from engine.store.rows import Db
+from engine.text import plural, valid
+from engine.tickets.intake import Fate, take
+from engine.tickets.triage import follow_records
 
 FLUSH_RECORDS = 500
 FLUSH_SECONDS = 0.25
-RECONCILE = "0 3 * * *"  # Most services tell of a deletion only by leaving it out of a full list.
+MAX_PROBLEMS = 200  # So many of one sync are kept. The others are only counted.
+REMOVED = "The source was removed during its sync."
 
 
-@dataclass(frozen=True, slots=True)
-class Progress:
-    """An event: a sync has stored more."""
+@dataclass
+class SyncReport:
+    """What one sync did."""
 
-    source: str
-    records: int
+    error: str = ""
+    changed: int = 0  # Documents added or updated.
+    deleted: int = 0
+    fates: Counter[Fate] = field(default_factory=Counter)
+    problems: list[str] = field(default_factory=list)
+    problem_count: int = 0
+    left_out: int = 0  # The problems that cost a file, row or page.
 
-
-def turns(_: Engine) -> defaultdict[str, asyncio.Lock]:
-    """By slug. Held while a task of this process syncs that source."""
-    return defaultdict(asyncio.Lock)
-
-
-def is_local(source: Source) -> bool:
-    return KINDS.get(source.kind) == "local"
-
-
-def reconcile_line(source: Source) -> str | None:
-    """When a source starts over, to find what was deleted."""
-    if source.reconcile_schedule is None and KINDS.get(source.kind) == "service":
-        return None if source.inbox else RECONCILE
-    return source.reconcile_schedule or None
+    def __str__(self) -> str:
+        parts = [f"{plural(self.changed, 'document')} indexed"] if self.changed else []
+        parts += [f"{self.deleted:,} deleted"] if self.deleted else []
+        parts += [f"{n:,} {fate}" for fate, n in self.fates.items() if fate is not Fate.DUPLICATE]
+        parts += [plural(self.problem_count, "problem")] if self.problem_count else []
+        parts += [f"failed: {self.error}"] if self.error else []
+        return ", ".join(parts) or "nothing new"
 
 
-def has_come(line: str | None, since: float | None) -> bool:
-    """Whether a cron line has fired since then, or has never had the chance."""
-    return line is not None and (since is None or cron.next_time(line, since) <= time.time())
-
-
-def settings(connector: Connector, source: Source) -> Model:
-    try:
-        return connector.Settings.model_validate(source.config)
-    except ValidationError as error:
-        faults = (
-            f"{'.'.join(map(str, ['config', *each['loc']]))}: "
-            + each["msg"].removeprefix("Value error, ")
-            for each in error.errors()
-        )
-        raise BadInput(f"{source.file}: {'; '.join(faults)}") from None
-
-
-def fingerprint(engine: Engine, source: Source) -> str:
-    """Changes when a source is worth trying again. It reads the disk, so call it in a thread."""
-    allowed, files = granted(engine, source), ""
-    if allowed and is_local(source):
-        with suppress(VocionError, OSError):  # The sync itself meets the same error, and tells it.
-            connector = cast(LocalConnector, load(source.kind))
-            files = connector.fingerprint(Job(engine, source, settings(connector, source), {}))
-    return digest(state.settings_of(source), allowed, files)
-
-
-async def run(
-    engine: Engine,
-    source: Source,
-    *,
-    wait: float,
-    full: bool = False,
-    thorough: bool = False,
-    wanted: Callable[[Row], bool] = lambda _: True,
-) -> Report | None:
-    """Sync, unless it is no longer `wanted` once the locks are ours. Raises only `Busy`."""
-    report, mark = Report(), ""
-    try:
-        async with engine.part(turns)[source.slug], _lock(engine, source, wait):
-            row = (await engine.store.read(state.rows)).get(source.slug)
-            if row is None or not wanted(row):
-                return None
-            mark = await asyncio.to_thread(fingerprint, engine, source)
-            job = await asyncio.to_thread(_job, engine, source, row, full)
-            await _pull(replace(job, thorough=thorough), full, mark, report)
-    except Busy:
-        raise
-    except Exception as error:  # Whatever one connector meets, the other sources go on.
-        known = isinstance(error, VocionError | OSError)
-        report.error = one_line(str(error) if known else f"{type(error).__name__}: {error}", 600)
-        retry_after = error.retry_after if isinstance(error, Unavailable) else None
-        with suppress(Unavailable):  # The store itself may be the trouble.
-            await engine.store.write(state.fail, source.slug, report.error, retry_after, mark)
-    return report
-
-
-def _lock(engine: Engine, source: Source, wait: float) -> AbstractAsyncContextManager[object]:
-    if is_local(source) and not source.inbox:  # A search must not wait for another's drafting.
-        return engine.part(Locks).index(source.slug)
-    return engine.part(Locks).work(wait)
-
-
-def _job(engine: Engine, source: Source, row: Row, full: bool) -> Job[Any]:
-    checked = settings(load(source.kind), source)
-    if engine.demo and not is_local(source):
-        raise VocionError(
-            "The demo contacts nothing. Open this workspace with `vocion` to sync it."
-        )
-    if not granted(engine, source):
-        raise VocionError(
-            f"{source.file} reaches outside this workspace. Read it, then run `vocion apply`."
-        )
-    reconcile = not row["unfinished"] and has_come(reconcile_line(source), row["restarted_at"])
-    return Job(engine, source, checked, {} if full or reconcile else state.cursor(row, source))
-
-
-async def _pull(job: Job[Any], full: bool, mark: str, report: Report) -> None:
-    source, write = job.source, job.engine.store.write
-    now = await write(state.begin, source, job.cursor, full)
+async def pull(job: SyncJob[Any], report: SyncReport, fingerprint: str, *, reread: bool) -> None:
+    """If this fails, `report` still tells what was stored before."""
+    source, write, began = job.source, job.context.store.write, time.monotonic()
+    now = await write(sources.begin, source.slug, settings_hash(source), job.cursor, reread=reread)
+    if now is None:
+        raise VocionError(REMOVED)
     pending: list[Batch] = []
     seen, stored, stored_at, complete = 0, 0, time.monotonic(), False
 
@@ -138,14 +60,13 @@ async def _pull(job: Job[Any], full: bool, mark: str, report: Report) -> None:
         nonlocal pending, stored, stored_at
         batches, pending = pending, []
         if batches:
-            await write(state.store, now, source.inbox, batches, report)
-            job.engine.emit(Progress(source.slug, seen))
+            await write(_store, now, source.inbox, batches, report)
+            job.context.events.emit(SyncProgress(source.slug, seen))
         stored, stored_at = seen, time.monotonic()
 
     try:
-        pull = cast(AsyncGenerator[Batch], load(source.kind).pull(job))
-        async with aclosing(pull):
-            async for batch in pull:
+        async with aclosing(cast(AsyncGenerator[Batch], load(source.kind).pull(job))) as pulled:
+            async for batch in pulled:
                 pending.append(batch)
                 complete |= batch.complete
                 seen += len(batch.documents) + len(batch.messages) + len(batch.kept)
@@ -154,4 +75,54 @@ async def _pull(job: Job[Any], full: bool, mark: str, report: Report) -> None:
                     await flush()
     finally:
         await flush()
-    report.deleted += await write(state.finish, now, complete, mark)
+    report.deleted += await write(_finish, now, complete, fingerprint)
+    log.synced(source.slug, time.monotonic() - began, records=seen, problems=report.problem_count)
+
+
+def _store(
+    db: Db, now: SyncPass, inbox: str | None, batches: list[Batch], report: SyncReport
+) -> None:
+    """Write batches, and with them the cursor that lies past them."""
+    if not sources.exists(db, now.source_id):
+        raise VocionError(REMOVED)
+    newest = {d.id: (b.origin or d.id, d) for b in batches for d in b.documents}
+    changed, deleted, fates = index.put(db, now, newest.values()), 0, Counter[Fate]()
+    problems = [(valid(b.origin), valid(str(each))) for b in batches for each in b.problems]
+    problems_kept = problems[: MAX_PROBLEMS - len(report.problems)]
+    origins.add_problems(db, now, problems_kept)
+    for batch in batches:
+        if inbox:
+            fates += take(db, now.source, inbox, map(_valid, batch.messages))
+            fates += Counter({Fate.SKIPPED: follow_records(db, now.source, batch.statuses)})
+        if batch.cursor is not None:
+            sources.set_cursor(db, now.source_id, batch.cursor)
+    origins.keep(db, now, (valid(origin) for batch in batches for origin in batch.kept))
+    if stamps := {valid(origin): stamp for b in batches for origin, stamp in b.stamps.items()}:
+        origins.stamp(db, now, stamps)
+        deleted += documents.remove_outdated(db, now, list(stamps))
+    if last := {b.origin: b.last_message for b in batches if b.last_message}:
+        last_messages.remember(db, now.source, last)
+    if gone := [id for batch in batches for id in batch.deleted]:
+        origins.remove(db, now.source, gone)
+        deleted += documents.remove(db, now.source, gone)
+    report.changed += changed
+    report.deleted += deleted
+    report.fates += fates
+    report.problems += [text for _, text in problems_kept]
+    report.problem_count += len(problems)
+    report.left_out += sum(each.severity == "error" for b in batches for each in b.problems)
+
+
+def _finish(db: Db, now: SyncPass, complete: bool, fingerprint: str) -> int:
+    """End a pass. If it listed everything, delete what it did not see, and return how many."""
+    origins.remove_unseen_problems(db, now)
+    sources.finish(db, now.source_id, fingerprint)
+    if not complete:
+        return 0
+    origins.remove_unseen(db, now)
+    return documents.remove_unseen(db, now)
+
+
+def _valid(message: Message) -> Message:
+    name, subject, body = map(valid, (message.sender_name, message.subject, message.body))
+    return replace(message, sender_name=name, subject=subject, body=body)

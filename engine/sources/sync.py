@@ -1,137 +1,180 @@
-"""When sources sync: on request, and when they are due."""
+"""Syncing sources: on request, and when they are due."""
 
 import asyncio
-import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import replace
+from typing import Any
 
-from engine.context import Engine, Notice
-from engine.locks import Busy
-from engine.sources import runner, state
-from engine.sources.catalog import Catalog
-from engine.sources.state import Report as Report
-from engine.store.db import Row
-from engine.text import plural
+from engine import log
+from engine.context import Context
+from engine.domain.source import SourceState, SourceStatus
+from engine.errors import Unavailable, VocionError
+from engine.events import Notice
+from engine.locks import Busy, Locks
+from engine.mail.mailboxes import Mailboxes
+from engine.policy.grants import granted
+from engine.sources import catalog, connector, runner, schedule
+from engine.sources.connector import SyncJob, is_local, settings_hash
+from engine.sources.runner import SyncReport
+from engine.store import sources
+from engine.text import digest, one_line, plural
 from engine.workspace.models import Source
+from engine.workspace.version import Workspace
 
 LOCK_SECONDS = 5.0
-POLL_SECONDS = 60.0
 
 
-class _Syncs:
-    """What this process remembers between calls."""
+class Syncs:
+    def __init__(self, context: Context, locks: Locks, mailboxes: Mailboxes) -> None:
+        self._context, self._locks, self._mailboxes = context, locks, mailboxes
+        self._registered: Workspace | None = None
+        self._running = defaultdict[str, asyncio.Lock](asyncio.Lock)
+        self._background: dict[str, asyncio.Task[SyncReport | None]] = {}
+        self._told: dict[str, str] = {}
+        context.exits.push_async_callback(self._stop)
 
-    def __init__(self, engine: Engine) -> None:
-        self.told: dict[str, str] = {}
-        self.background: dict[str, asyncio.Task[Report | None]] = {}
-        engine.exits.push_async_callback(self._stop)
+    async def live_workspace(self) -> Workspace:
+        """The live workspace, once the store knows its sources and records."""
+        if (workspace := self._context.workspace) is not self._registered:
+            await catalog.follow(self._context.store, workspace)
+            self._registered = workspace
+        return workspace
+
+    async def listing(self) -> list[SourceStatus]:
+        """The live workspace's sources, even those that were added a moment ago."""
+        await self.live_workspace()
+        return await self._context.store.read(sources.listing)
+
+    def is_running(self, slug: str) -> bool:
+        """Whether a task of this process is syncing that source."""
+        return self._running[slug].locked()
+
+    async def sync(
+        self, slugs: Sequence[str] | None = None, *, full: bool = False
+    ) -> dict[str, SyncReport]:
+        """Sync these sources, or all that are enabled. With `full`, read everything again."""
+        known = (await self.live_workspace()).sources
+
+        async def one(slug: str) -> SyncReport:
+            if (source := known.get(slug)) is None:
+                return SyncReport(f"No such source. There are: {', '.join(known) or 'none'}.")
+            if not source.enabled:
+                return SyncReport(f"It is disabled. Set `enabled: true` in {source.file}.")
+            try:
+                return await self.run(source, full=full) or SyncReport()
+            except Busy as error:
+                return SyncReport(f"{error} Try again when it is done.")
+
+        enabled = (slug for slug, source in known.items() if source.enabled)
+        names = list(dict.fromkeys(enabled if slugs is None else slugs))
+        return dict(zip(names, await asyncio.gather(*map(one, names)), strict=True))
+
+    async def sync_due(self, *, poll: bool = False) -> dict[str, SyncReport]:
+        """Sync what has changed or is due, and return the reports of those that it waited for.
+
+        `poll` also tries every mailbox and failed folder, and waits for all. Otherwise mailboxes
+        and services go on in the background, so that a slow one keeps no dropped file waiting.
+        """
+        workspace = await self.live_workspace()
+        enabled = [source for source in workspace.sources.values() if source.enabled]
+        awaited = [source for source in enabled if poll or is_local(source)]
+        for source in enabled:
+            task = self._background.get(source.slug)
+            if source not in awaited and (task is None or task.done()):
+                self._background[source.slug] = asyncio.create_task(self.refresh(source))
+        reports = await asyncio.gather(*(self.refresh(source, poll=poll) for source in awaited))
+        return {s.slug: report for s, report in zip(awaited, reports, strict=True) if report}
+
+    async def refresh(self, source: Source, *, poll: bool = False) -> SyncReport | None:
+        """Sync one source if it is due, as a local one is when its files have changed."""
+        is_timed = source.is_mail_inbox or source.schedule or source.reconcile_schedule
+        if not is_local(source) and (self._context.demo or not is_timed):
+            return None
+        fingerprint = await asyncio.to_thread(self._fingerprint, source)
+
+        def is_due(state: SourceState) -> bool:
+            return fingerprint != state.fingerprint or schedule.is_due(source, state, poll)
+
+        state, report = await self._context.store.read(sources.find, source.slug), None
+        if state and is_due(state):
+            with suppress(Busy):  # It stays due.
+                report = await self.run(source, wait=poll, wanted=is_due)
+        if report:
+            self._tell(source.slug, report)
+        return report
+
+    async def run(
+        self,
+        source: Source,
+        *,
+        wait: bool = True,
+        full: bool = False,
+        thorough: bool = False,
+        wanted: Callable[[SourceState], bool] = lambda _: True,
+    ) -> SyncReport | None:
+        """Sync, unless it is no longer `wanted` once the locks are ours. Raises only `Busy`."""
+        store, report, fingerprint = self._context.store, SyncReport(), ""
+        try:
+            async with self._running[source.slug], self._lock(source, wait):
+                state = await store.read(sources.find, source.slug)
+                if state is None or not wanted(state):
+                    return None
+                fingerprint = await asyncio.to_thread(self._fingerprint, source)
+                job = await asyncio.to_thread(self._permitted_job, source)
+                same_settings = state.settings == settings_hash(source)
+                if same_settings and not (full or schedule.starts_over(source, state)):
+                    job = replace(job, cursor=state.cursor)
+                await runner.pull(replace(job, thorough=thorough), report, fingerprint, reread=full)
+        except Busy:
+            raise
+        except Exception as error:  # Whatever one connector meets, the other sources go on.
+            log.failed(f"sync-{source.slug}", error)
+            kind = "" if isinstance(error, VocionError | OSError) else f"{type(error).__name__}: "
+            report.error = one_line(f"{kind}{error}", 600)
+            retry_after = error.retry_after if isinstance(error, Unavailable) else None
+            with suppress(Unavailable):  # The store itself may be the trouble.
+                await store.write(sources.fail, source.slug, report.error, retry_after, fingerprint)
+        return report
+
+    def _lock(self, source: Source, wait: bool) -> AbstractAsyncContextManager[object]:
+        if is_local(source) and not source.inbox:  # A search must not wait for another's drafting.
+            return self._locks.index(source.slug)
+        return self._locks.work(LOCK_SECONDS if wait else 0)
+
+    def _job(self, source: Source) -> SyncJob[Any]:
+        return SyncJob(self._context, self._mailboxes, source, connector.settings(source))
+
+    def _permitted_job(self, source: Source) -> SyncJob[Any]:
+        job = self._job(source)
+        if self._context.demo and not is_local(source):
+            cure = "Open this workspace with `vocion` to sync it."
+            raise VocionError(f"The demo contacts nothing. {cure}")
+        if not granted(self._context, source):
+            cure = "Read it, then run `vocion apply`."
+            raise VocionError(f"{source.file} reaches outside this workspace. {cure}")
+        return job
+
+    def _fingerprint(self, source: Source) -> str:
+        """It changes when a source is worth trying again. Call it in a thread: it reads files."""
+        allowed, files = granted(self._context, source), ""
+        if allowed and is_local(source):
+            with suppress(VocionError, OSError):  # The sync meets the same error, and tells it.
+                files = connector.load(source.kind).fingerprint(self._job(source))
+        return digest(settings_hash(source), allowed, files)
+
+    def _tell(self, slug: str, report: SyncReport) -> None:
+        """Say each trouble once, until it changes."""
+        trouble, more = report.error, report.problem_count - 1
+        if not trouble and report.problems:
+            others = f" (and {plural(more, 'more problem')})" if more else ""
+            trouble = report.problems[0] + others
+        if trouble and trouble != self._told.get(slug):
+            self._context.events.emit(Notice(f"{slug}: {trouble}", error=True))
+        self._told[slug] = trouble
 
     async def _stop(self) -> None:
-        for task in self.background.values():
+        for task in self._background.values():
             task.cancel()
-        await asyncio.gather(*self.background.values(), return_exceptions=True)
-
-
-async def sync(
-    engine: Engine, slugs: Sequence[str] | None = None, *, full: bool = False
-) -> dict[str, Report]:
-    """Sync these sources, or all that are enabled. With `full`, read everything again."""
-    workspace = engine.workspace
-    await engine.part(Catalog).follow(workspace)
-
-    async def one(slug: str) -> Report:
-        source = workspace.sources.get(slug)
-        if source is None:
-            return Report(f"No such source. There are: {', '.join(workspace.sources) or 'none'}.")
-        if not source.enabled:
-            return Report(f"It is disabled. Set `enabled: true` in {source.file}.")
-        try:
-            return await runner.run(engine, source, wait=LOCK_SECONDS, full=full) or Report()
-        except Busy as error:
-            return Report(f"{error} Try again when it is done.")
-
-    enabled = (slug for slug, source in workspace.sources.items() if source.enabled)
-    names = list(dict.fromkeys(enabled if slugs is None else slugs))
-    return dict(zip(names, await asyncio.gather(*map(one, names)), strict=True))
-
-
-async def sync_due(engine: Engine, *, poll: bool = False) -> dict[str, Report]:
-    """Sync what has changed or is due, and return the reports of those that it waited for.
-
-    `poll` also tries every mailbox and failed folder, and waits for all. Otherwise mailboxes and
-    services go on in the background, so that a slow one keeps no dropped file waiting.
-    """
-    workspace, background = engine.workspace, engine.part(_Syncs).background
-    await engine.part(Catalog).follow(workspace)
-    sources = [source for source in workspace.sources.values() if source.enabled]
-    awaited = [source for source in sources if poll or runner.is_local(source)]
-    for source in sources:
-        running = source.slug in background and not background[source.slug].done()
-        if source not in awaited and not running:
-            background[source.slug] = asyncio.create_task(_if_due(engine, source, poll))
-    reports = await asyncio.gather(*(_if_due(engine, source, poll) for source in awaited))
-    return {s.slug: report for s, report in zip(awaited, reports, strict=True) if report}
-
-
-async def refresh(engine: Engine, source: Source) -> None:
-    """Bring one local source up to date with its files."""
-    await _if_due(engine, source, poll=False)
-
-
-async def _if_due(engine: Engine, source: Source, poll: bool) -> Report | None:
-    local = runner.is_local(source)
-    timed = is_polled(source) or source.schedule or source.reconcile_schedule
-    if not local and (engine.demo or not timed):
-        return None
-    mark = await asyncio.to_thread(runner.fingerprint, engine, source)
-
-    def due(row: Row) -> bool:
-        return mark != row["fingerprint"] or _is_due(source, row, poll)
-
-    row, report = (await engine.store.read(state.rows)).get(source.slug), None
-    if row and due(row):
-        with suppress(Busy):  # It stays due.
-            report = await runner.run(engine, source, wait=LOCK_SECONDS if poll else 0, wanted=due)
-    if report:
-        _tell(engine, source.slug, report)
-    return report
-
-
-def _is_due(source: Source, row: Row, poll: bool) -> bool:
-    rested = not within(row["tried_at"], POLL_SECONDS)
-    if runner.is_local(source):
-        return (poll or rested) if row["error"] else bool(row["unfinished"])
-    if is_polled(source):
-        return poll or (rested and not is_throttled(row))
-    if is_throttled(row):
-        return False
-    cut_short = row["retry_at"] is not None if row["error"] else row["unfinished"]
-    if cut_short and (poll or rested):
-        return True
-    lines = (source.schedule, source.reconcile_schedule or None)
-    return any(runner.has_come(line, row["tried_at"]) for line in lines)
-
-
-def is_polled(source: Source) -> bool:
-    return source.enabled and source.is_mail_inbox
-
-
-def within(at: float | None, seconds: float) -> bool:
-    return at is not None and abs(time.time() - at) < seconds
-
-
-def is_throttled(row: Row) -> bool:
-    """Whether the service asked for a long wait. A short one is not worth keeping work back."""
-    asked = (row["retry_at"] or 0) - (row["tried_at"] or 0)
-    return asked > POLL_SECONDS and within(row["tried_at"], asked)
-
-
-def _tell(engine: Engine, slug: str, report: Report) -> None:
-    """Say each trouble once, until it changes."""
-    told, trouble = engine.part(_Syncs).told, report.error
-    if not trouble and report.problems:
-        more = report.problem_count - 1
-        trouble = report.problems[0] + (f" (and {plural(more, 'more problem')})" if more else "")
-    if trouble and trouble != told.get(slug):
-        engine.emit(Notice(f"{slug}: {trouble}", error=True))
-    told[slug] = trouble
+        await asyncio.gather(*self._background.values(), return_exceptions=True)

@@ -1,18 +1,12 @@
 """What services send, as text and times."""
 
-import asyncio
-import re
+import json
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
-from engine.decoding import Encoding, detect
-from engine.mail import html
-from engine.sources.http import Api, Refused, Reply
-
-MAX_FILE_BYTES = 10_000_000
 _BLOCKS = {"paragraph", "codeBlock", "code", "quote", "list", "bulletList", "orderedList", "table"}
-_META_CHARSET = re.compile(rb"""<meta\s[^>]{0,200}charset=["']?([\w-]{1,40})""", re.I)
 
 
 def seconds(moment: str | None) -> float | None:
@@ -33,30 +27,21 @@ def paragraphs(*parts: str | None) -> str:
     return "\n\n".join(part.strip() for part in parts if part and part.strip())
 
 
-def encoding_of(reply: Reply) -> Encoding:
-    meta = _META_CHARSET.search(reply.content, 0, 4000)
-    return detect(reply.content, reply.charset, fallback=meta[1].decode() if meta else None)
+def lines(fields: Mapping[str, object]) -> str:
+    """A record as `name: value` lines, without its empty fields."""
+    return "\n".join(
+        f"{name}: {_plain(value)}"
+        for name, value in fields.items()
+        if value not in (None, "", [], {})
+    )
 
 
-async def download(api: Api, url: str, size: int = 0, *, page: bool = False, **options: Any) -> str:
-    text, _ = await download_with_encoding(api, url, size, page=page, **options)
-    return text
-
-
-async def download_with_encoding(
-    api: Api, url: str, size: int, *, page: bool, **options: Any
-) -> tuple[str, Encoding]:
-    """The text of a file, or of an HTML `page`. `size` is what the listing said."""
-    if size > MAX_FILE_BYTES:
-        raise Refused(f"It is over {MAX_FILE_BYTES // 10**6} MB, the limit. Split it.")
-    reply = await api.fetch("GET", url, limit=MAX_FILE_BYTES, **options)
-    return await asyncio.to_thread(_text, reply, page)
-
-
-def _text(reply: Reply, page: bool) -> tuple[str, Encoding]:
-    encoding = encoding_of(reply)
-    text = encoding.decode(reply.content)
-    return html.to_text(text) if page else text, encoding
+def _plain(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_plain, value))
+    if isinstance(value, dict | bool):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
 
 
 def rich_text(node: Any) -> str:

@@ -1,18 +1,13 @@
 """Appending to the audit log. Each row's hash covers the row before it."""
 
 import time
-from typing import NamedTuple
+from typing import Any
 
-from engine.store.db import Db
+from engine.domain.actor import ENGINE, Actor
+from engine.domain.review import Review
+from engine.store.rows import Db
 from engine.text import digest, dumps
 
-
-class Actor(NamedTuple):
-    name: str
-    via: str  # console, cli, api or engine
-
-
-ENGINE = Actor("vocion", "engine")
 CHAINED = ("seq", "at", "event", "actor", "via", "review_id", "ticket_id", "data", "note_hash")
 
 
@@ -38,3 +33,11 @@ def record(
         f"INSERT INTO audit ({', '.join(CHAINED)}, note, hash) VALUES (?,?,?,?,?,?,?,?,?,?,?)",
         (*row, note, digest(previous, *row)),
     )
+
+
+def record_about(
+    db: Db, event: str, by: Actor, review: Review, note: str = "", **data: Any
+) -> None:
+    """Add a row about a review. It names the review's hash, unless `data` has a newer one."""
+    data = {"hash": review.hash} | data
+    record(db, event, by, review_id=review.id, ticket_id=review.ticket_id, note=note, **data)

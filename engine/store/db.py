@@ -11,17 +11,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 import aiosqlite
 
 from engine.errors import Unavailable, VocionError
 from engine.store import damage
 from engine.store.migrate import migrate, prepare
+from engine.store.rows import Db
 from engine.waiting import at_most
 
-Db: TypeAlias = sqlite3.Connection
-Row: TypeAlias = sqlite3.Row
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -45,17 +44,6 @@ def state_folder(root: Path) -> Path:
     with suppress(OSError):  # A copy may have lost its mode. Some file systems have none.
         folder.chmod(0o700)
     return folder
-
-
-def insert(db: Db, table: str, **columns: object) -> int:
-    marks = ", ".join("?" * len(columns))
-    sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
-    return db.execute(sql, tuple(columns.values())).lastrowid or 0
-
-
-def update(db: Db, table: str, id: object, /, **columns: object) -> None:
-    sets = ", ".join(f"{name} = ?" for name in columns)
-    db.execute(f"UPDATE {table} SET {sets} WHERE id = ?", (*columns.values(), id))
 
 
 def _explain(error: sqlite3.Error, path: Path) -> Exception:
@@ -83,6 +71,7 @@ def _connect(path: Path) -> Db:
     db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, cached_statements=512)
     try:
         migrate(db, path)
+        db.execute("PRAGMA foreign_keys = ON")
         db.execute("PRAGMA synchronous = FULL")
         db.execute("PRAGMA fullfsync = ON")  # On macOS, plain fsync stops at the drive's cache.
     except BaseException:

@@ -1,12 +1,17 @@
-"""Workspace versions, kept so that the files behind any draft can be read back."""
+"""The tables `versions` and `blobs`, from which the files behind any draft can be read back."""
 
 import hashlib
 import json
 import time
 from collections.abc import Mapping
+from itertools import zip_longest
 
+from engine.domain.actor import Actor
+from engine.domain.version import Version
+from engine.errors import BadInput, NotFound
 from engine.store import audit
-from engine.store.db import Db, insert, update
+from engine.store.outcomes import IS_DECIDED, OUTCOME
+from engine.store.rows import Db, insert, update
 from engine.text import dumps
 
 
@@ -16,7 +21,7 @@ def live(db: Db) -> str | None:
     return row[0] if row else None
 
 
-def record(db: Db, version: str, files: Mapping[str, bytes], commit: str, by: audit.Actor) -> None:
+def record(db: Db, version: str, files: Mapping[str, bytes], commit: str, by: Actor) -> None:
     if live(db) == version:
         return
     newest = db.execute("SELECT coalesce(max(live_at), 0) FROM versions").fetchone()[0]
@@ -25,10 +30,8 @@ def record(db: Db, version: str, files: Mapping[str, bytes], commit: str, by: au
         update(db, "versions", version, live_at=now)
     else:
         ids = {path: hashlib.sha256(content).hexdigest()[:24] for path, content in files.items()}
-        new = ids.keys() - _unchanged(db, ids)
-        db.executemany(
-            "INSERT OR IGNORE INTO blobs VALUES (?, ?)", ((ids[p], files[p]) for p in new)
-        )
+        blobs = [(ids[path], content) for path, content in files.items()]
+        db.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?)", blobs)
         columns = {"created_at": now, "live_at": now, "git_commit": commit, "files": dumps(ids)}
         insert(db, "versions", id=version, **columns)
     audit.record(db, "workspace.version", by, version=version, commit=commit)
@@ -43,6 +46,41 @@ def files(db: Db, version: str) -> dict[str, bytes]:
     return dict(rows.fetchall())
 
 
-def _unchanged(db: Db, ids: dict[str, str]) -> set[str]:
-    row = db.execute("SELECT files FROM versions WHERE id = ?", (live(db),)).fetchone()
-    return {path for path, _ in ids.items() & json.loads(row[0]).items()} if row else set()
+def history(db: Db, limit: int) -> list[Version]:
+    """The last to be live comes first."""
+    sql = "SELECT * FROM versions ORDER BY live_at DESC LIMIT ?"
+    rows = db.execute(sql, (limit + 1,)).fetchall()
+    blobs = {row["id"]: json.loads(row["files"]).items() for row in rows}
+    counts = {
+        version: (decided, unedited)
+        for version, decided, unedited in db.execute(
+            f"SELECT version, count(*), sum({OUTCOME} = 'unedited') FROM reviews"
+            f" JOIN runs ON runs.id = run_id WHERE {IS_DECIDED} AND reviews.kind = 'workflow'"
+            " AND plan ->> 'agent' != '' GROUP BY version"
+        )
+    }
+    found = []
+    for row, previous in zip_longest(rows[:limit], list(blobs)[1:]):
+        id, times = row["id"], (row["created_at"], row["live_at"])
+        changed = sorted({path for path, _ in blobs[id] ^ blobs[previous]}) if previous else []
+        decisions = counts.get(id, (0, 0))
+        found.append(Version(id, *times, row["git_commit"], previous, changed, *decisions))
+    return found
+
+
+def resolve(db: Db, name: str) -> str:
+    """A version by the start of its id or of its git commit, or `live` or `previous`."""
+    name = name.strip().lower()
+    rows = db.execute("SELECT id, git_commit FROM versions ORDER BY live_at DESC")
+    commits: dict[str, str] = dict(rows.fetchall())
+    if name in ("live", "previous"):
+        found = list(commits)[name == "previous" :][:1]
+    else:
+        found = [id for id in commits if id.startswith(name)]
+        # Later versions on one commit are edits that it does not hold.
+        found = found or [id for id in commits if name[3:] and commits[id].startswith(name)][-1:]
+    if not found:
+        raise NotFound(f"There is no version {name!r}. See `vocion versions`.")
+    if len(found) > 1:
+        raise BadInput(f"Several versions start with {name!r}. Give more of the id.")
+    return found[0]

@@ -1,30 +1,38 @@
 """What can be wrong within one definition, beyond the shape of its keys."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
+from engine.cron import next_time
+from engine.domain.mail import MAIL_ACTIONS
+from engine.domain.problem import Problem
 from engine.errors import BadInput
-from engine.records import MAIL, Problem
 from engine.text import Json
 from engine.workspace.documents import quote, suggest
-from engine.workspace.entries import Entry, Key
+from engine.workspace.entries import Definition
 from engine.workspace.objects import schema_fault
-from engine.workspace.templates import references
+from engine.workspace.templates import Key, leaves, references
 
-ACTIONS = (*MAIL, "hubspot.update")
+ACTIONS = (*MAIL_ACTIONS, "hubspot.update")
+# Kind → the keys that hold a cron line, and the key that holds their timezone.
+SCHEDULES = {
+    "workflows": (["trigger.cron"], "trigger.timezone"),
+    "sources": (["schedule", "reconcileSchedule"], ""),
+    "missions": (["schedule"], "timezone"),
+    "automations": (["when.schedule"], "when.timezone"),
+}
 
 
-def check(entry: Entry) -> list[Problem]:
-    return list(CHECKS[entry.kind](entry)) if entry.kind in CHECKS and entry.value else []
+def check(entry: Definition) -> list[Problem]:
+    own = CHECKS[entry.kind](entry) if entry.kind in CHECKS and entry.value else ()
+    return [*_schedules(entry), *own]
 
 
-def _workflow(entry: Entry) -> Iterator[Problem]:
+def _workflow(entry: Definition) -> Iterator[Problem]:
     error = entry.document.error
     for _, kind in entry.texts("trigger.type"):
         key = {"event": "event", "schedule": "cron"}.get(kind)
         if key and not entry.value["trigger"].get(key):
             yield error(["trigger"], f"a trigger of type `{kind}` needs `{key}`. Add it.")
-    yield from _cron(entry, "trigger.cron", "trigger.timezone")
     if isinstance(schema := entry.value.get("inputSchema"), dict) and (why := schema_fault(schema)):
         yield error(["inputSchema"], f"`inputSchema` is {why}")
     earlier: dict[str, object] = {}  # The name of each output → its step's type.
@@ -39,17 +47,17 @@ def _workflow(entry: Entry) -> Iterator[Problem]:
             earlier |= dict.fromkeys(names, step.get("type"))
 
 
-def _step(entry: Entry, step: Json, at: Key, earlier: dict[str, object]) -> Iterator[Problem]:
+def _step(entry: Definition, step: Json, at: Key, earlier: dict[str, object]) -> Iterator[Problem]:
     document = entry.document
     if isinstance(name := step.get("reviews"), str) and name not in earlier:
         cure = suggest(name, earlier, "Remove the key to review the run's input.")
         yield document.error((*at, "reviews"), f"{quote(name)} is no earlier step. {cure}")
     for key in ("input", "default"):
-        for path, text in _strings(step.get(key), (*at, key)):
-            for reference in references(text):
+        for path, leaf in leaves(step.get(key), (*at, key)):
+            for reference in references(leaf):
                 if why := _reference_fault(reference, earlier):
                     yield document.error(path, f"{quote('{{' + '.'.join(reference) + '}}')} {why}")
-    if step.get("action") in MAIL and isinstance(input := step.get("input", {}), dict):
+    if step.get("action") in MAIL_ACTIONS and isinstance(input := step.get("input", {}), dict):
         if not isinstance(input.get("draft", True), bool):
             message = "`draft` must be plain true or false, with no quotes and no template."
             yield document.error((*at, "input", "draft"), message)
@@ -73,54 +81,33 @@ def _reference_fault(reference: list[str], earlier: dict[str, object]) -> str:
     return "is empty. Start it with `input.`, `trigger.` or `steps.NAME.output`."
 
 
-def _strings(value: Any, path: Key) -> Iterator[tuple[Key, str]]:
-    if isinstance(value, str):
-        yield path, value
-    elif isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _strings(item, (*path, key))
-
-
-def _cron(entry: Entry, key: str, zone_key: str = "") -> Iterator[Problem]:
-    tries = [(path, line, "UTC") for path, line in entry.texts(key)]
-    tries += [(path, "0 0 * * *", zone) for path, zone in entry.texts(zone_key)]
+def _schedules(entry: Definition) -> Iterator[Problem]:
+    keys, zone_key = SCHEDULES.get(entry.kind, ([], ""))
+    tries = [(path, line, "UTC") for key in keys for path, line in entry.texts(key)]
+    tries += [(path, "0 0 * * *", zone) for path, zone in entry.texts(zone_key) if zone_key]
     for path, line, zone in tries:
-        from engine.cron import next_time
-
         try:
             next_time(line, 1e9, zone)
         except BadInput as error:
             yield entry.document.error(path, str(error))
 
 
-def _source(entry: Entry) -> Iterator[Problem]:
-    yield from _cron(entry, "schedule")
-    yield from _cron(entry, "reconcileSchedule")
-
-
-def _mission(entry: Entry) -> Iterator[Problem]:
-    return _cron(entry, "schedule", "timezone")
-
-
-def _automation(entry: Entry) -> Iterator[Problem]:
-    yield from _cron(entry, "when.schedule", "when.timezone")
+def _automation(entry: Definition) -> Iterator[Problem]:
     for key, one, other in (("when", "schedule", "event"), ("do", "workflow", "checkMission")):
         part = entry.value.get(key)
-        if (
-            isinstance(part, dict)
-            and "job" not in part
-            and (not part.get(one)) == (not part.get(other))
-        ):
+        if not isinstance(part, dict) or "job" in part:  # The model reports both of these.
+            continue
+        if bool(part.get(one)) == bool(part.get(other)):
             yield entry.document.error([key], f"`{key}` takes `{one}` or `{other}`. Give just one.")
 
 
-def _tool_server(entry: Entry) -> Iterator[Problem]:
+def _tool_server(entry: Definition) -> Iterator[Problem]:
     if any(action.startswith(f"{entry.slug}.") for action in ACTIONS):
         message = f"`{entry.slug}` is the name of built-in actions. Choose another slug."
         yield entry.document.error(["slug"], message)
 
 
-def _learning(entry: Entry) -> Iterator[Problem]:
+def _learning(entry: Definition) -> Iterator[Problem]:
     seen = set()
     for path, id in entry.texts("rules.*.id"):
         if id in seen:
@@ -128,15 +115,13 @@ def _learning(entry: Entry) -> Iterator[Problem]:
         seen.add(id)
 
 
-def _evals(entry: Entry) -> Iterator[Problem]:
+def _evals(entry: Definition) -> Iterator[Problem]:
     if not (entry.value.get("agentSlug") or entry.value.get("skillSlug")):
         yield entry.document.error([], "it tests nothing. Add `agentSlug` or `skillSlug`.")
 
 
-CHECKS: dict[str, Callable[[Entry], Iterator[Problem]]] = {
+CHECKS: dict[str, Callable[[Definition], Iterator[Problem]]] = {
     "workflows": _workflow,
-    "sources": _source,
-    "missions": _mission,
     "automations": _automation,
     "tools": _tool_server,
     "learnings": _learning,

@@ -1,4 +1,4 @@
-"""One file → one model, with a line and a cure for everything that is wrong in it."""
+"""Reading one file into a model, with a line and a cure for everything that is wrong in it."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -7,15 +7,17 @@ from functools import cache, cached_property
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import ErrorDetails
 
 from engine.decoding import detect
-from engine.records import Problem
+from engine.domain.problem import Problem
 from engine.text import Json, one_line
 from engine.workspace import syntax
 from engine.workspace.models import SLUG
 from engine.workspace.syntax import KeyPath, Malformed
+from engine.workspace.templates import Key
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -31,7 +33,7 @@ EXPECTED = {
 }
 
 
-class Document:
+class ParsedFile:
     """A YAML or JSON file, or a Markdown file's frontmatter, which knows the line of each key."""
 
     def __init__(self, file: str, data: bytes, *, lists: bool = False) -> None:
@@ -67,7 +69,7 @@ class Document:
                 self.problems.append(Problem("warning", self.file, line, message))
 
     @cached_property
-    def _lines(self) -> dict[tuple[str | int, ...], int]:
+    def _lines(self) -> dict[Key, int]:
         return syntax.lines(self.yaml)
 
     def line(self, path: KeyPath) -> int:
@@ -84,26 +86,27 @@ class Document:
     def validate(
         self, model: type[M], value: Json, *, strict: bool = False
     ) -> tuple[M | None, list[Problem]]:
-        """The model, if it can be made: that may be so in spite of an error about a key."""
+        """The model, if it can be made. Unknown keys are left out, and are errors if `strict`."""
         problems: list[Problem] = []
-        guessed: set[tuple[str | int, ...]] = set()
+        guessed: set[Key] = set()
 
-        def prune(annotation: Any, value: Any, path: tuple[str | int, ...]) -> Any:
+        def prune(annotation: Any, value: Any, path: Key) -> Any:
             if isinstance(value, list):
                 return [prune(annotation, item, (*path, at)) for at, item in enumerate(value)]
-            if not isinstance(value, dict) or not (shape := _shape_for(annotation, value)):
+            if not (shape := isinstance(value, dict) and _shape_for(annotation, value.get("type"))):
                 return value
-            keys, kept = _keys(shape), {}
+            keys, kept = keys_of(shape), {}
             exact = strict or getattr(shape, "exact", False)
             for key, item in value.items():
                 if key in keys:
-                    if item is not None or strict:  # A key with nothing after it is absent.
-                        kept[key] = prune(keys[key], item, (*path, key))
+                    # A key with nothing after it is absent. `strict` allows that only of a section.
+                    if item is not None or (strict and not any(_models_in(keys[key].annotation))):
+                        kept[key] = prune(keys[key].annotation, item, (*path, key))
                 elif note := getattr(shape, "notes", {}).get(key):
                     problems.append(Problem(note[0], self.file, self.line((*path, key)), note[1]))
                 elif key not in getattr(shape, "ignored", ()):
                     guess = nearest(key, keys.keys() - value.keys())
-                    needed = guess in _required(shape)
+                    needed = guess and keys[guess].is_required()
                     if guess and needed:  # One error says both that it is unknown and missing.
                         guessed.add((*path, guess))
                     report = self.error if exact or needed else self.warning
@@ -117,7 +120,7 @@ class Document:
         try:
             return model.model_validate(value), problems
         except ValidationError as failure:
-            found: dict[tuple[str | int, ...], ErrorDetails] = {}
+            found: dict[Key, ErrorDetails] = {}
             for error in failure.errors(include_url=False):
                 found.setdefault(_path_of(error, value), error)  # A union fails once a member.
         inner = {path[:end] for path in found for end in range(len(path))}
@@ -128,14 +131,12 @@ class Document:
         ]
 
 
-def parse(
-    model: type[M], data: bytes, file: str, *, strict: bool = False
-) -> tuple[M | None, list[Problem]]:
-    """A YAML file as a model; None if any problem is an error. `strict` refuses unknown keys."""
-    document = Document(file, data)
+def parse(model: type[M], data: bytes, file: str) -> tuple[M | None, list[Problem]]:
+    """A YAML file as a model, or None if any problem is an error."""
+    document = ParsedFile(file, data)
     if document.value is None:
         return None, document.problems
-    parsed, problems = document.validate(model, document.value, strict=strict)
+    parsed, problems = document.validate(model, document.value)
     return None if failed(problems) else parsed, document.problems + problems
 
 
@@ -160,6 +161,10 @@ def failed(problems: list[Problem]) -> bool:
     return any(problem.severity == "error" for problem in problems)
 
 
+def errors(problems: list[Problem]) -> str:
+    return "\n".join(str(problem) for problem in problems if problem.severity == "error")
+
+
 def quote(value: object) -> str:
     return f"`{one_line(str(value), 60)}`"
 
@@ -178,17 +183,13 @@ def suggest(word: str, known: Collection[str], otherwise: str = "") -> str:
 
 
 @cache
-def _keys(model: type[BaseModel]) -> dict[str, Any]:
+def keys_of(model: type[BaseModel]) -> dict[str, FieldInfo]:
     """The keys that a file may set. The fields that the loader sets are not in the schema."""
     return {
-        field.alias or name: field.annotation
+        field.alias or name: field
         for name, field in model.model_fields.items()
         if not any(type(mark) is SkipJsonSchema for mark in field.metadata)
     }
-
-
-def _required(model: type[BaseModel]) -> set[str]:
-    return {f.alias or name for name, f in model.model_fields.items() if f.is_required()}
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
@@ -199,15 +200,16 @@ def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
             yield annotation
 
 
-def _shape_for(annotation: Any, value: Json) -> type[BaseModel] | None:
-    """The model that a mapping must fit. Among several, its `type` says which."""
+def _shape_for(annotation: Any, tag: object) -> type[BaseModel] | None:
+    """The model that a mapping must fit. Among several, the tag under its `type` says which."""
     shapes = list(_models_in(annotation))
     if len(shapes) > 1:
-        shapes = [each for each in shapes if value.get("type") in get_args(_keys(each).get("type"))]
+        tagged = (each for each in shapes if "type" in keys_of(each))
+        shapes = [each for each in tagged if tag in get_args(keys_of(each)["type"].annotation)]
     return shapes[0] if shapes else None
 
 
-def _path_of(error: ErrorDetails, value: Any) -> tuple[str | int, ...]:
+def _path_of(error: ErrorDetails, value: Any) -> Key:
     """An error's place in the file. pydantic's own also names the members of unions."""
     path: list[str | int] = []
     *around, last = error["loc"] or ("",)

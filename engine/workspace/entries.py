@@ -1,17 +1,17 @@
 """The kinds of definition, where their files lie, and one file read as far as it can be."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from engine.records import Problem
+from engine.domain.problem import Problem
 from engine.text import Json
 from engine.workspace import models
-from engine.workspace.documents import Document
+from engine.workspace.documents import ParsedFile
+from engine.workspace.templates import Key
 
 T = TypeVar("T")
-Key = tuple[str | int, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +43,11 @@ KINDS = {
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Entry:
+class Definition:
     """One definition. Checks read `value`, so that one fault in a file hides no other."""
 
     kind: str
-    document: Document
+    document: ParsedFile
     slug: str  # Empty if the file does not get as far as saying it.
     value: Json  # With what it inherits, and what its place implies.
     item: Any  # The model, or None if the value does not fit it.
@@ -66,27 +66,37 @@ class Entry:
         return list(_texts(self.value, keys.split("."), ()))
 
 
-def definitions(kind: str, paths: list[str], prefix: str = "") -> list[str]:
-    """Those of a folder's files that each define something."""
-    pattern = re.compile(KINDS[kind].pattern, re.IGNORECASE)
-    start = len(prefix) + len(kind) + 1
-    return [path for path in paths if pattern.fullmatch(path[start:])]
+def is_definition(path: str) -> bool:
+    """Whether a file in one of the folders of `KINDS` defines something."""
+    kind, _, rest = path.partition("/")
+    return bool(re.fullmatch(KINDS[kind].pattern, rest, re.IGNORECASE))
 
 
-def make(kind: str, document: Document, value: Json | None) -> Entry:
-    if value is None:
-        return Entry(kind, document, "", {}, None, document.problems)
+def parse(kind: str, path: str, data: bytes, implied: Mapping[str, str]) -> Definition:
+    """`implied` are the keys that the file need not state, because of where it lies."""
+    document = ParsedFile(path, data)
+    if document.value is None:
+        return Definition(kind, document, "", {}, None, document.problems)
+    return make(kind, document, {**implied, **document.value})
+
+
+def make(kind: str, document: ParsedFile, value: Json) -> Definition:
     shape, problems = KINDS.get(kind, MANIFEST), list(document.problems)
+    is_skill = shape.model is models.Skill
     if kind == "teams":
         value = {"slug": document.file.rpartition("/")[2].rpartition(".")[0]} | value
-    elif shape.model is models.Skill:
-        value = _skill(document, value, problems)
+    elif is_skill and value.get("slug") is None and isinstance(name := value.get("name"), str):
+        value = value | {"slug": slug_from(name)}
+        message = f"there is no `slug`, so the name stands in. Add `slug: {value['slug']}`."
+        problems.append(document.warning(["name"], message))
+    if is_skill:
+        problems += _skill_faults(document, value.get("description"))
     item, found = document.validate(shape.model, value)
     if item and shape is not MANIFEST:
-        body = {"body": document.body.lstrip("\n").rstrip()} if shape.model is models.Skill else {}
+        body = {"body": document.body.lstrip("\n").rstrip()} if is_skill else {}
         item = item.model_copy(update={"file": document.file} | body)
-    slug = value.get(shape.key)
-    return Entry(kind, document, slug if type(slug) is str else "", value, item, problems + found)
+    slug = named if isinstance(named := value.get(shape.key), str) else ""
+    return Definition(kind, document, slug, value, item, problems + found)
 
 
 def slug_from(name: str) -> str:
@@ -97,7 +107,7 @@ _remembered: dict[tuple[str, str], tuple[object, Any]] = {}
 
 
 def remember(job: str, file: str, given: object, work: Callable[[], T]) -> T:
-    """A job's last result for a file if it was given the same, so a reload redoes one file."""
+    """Do a job on a file only if `given` has changed, so that a reload skips the other files."""
     last = _remembered.get((job, file))
     if last is None or last[0] != given:
         last = _remembered[job, file] = (given, work())
@@ -105,18 +115,13 @@ def remember(job: str, file: str, given: object, work: Callable[[], T]) -> T:
     return result
 
 
-def _skill(document: Document, value: Json, problems: list[Problem]) -> Json:
-    if value.get("slug") is None and isinstance(name := value.get("name"), str):
-        value = value | {"slug": slug_from(name)}
-        message = f"there is no `slug`, so the name stands in. Add `slug: {value['slug']}`."
-        problems.append(document.warning(["name"], message))
-    if not value.get("description"):
+def _skill_faults(document: ParsedFile, description: object) -> Iterator[Problem]:
+    if not description:
         message = "`description` is missing. Say when an agent should use this."
-        problems.append(document.error(["description"], message))
+        yield document.error(["description"], message)
     if not document.body.strip():
         message = "there are no instructions. Write them below the frontmatter."
-        problems.append(Problem("error", document.file, document.yaml.count("\n") + 1, message))
-    return value
+        yield Problem("error", document.file, document.yaml.count("\n") + 1, message)
 
 
 def _texts(value: Any, keys: list[str], path: Key) -> Iterator[tuple[Key, str]]:

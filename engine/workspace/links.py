@@ -1,14 +1,15 @@
-"""What can be wrong between definitions: names that lead nowhere, twins and cycles."""
+"""What can be wrong between definitions: names that lead nowhere, repeated slugs and cycles."""
 
 import re
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from engine.records import Problem
+from engine.domain.problem import Problem
 from engine.workspace.checks import ACTIONS
 from engine.workspace.documents import quote, suggest
-from engine.workspace.entries import KINDS, Entry, remember
+from engine.workspace.entries import KINDS, Definition
 from engine.workspace.models import SLUG
+from engine.workspace.templates import Key
 from engine.workspace.version import CoreFile
 
 # Kind → the keys that name something → the kind of that thing.
@@ -35,20 +36,17 @@ LINKS = {
     "evals": {"agentSlug": "agents", "skillSlug": "skills"},
 }
 
-Link = tuple[tuple[str | int, ...], str, str]  # Its key's path, and the kind and slug it names.
+
+def links(entry: Definition) -> Iterator[tuple[Key, str, str]]:
+    """For each name in a definition: its key's path, and the kind and slug of what it names."""
+    for key, kind in LINKS.get(entry.kind, {}).items():
+        for path, slug in entry.texts(key):
+            yield path, kind, slug
 
 
-def links(entry: Entry) -> list[Link]:
-    def find() -> list[Link]:
-        keys = LINKS.get(entry.kind, {}).items()
-        return [(path, kind, slug) for key, kind in keys for path, slug in entry.texts(key)]
-
-    return remember("links", entry.file, entry, find)
-
-
-def check(entries: list[Entry], core: tuple[CoreFile, ...], unsure: set[str]) -> Iterator[Problem]:
+def check(entries: list[Definition], core: list[CoreFile], unsure: set[str]) -> Iterator[Problem]:
     """`unsure` are the kinds of which some could not be read, so that any name may be right."""
-    known: dict[str, dict[str, Entry]] = {kind: {} for kind in (*KINDS, "workspace")}
+    known: dict[str, dict[str, Definition]] = {kind: {} for kind in (*KINDS, "workspace")}
     unsure = unsure | {e.kind for e in entries if not re.fullmatch(SLUG, e.slug)}
     for entry in entries:
         if entry.slug and (first := known[entry.kind].setdefault(entry.slug, entry)) is not entry:
@@ -65,13 +63,12 @@ def check(entries: list[Entry], core: tuple[CoreFile, ...], unsure: set[str]) ->
                 cure = suggest(slug, known[kind], f"Add it under {kind}/, or remove it here.")
                 if any((each.kind, each.slug) == (kind, slug) for each in core):
                     cure = "It is in the base pack: activate it under `use` in workspace.yaml."
-                yield entry.document.error(
-                    path, f"unknown {KINDS[kind].noun} {quote(slug)}. {cure}"
-                )
+                message = f"unknown {KINDS[kind].noun} {quote(slug)}. {cure}"
+                yield entry.document.error(path, message)
     yield from _hierarchy(known["agents"])
 
 
-def _action_fault(action: str, entry: Entry, servers: Mapping[str, Entry]) -> str:
+def _action_fault(action: str, entry: Definition, servers: Mapping[str, Definition]) -> str:
     server, _, tool = action.partition(".")
     if tool == "*" and entry.kind == "workflows":
         return f"a step runs one action. Name a tool in place of the `*` in {quote(action)}."
@@ -81,7 +78,7 @@ def _action_fault(action: str, entry: Entry, servers: Mapping[str, Entry]) -> st
     return f"unknown action {quote(action)}. {suggest(action, known, 'Others come from tools/.')}"
 
 
-def _hierarchy(agents: Mapping[str, Entry]) -> Iterator[Problem]:
+def _hierarchy(agents: Mapping[str, Definition]) -> Iterator[Problem]:
     parents = {slug: name for slug, agent in agents.items() for _, name in agent.texts("parent")}
     leads = set(parents.values())
     for slug, agent in agents.items():

@@ -1,22 +1,21 @@
-"""Files → one validated, hashed version, or every problem that stands in its way."""
+"""Reading the files into one validated, hashed version, or into the problems that prevent it."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from engine.records import Problem
-from engine.text import Json, digest
-from engine.workspace import attachments, checks, links, objects, pack, policy, policy_names
-from engine.workspace.documents import Document, failed
-from engine.workspace.entries import BESIDE, KINDS, Entry, definitions, make, remember
+from engine.domain.problem import Problem
+from engine.text import digest
+from engine.workspace import checks, companion_files, links, objects, pack, policy, policy_names
+from engine.workspace.documents import failed
+from engine.workspace.entries import BESIDE, KINDS, Definition, is_definition, parse, remember
 from engine.workspace.tree import Disk, Tree
 from engine.workspace.version import CoreFile, Workspace
 
 MANIFESTS = ("workspace.yaml", "workspace.yml")
-GATE_FILES = (*policy_names.POLICY_FILES, policy_names.TRUST)
 OPERATIONS = (
     "operations/ is the old layout. Make each operation a skills/NAME/SKILL.md, with its slug, name"
     " and description as frontmatter and its prompt.md as the body. Then delete operations/."
@@ -27,14 +26,11 @@ OPERATIONS = (
 class Reading:
     workspace: Workspace | None  # None if any problem is an error.
     problems: list[Problem]
-    entries: list[Entry]  # Every definition, as far as it could be read.
+    entries: list[Definition]  # Every definition, as far as it could be read.
 
 
 def read(root: Path) -> Reading:
-    disk = Disk(root)
-    reading = _Loading(disk).result()
-    disk.forget_unused()
-    return reading
+    return _Loading(Disk(root)).result()
 
 
 def load(root: Path) -> tuple[Workspace | None, list[Problem]]:
@@ -55,15 +51,15 @@ def in_order(problems: list[Problem]) -> list[Problem]:
 
 class _Loading:
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.top = tree, tree.top()
-        self.problems: list[Problem] = []
+        self.tree, self.top, self.problems = tree, tree.top(), tree.problems
         self.paths = {kind: tree.under(kind) if kind in self.top else [] for kind in KINDS}
         self.unsure: set[str] = set()  # Kinds of which some may be missing for another reason.
 
     def result(self) -> Reading:
         manifest = self._manifest()
         self._layout()
-        entries, core = self._entries(manifest)
+        own, core = self._with_pack(manifest)
+        entries = [*([manifest] if manifest else []), *own, *self._evals_beside(own)]
         for entry in entries:
             self.problems += entry.problems
             self.problems += remember("check", entry.file, entry, partial(checks.check, entry))
@@ -71,33 +67,26 @@ class _Loading:
         self.problems += links.check(entries, core, self.unsure)
         items = self._items(entries)
         sources = [entry for entry in entries if entry.kind == "sources"]
-        knowledge = attachments.knowledge(sources, self.tree, self.problems)
-        self._gate()
-        problems = in_order(self.problems + self.tree.problems)
+        knowledge = companion_files.knowledge(sources, self.tree)
+        self._policy()
+        problems = in_order(self.problems)
         if manifest is None or failed(problems):
             return Reading(None, problems, entries)
-        files = self.tree.used | {
-            each.file: pack.files()[each.file] for each in core if each.active
-        }
+        files = self.tree.used | {each.file: each.text.encode() for each in core if each.active}
+        version = digest({path: sha256(data).hexdigest() for path, data in files.items()})[:12]
         workspace = Workspace(
-            _version(files), files, manifest.item, **items, knowledge=knowledge, core=core
+            version, files, manifest.item, **items, knowledge=knowledge, core=tuple(core)
         )
         return Reading(workspace, problems, entries)
 
-    def _entry(self, kind: str, path: str, implied: Json | None = None) -> Entry | None:
-        def read() -> Entry:
-            document = Document(path, data or b"")
-            value = None if document.value is None else (implied or {}) | document.value
-            return make(kind, document, value)
-
+    def _entry(self, kind: str, path: str, **implied: str) -> Definition | None:
         if (data := self.tree.read(path)) is None:
             return None
-        return remember(kind, path, (data, implied), read)
+        return remember(kind, path, (data, implied), partial(parse, kind, path, data, implied))
 
-    def _manifest(self) -> Entry | None:
-        found = [
-            e for name in MANIFESTS if name in self.top and (e := self._entry("workspace", name))
-        ]
+    def _manifest(self) -> Definition | None:
+        names = (name for name in MANIFESTS if name in self.top)
+        found = [entry for name in names if (entry := self._entry("workspace", name))]
         if len(found) > 1:
             self._error(MANIFESTS[1], "there is a workspace.yaml too. Keep one of the two.")
         elif not found and self.tree.refused.isdisjoint(MANIFESTS):
@@ -113,29 +102,27 @@ class _Loading:
             self.unsure.add("skills")
         for name in self.top:
             if name not in KINDS and name.lower() in KINDS:
-                message = f"this folder is not read. Rename it to {name.lower()}."
-                self.problems.append(Problem("warning", name, 1, message))
+                self.tree.warn(name, f"this folder is not read. Rename it to {name.lower()}.")
 
-    def _entries(self, manifest: Entry | None) -> tuple[list[Entry], tuple[CoreFile, ...]]:
+    def _with_pack(self, manifest: Definition | None) -> tuple[list[Definition], list[CoreFile]]:
         own = [
             entry
             for kind, paths in self.paths.items()
-            for path in definitions(kind, paths)
-            if (entry := self._entry(kind, path))
+            for path in paths
+            if is_definition(path) and (entry := self._entry(kind, path))
         ]
-        core: tuple[CoreFile, ...] = ()
         if manifest and pack.is_clear(manifest):
-            own, core = pack.apply(manifest, own, self.problems)
-        else:  # Nobody can tell what it would have activated.
-            own = [entry for entry in own if "extends" not in entry.value]
-            self.unsure |= set(pack.PARTS.values())
-        return [*([manifest] if manifest else []), *own, *self._evals_beside(own)], core
+            return pack.apply(manifest, own, self.problems)
+        # Nobody can tell what the manifest would have activated, or what an override inherits.
+        self.unsure |= set(pack.PARTS.values())
+        unknown = partial(replace, value={}, item=None, problems=[])
+        return [unknown(entry) if "extends" in entry.value else entry for entry in own], []
 
-    def _evals_beside(self, entries: list[Entry]) -> Iterator[Entry]:
+    def _evals_beside(self, entries: list[Definition]) -> Iterator[Definition]:
         """An evals.yaml tests the agent or skill in its folder, and NAME.evals.yaml NAME.yaml's."""
         paths = (*self.paths["agents"], *self.paths["skills"])
         beside = {path: found[1] for path in paths if (found := BESIDE.fullmatch(path))}
-        owners: dict[str, list[Entry]] = {}
+        owners: dict[str, list[Definition]] = {}
         for entry in entries if beside else ():
             for place in (entry.folder, entry.file.rpartition(".")[0]):
                 owners.setdefault(place, []).append(entry)
@@ -147,42 +134,37 @@ class _Loading:
                 noun, owner = KINDS[near[0].kind].noun, near[0].item
                 implied = {"slug": f"{noun}-{owner.slug}", "name": owner.name}
                 implied[f"{noun}Slug"] = owner.slug
-            if suite := self._entry("evals", path, implied):
+            if suite := self._entry("evals", path, **implied):
                 yield suite
 
-    def _items(self, entries: list[Entry]) -> dict[str, dict[str, Any]]:
+    def _items(self, entries: list[Definition]) -> dict[str, dict[str, Any]]:
         """The models by kind and slug, each with the files that it brings along."""
-        tree, problems = self.tree, self.problems
+        tree = self.tree
         skills = [entry for entry in entries if entry.kind in ("skills", "playbooks")]
-        beside = attachments.siblings(
-            skills, self.paths["skills"] + self.paths["playbooks"], problems
-        )
+        paths = self.paths["skills"] + self.paths["playbooks"]
+        beside = companion_files.siblings(skills, paths, tree)
         items: dict[str, dict[str, Any]] = {kind: {} for kind in KINDS}
         for entry in entries:
-            more: Json = {}
+            item = entry.item
             if entry.kind == "agents" and entry.value:
-                more = attachments.prompt(entry, tree, problems)
+                prompt = companion_files.prompt(entry, tree)
+                item = item and item.model_copy(update={"system_prompt": prompt})
             elif entry.kind in ("skills", "playbooks"):
-                more = attachments.resources(entry, tree, beside.get(entry.folder, []), problems)
-            elif entry.kind == "objects" and entry.item:
-                more = objects.complete(entry, tree, self.paths["objects"], problems)
-            if entry.item and entry.kind in KINDS:
-                item = entry.item.model_copy(update=more) if more else entry.item
+                near = beside.get(entry.folder, [])
+                if (texts := companion_files.resources(entry, tree, near)) and item:
+                    item = item.model_copy(update={"resource_texts": texts})
+            elif entry.kind == "objects" and item:
+                item = objects.complete(entry, tree, self.paths["objects"])
+            if item and entry.kind in KINDS:
                 items[entry.kind][entry.slug] = item
         return items
 
-    def _gate(self) -> None:
+    def _policy(self) -> None:
         self.problems += policy_names.check(self.top, self.tree.peek)
-        names = (name for name in GATE_FILES if name in self.top)
-        files = {name: data for name in names if (data := self.tree.read(name)) is not None}
-        self.problems += remember("policy", "", files, partial(policy.check, files))
+        for name in (*policy_names.POLICY_FILES, policy_names.TRUST):
+            if name in self.top and (data := self.tree.read(name)):
+                model = policy.TrustFile if name == policy_names.TRUST else policy.PolicyFile
+                self.problems += policy.load(model, name, data).problems
 
     def _error(self, file: str, message: str) -> None:
         self.problems.append(Problem("error", file, 1, message))
-
-
-def _version(files: Mapping[str, bytes]) -> str:
-    def hashed(path: str, data: bytes) -> str:
-        return remember("hash", path, data, lambda: hashlib.sha256(data).hexdigest())
-
-    return digest({path: hashed(path, data) for path, data in files.items()})[:12]

@@ -3,7 +3,7 @@
 A `SkipJsonSchema` field is set by the loader, and no file can set it.
 """
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
@@ -44,7 +44,7 @@ class Defaults(Model):
     daily_budget: float = Field(5, ge=0)  # US dollars a day on paid models.
 
 
-class Mail(Model):
+class MailSettings(Model):
     address: str = ""  # The From of local drafts. A connected mailbox uses its own.
     signature: str = ""
 
@@ -68,7 +68,7 @@ class Manifest(Model):
     description: str = ""
     lead: str | None = None
     defaults: Defaults = Field(default_factory=Defaults)
-    mail: Mail = Field(default_factory=Mail)
+    mail: MailSettings = Field(default_factory=MailSettings)
     extends: str | None = None
     use: Literal["all"] | Selection | None = None
     disable: Literal["all"] | Selection | None = None
@@ -180,6 +180,7 @@ SourceKind = Literal[
     "local-files", "file-import", "gmail", "imap", "drive", "ga4", "google-ads", "google-calendar",
     "granola", "hubspot", "jira", "s3", "slack", "strapi", "web", "zoom",
 ]  # fmt: skip
+MAILBOX_KINDS = ("gmail", "imap")  # The sources that read the connected mailbox.
 
 
 class Source(Entity):
@@ -195,7 +196,7 @@ class Source(Entity):
     @property
     def is_mail_inbox(self) -> bool:
         """Whether its tickets come from the connected mailbox."""
-        return bool(self.inbox) and self.kind in ("gmail", "imap")
+        return bool(self.inbox) and self.kind in MAILBOX_KINDS
 
 
 class ToolServer(Entity):
@@ -213,7 +214,7 @@ class Team(Entity):
     lead: str | None = None
 
 
-class Rule(Model):
+class LearningRule(Model):
     id: str
     text: str
 
@@ -224,7 +225,7 @@ class Learning(Model):
     description: str
     preamble: str = ""
     agents: list[str] = []
-    rules: list[Rule] = []
+    rules: list[LearningRule] = []
     file: SkipJsonSchema[str] = ""
 
 
@@ -256,14 +257,14 @@ class Mission(Entity):
     max_steps: int = Field(12, ge=1, le=100)
 
 
-class When(Model):
+class AutomationTrigger(Model):
     schedule: str | None = None
     timezone: str = "UTC"
     event: str | None = None
     filter: Json = {}
 
 
-class Do(Model):
+class AutomationTask(Model):
     notes = {"job": ("error", "there are no jobs here. Use `workflow` or `checkMission`.")}
 
     workflow: str | None = None
@@ -276,13 +277,13 @@ class Automation(Entity):
     name: str = ""
     status: Literal["active", "disabled"] = "active"
     agent: str | None = None
-    when: When
-    do: Do
+    when: AutomationTrigger
+    do: AutomationTask
 
 
 class ExpectedCall(Model):
     skill: str
-    args: dict[str, Any] = {}
+    args: Json = {}
 
 
 class EvalCase(Model):

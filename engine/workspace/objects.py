@@ -2,13 +2,14 @@
 
 import re
 from functools import partial
-from typing import Any
 
+from engine.domain.problem import Problem
 from engine.errors import BadInput
-from engine.records import Problem
 from engine.text import Json
-from engine.workspace.documents import Document, quote
-from engine.workspace.entries import Entry, Key, remember
+from engine.workspace.documents import ParsedFile, quote
+from engine.workspace.entries import Definition, remember
+from engine.workspace.models import ObjectType
+from engine.workspace.templates import Key
 from engine.workspace.tree import Tree
 
 TYPES = ("string", "number", "integer", "boolean", "object", "array", "null")
@@ -28,12 +29,13 @@ def schema_fault(schema: Json) -> str:
     return ""
 
 
-def complete(entry: Entry, tree: Tree, paths: list[str], problems: list[Problem]) -> Json:
-    """An object type's JSON Schema and records. `paths` are all the files under objects/."""
-    schema = _from_fields(entry.item.json_schema)
+def complete(entry: Definition, tree: Tree, paths: list[str]) -> ObjectType:
+    """An object type with its JSON Schema and records. `paths` are all the files under objects/."""
+    item: ObjectType = entry.item
+    schema = _from_fields(item.json_schema)
     if why := remember("schema", entry.file, schema, partial(schema_fault, schema)):
-        problems.append(entry.document.error(["schema"], f"`schema` is {why}"))
-        return {}
+        tree.problems.append(entry.document.error(["schema"], f"`schema` is {why}"))
+        return item
     # An inherited type has no folder of its own here, so its slug names one.
     folder = entry.folder if entry.file.startswith("objects/") else f"objects/{entry.slug}"
     records: dict[str, Json] = {}
@@ -41,28 +43,27 @@ def complete(entry: Entry, tree: Tree, paths: list[str], problems: list[Problem]
         if not path.startswith(f"{folder}/records/"):
             continue
         if not RECORD_FILE.fullmatch(path):
-            cure = "Save records as .yaml or .json."
-            problems.append(Problem("warning", path, 1, f"this file is not read. {cure}"))
+            tree.warn(path, "this file is not read. Save records as .yaml or .json.")
         elif (data := tree.read(path)) is not None:
             read = partial(_read, path, data, schema)
             document, found, faults = remember("records", path, (data, schema), read)
-            problems += faults
+            tree.problems += faults
             for at, record in found:
                 if records.setdefault(record["id"], record) is not record:
                     message = f"another record has the id {quote(record['id'])}. Change one."
-                    problems.append(document.error((*at, "id"), message))
-    return {"json_schema": schema, "records": list(records.values())}
+                    tree.problems.append(document.error((*at, "id"), message))
+    return item.model_copy(update={"json_schema": schema, "records": list(records.values())})
 
 
 def _read(
     path: str, data: bytes, schema: Json
-) -> tuple[Document, list[tuple[Key, Json]], list[Problem]]:
+) -> tuple[ParsedFile, list[tuple[Key, Json]], list[Problem]]:
     """A file holds one record or a list. One with no `id` is named after its place."""
-    from engine.schemas import validate
+    from engine.schemas import Mismatch, validate
 
-    document = Document(path, data, lists=True)
+    document = ParsedFile(path, data, lists=True)
     problems, name = list(document.problems), path.rpartition("/")[2].rpartition(".")[0]
-    places: list[tuple[Key, str, Any]] = [((), name, document.value)] if document.value else []
+    places: list[tuple[Key, str, object]] = [((), name, document.value)] if document.value else []
     if isinstance(document.value, list):
         places = [((at,), f"{name}-{at + 1}", each) for at, each in enumerate(document.value)]
     records = []
@@ -75,9 +76,9 @@ def _read(
         try:
             named = "id" in schema.get("properties", {})
             validate(fields | {"id": id} if named else fields, schema, "record")
-        except BadInput as error:
-            key = re.findall(r"^record\.(\w+)", str(error))
-            problems.append(document.error((*at, *key), f"{error}. Make it fit its type.yaml."))
+        except Mismatch as error:
+            message = f"{error}. Make it fit its type.yaml."
+            problems.append(document.error((*at, *error.path[:1]), message))
         records.append((at, {"id": str(id)} | fields))
     return document, records, problems
 
@@ -100,10 +101,10 @@ def _from_fields(schema: Json) -> Json:
     return {"type": "object", "properties": properties, "required": required}
 
 
-def _is_plain(schema: Any) -> bool:
+def _is_plain(schema: object) -> bool:
     """Whether a schema is too simple to be wrong. Importing jsonschema would slow every start."""
 
-    def is_plain(key: str, value: Any) -> bool:
+    def is_plain(key: str, value: object) -> bool:
         if key == "properties":
             return isinstance(value, dict) and all(map(_is_plain, value.values()))
         if key == "required":

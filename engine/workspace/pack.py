@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from engine.records import Problem
+from engine.domain.problem import Problem
 from engine.text import Json
-from engine.workspace.documents import Document, quote, suggest
-from engine.workspace.entries import KINDS, Entry, definitions, make
+from engine.workspace.documents import ParsedFile, quote, suggest
+from engine.workspace.entries import KINDS, Definition, is_definition, make, parse
 from engine.workspace.links import links
 from engine.workspace.version import CoreFile
 
@@ -17,6 +16,7 @@ PACK = "core@1.0.0"
 # The keys of `use` and `disable`, which are also an agent's lists → their kinds.
 PARTS = {key: key for key in ("agents", "skills", "playbooks", "workflows")}
 PARTS["objectTypes"] = "objects"
+VERBS = {"$append", "$remove"}  # The keys of a patch to a list.
 
 Name = tuple[str, str]  # A kind and a slug.
 
@@ -29,18 +29,17 @@ def files() -> dict[str, bytes]:
 
 
 @cache
-def _base() -> dict[Name, Entry]:
-    found = {}
-    for kind in PARTS.values():
-        paths = [path for path in files() if path.startswith(f"{PACK}/{kind}/")]
-        for path in definitions(kind, paths, f"{PACK}/"):
-            document = Document(path, files()[path])
-            entry = make(kind, document, document.value)
-            found[kind, entry.slug] = entry
-    return found
+def _base() -> dict[Name, Definition]:
+    entries = (
+        parse(kind, path, data, {})
+        for kind in PARTS.values()
+        for path, data in files().items()
+        if path.startswith(f"{PACK}/{kind}/") and is_definition(path.removeprefix(f"{PACK}/"))
+    )
+    return {(entry.kind, entry.slug): entry for entry in entries}
 
 
-def is_clear(manifest: Entry) -> bool:
+def is_clear(manifest: Definition) -> bool:
     """Whether the manifest is whole enough to tell what it activates."""
     selections = (manifest.value.get(key) or "all" for key in ("use", "disable"))
     return bool(manifest.value) and all(
@@ -52,24 +51,25 @@ def is_clear(manifest: Entry) -> bool:
 
 
 def apply(
-    manifest: Entry, own: list[Entry], problems: list[Problem]
-) -> tuple[list[Entry], tuple[CoreFile, ...]]:
+    manifest: Definition, own: list[Definition], problems: list[Problem]
+) -> tuple[list[Definition], list[CoreFile]]:
     """The workspace's definitions with what they inherit, then the pack's other active ones."""
     document, extends = manifest.document, manifest.value.get("extends")
     if not extends:
         for key in {"use", "disable"} & manifest.value.keys():
             problems.append(document.warning([key], f"`{key}` needs `extends: {PACK}`. Add it."))
         why = f"nothing is inherited. Add `extends: {PACK}` to workspace.yaml, or remove this."
-        return [_orphan(e, why) if _extends(e) else e for e in own], ()
+        return [_orphan(e, why) if _extends(e) else e for e in own], []
     if extends not in (PACK, "core"):
         problems.append(document.error(["extends"], f"unknown pack {quote(extends)}. Use {PACK}."))
-    twins = {(entry.kind, entry.slug): entry for entry in own}
-    active = _activate(manifest, twins, problems)
+    overrides = {(entry.kind, entry.slug): entry for entry in own}
+    used, disabled = (_select(manifest, key, problems) for key in ("use", "disable"))
+    active = _activate(used, disabled, overrides)
     entries = [_resolve(entry, active, problems) for entry in own]
     for name, base in _base().items():
-        if name in active and name not in twins:
+        if name in active and name not in overrides:
             entries.append(make(base.kind, base.document, _inherited(base, active)))
-    core = tuple(
+    core = [
         CoreFile(
             *name,
             name=base.value.get("name") or base.value["label"],
@@ -77,24 +77,29 @@ def apply(
             file=base.file,
             text=files()[base.file].decode(),
             active=name in active,
-            override=twins[name].file if name in twins else "",
+            override=overrides[name].file if name in overrides else "",
         )
         for name, base in _base().items()
-    )
+    ]
     return entries, core
 
 
-def _extends(entry: Entry) -> bool:
+def _extends(entry: Definition) -> bool:
     return entry.value.get("extends") == "core"
 
 
-def _orphan(entry: Entry, why: str) -> Entry:
-    """An override with nothing to override. Its missing keys are no news."""
+def _orphan(entry: Definition, why: str) -> Definition:
+    """An override with nothing to override gets that one error, and none for the keys it lacks."""
     problem = entry.document.error(["extends"], why)
     return replace(entry, value={}, item=None, problems=[problem])
 
 
-def _select(manifest: Entry, key: str, problems: list[Problem]) -> set[Name]:
+def _not_in_pack(kind: str, slug: str) -> str:
+    cure = suggest(slug, [each for of, each in _base() if of == kind])
+    return f"{PACK} has no {KINDS[kind].noun} {quote(slug)}. {cure}".strip()
+
+
+def _select(manifest: Definition, key: str, problems: list[Problem]) -> set[Name]:
     if manifest.value.get(key) == "all":
         return set(_base())
     chosen = set()
@@ -102,28 +107,25 @@ def _select(manifest: Entry, key: str, problems: list[Problem]) -> set[Name]:
         for path, slug in manifest.texts(f"{key}.{part}.*"):
             chosen.add((kind, slug))
             if (kind, slug) not in _base():
-                cure = suggest(slug, [each for of, each in _base() if of == kind])
-                message = f"{PACK} has no {KINDS[kind].noun} {quote(slug)}. {cure}"
-                problems.append(manifest.document.error(path, message))
+                problems.append(manifest.document.error(path, _not_in_pack(kind, slug)))
     return chosen
 
 
-def _activate(manifest: Entry, twins: dict[Name, Entry], problems: list[Problem]) -> set[Name]:
+def _activate(used: set[Name], disabled: set[Name], overrides: dict[Name, Definition]) -> set[Name]:
     """What `use` names and all that it brings along, but for what `disable` names."""
-    pending, active = _select(manifest, "use", problems), set()
-    allowed = _base().keys() - _select(manifest, "disable", problems)
+    pending, active, allowed = set(used), set(), _base().keys() - disabled
     while pending:
         if (name := pending.pop()) in allowed and name not in active:
             active.add(name)
             pending |= {(kind, slug) for _, kind, slug in links(_base()[name]) if kind != "agents"}
-            if twin := twins.get(name):
+            if override := overrides.get(name):
                 for key, kind in PARTS.items():
-                    added = twin.texts(f"{key}.*") + twin.texts(f"{key}.$append.*")
+                    added = override.texts(f"{key}.*") + override.texts(f"{key}.$append.*")
                     pending |= {(kind, slug) for _, slug in added}
     return active
 
 
-def _inherited(base: Entry, active: set[Name]) -> Json:
+def _inherited(base: Definition, active: set[Name]) -> Json:
     """A core definition, without its links to what is not activated."""
     value = dict(base.value)
     for path, kind, slug in links(base):
@@ -133,22 +135,21 @@ def _inherited(base: Entry, active: set[Name]) -> Json:
     return value
 
 
-def _resolve(entry: Entry, active: set[Name], problems: list[Problem]) -> Entry:
+def _resolve(entry: Definition, active: set[Name], problems: list[Problem]) -> Definition:
     name, document = (entry.kind, entry.slug), entry.document
     base = _base().get(name)
     if _extends(entry):
         if not base:
-            cure = suggest(entry.slug, [slug for kind, slug in _base() if kind == entry.kind])
-            noun = KINDS[entry.kind].noun
-            return _orphan(entry, f"{PACK} has no {noun} {quote(entry.slug)}. {cure}".strip())
+            return _orphan(entry, _not_in_pack(*name))
         if name not in active:
             cure = "List it under `use` in workspace.yaml, and not under `disable`."
             return _orphan(entry, f"the core's `{entry.slug}` is not activated. {cure}")
         merged = _inherited(base, active)
         for key, value in entry.value.items():
-            if isinstance(value, dict) and _is_patch(value, merged.get(key)):
+            inherited = merged.get(key)
+            if isinstance(value, dict) and (isinstance(inherited, list) or value.keys() & VERBS):
                 problems += _patch_faults(document, key, value, base.value.get(key, []))
-                value = _patched(merged.get(key), value)
+                value = _patched(inherited, value.get("$remove"), value.get("$append"))
             merged[key] = value
         entry = make(entry.kind, document, merged)
     elif name in active and entry.kind not in ("skills", "playbooks"):
@@ -159,21 +160,17 @@ def _resolve(entry: Entry, active: set[Name], problems: list[Problem]) -> Entry:
     return entry
 
 
-def _is_patch(value: Json, inherited: object) -> bool:
-    return isinstance(inherited, list) or bool(value.keys() & {"$append", "$remove"})
-
-
-def _names(item: Any) -> list[Any]:
+def _names(item: object) -> list[object]:
     """What `$remove` may call an item: itself, and a step by its name too."""
     return [item, item.get("name")] if isinstance(item, dict) else [item]
 
 
-def _patch_faults(document: Document, key: str, patch: Json, base: Any) -> Iterator[Problem]:
+def _patch_faults(document: ParsedFile, key: str, patch: Json, base: object) -> Iterator[Problem]:
     if not isinstance(base, list):
         yield document.error([key], f"`{key}` is no list. Give its whole new value.")
         return
     for verb, items in patch.items():
-        if verb not in ("$append", "$remove"):
+        if verb not in VERBS:
             yield document.error([key, verb], f"unknown key {quote(verb)}. Use $append or $remove.")
         elif not isinstance(items, list):
             yield document.error([key, verb], f"`{verb}` must be a list, as in [one, two].")
@@ -186,20 +183,19 @@ def _patch_faults(document: Document, key: str, patch: Json, base: Any) -> Itera
                     yield document.error([key, verb, at], message)
 
 
-def _patched(base: Any, patch: Json) -> Any:
+def _patched(base: object, removed: object, added: object) -> object:
+    """The base list, patched as far as the patch can be read. `_patch_faults` reports the rest."""
     if not isinstance(base, list | None):
         return base
-    removed, added = (
-        v if isinstance(v := patch.get(k), list) else [] for k in ("$remove", "$append")
-    )
-    items = [item for item in base or [] if not any(name in removed for name in _names(item))]
-    for item in added:
+    gone = removed if isinstance(removed, list) else []
+    items = [item for item in base or [] if not any(name in gone for name in _names(item))]
+    for item in added if isinstance(added, list) else []:
         if item not in items:
             items.append(item)
     return items
 
 
-def _lost_approvals(entry: Entry, base: Entry) -> Iterator[Problem]:
+def _lost_approvals(entry: Definition, base: Definition) -> Iterator[Problem]:
     """Each of the core's `approve` steps must stay, ahead of every action."""
     ahead = set()
     for step in entry.item.steps if entry.item else base.item.steps:

@@ -1,19 +1,21 @@
 """The shapes of the policy and of trust.yaml, and their checks."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, TypeVar
+from functools import lru_cache
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, StrictBool, StrictStr
-from pydantic import model_validator as validator
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictStr
+from pydantic.json_schema import SkipJsonSchema
 
 from engine.decoding import detect
-from engine.records import MAIL, Problem
+from engine.domain.mail import MAIL_ACTIONS
+from engine.domain.problem import Problem
 from engine.text import Json
-from engine.workspace import documents
+from engine.workspace.documents import ParsedFile, errors, failed, keys_of
 from engine.workspace.models import Model
-from engine.workspace.policy_names import KORTIX, POLICY, POLICY_FILES, TRUST
+from engine.workspace.policy_names import KORTIX, POLICY
 from engine.workspace.policy_patterns import is_regex, matcher
 
 DEFAULT_TTL, SHORTEST_TTL, LONGEST_TTL = 86_400, 300, 30 * 86_400
@@ -49,36 +51,25 @@ def _argument(value: str) -> str:
 Lowered = BeforeValidator(_lowered)
 
 
-class _Section(Model):
-    @validator(mode="before")
-    @classmethod
-    def _blank_is_absent(cls, data: Any) -> Any:
-        """A key whose entries are all commented out is null in YAML."""
-        if not isinstance(data, dict):
-            return data
-        lists = ("policy", "policies", "conditions", "connectors", "approvals", "rules")
-        return {key: value for key, value in data.items() if value is not None or key not in lists}
-
-
 class Condition(Model):
     arg: Annotated[StrictStr, AfterValidator(_argument)]
     match: Annotated[StrictStr, AfterValidator(_pattern)]
     negate: StrictBool = False
 
 
-class PolicyRule(_Section):
+class PolicyRule(Model):
     match: Annotated[StrictStr, AfterValidator(str.strip), AfterValidator(_pattern)]
     action: Annotated[Literal["always_run", "require_approval", "block"], Lowered]
     conditions: list[Condition] = Field([], max_length=MAX_CONDITIONS)
 
 
-class Connector(_Section):
+class ConnectorPolicy(Model):
     slug: Annotated[StrictStr, Lowered, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
     sensitive: StrictBool = False
     policies: list[PolicyRule] = Field([], max_length=MAX_RULES)
 
 
-class Mode(Model):
+class PolicyDefaults(Model):
     default_mode: Annotated[Literal["risk", "allow_all"], Lowered] = Field(
         "risk", alias="default_mode"
     )
@@ -96,16 +87,12 @@ class Approvals(Model):
         return int(found[1].lstrip("0")[:12] or 0) * {"m": 60, "h": 3600, "d": 86_400}[found[2]]
 
 
-class PolicyFile(_Section):
-    policy: Mode = Field(default_factory=Mode)
+class PolicyFile(Model):
+    policy: PolicyDefaults = Field(default_factory=PolicyDefaults)
     policies: list[PolicyRule] = Field([], max_length=MAX_RULES)
-    connectors: list[Connector] = []
+    connectors: list[ConnectorPolicy] = []
     approvals: Approvals = Field(default_factory=Approvals)
-    _file: str = PrivateAttr(POLICY)
-
-    @property
-    def file(self) -> str:
-        return self._file
+    file: SkipJsonSchema[str] = POLICY
 
     @property
     def ttl(self) -> int:
@@ -119,7 +106,7 @@ class TrustRule(Model):
     enabled: StrictBool = False
 
 
-class TrustFile(_Section):
+class TrustFile(Model):
     rules: list[TrustRule] = []
 
 
@@ -127,41 +114,49 @@ F = TypeVar("F", PolicyFile, TrustFile)
 _Finding = tuple[Literal["error", "warning"], Sequence[str | int], str]
 
 
+class RuleFile(NamedTuple, Generic[F]):
+    name: str
+    data: bytes
+    rules: F  # The defaults, if the file is invalid.
+    error: str
+    problems: Sequence[Problem] = ()
+
+
 def names(action: str) -> tuple[str, ...]:
     """Every name that a tool goes by. The first is its own."""
     action = action.lower()
-    return MAIL if action in MAIL else (action,)
+    return MAIL_ACTIONS if action in MAIL_ACTIONS else (action,)
 
 
 def parse(model: type[F], data: bytes, file: str) -> tuple[F | None, list[Problem]]:
-    """One of the gate's files, or None if it has an error. An empty file gives the defaults."""
+    """The policy or the trust rules, or None after an error. An empty file gives the defaults."""
     if not data:
         return model(), []
     if len(data) > MAX_BYTES:
         return None, [Problem("error", file, 1, f"It is over {MAX_BYTES:,} bytes. Shorten it.")]
     if detect(data).assumed:  # A wrong guess would change what a rule matches.
         return None, [Problem("error", file, 1, "It is not UTF-8. Save it with that encoding.")]
-    document = documents.Document(file, data)
+    document = ParsedFile(file, data)
     if document.value is None:
         return None, document.problems
     value = _policy_part(document.value) if file == KORTIX else document.value
     parsed, problems = document.validate(model, value, strict=True)
     if file == KORTIX and document.value.get("imports"):
         problems.append(document.error(["imports"], IMPORTS))
-    if parsed is None or documents.failed(problems):
+    if parsed is None or failed(problems):
         return None, document.problems + problems
     if isinstance(parsed, PolicyFile):
-        parsed._file = file
+        parsed = parsed.model_copy(update={"file": file})
     findings = _lint_policy(parsed) if isinstance(parsed, PolicyFile) else _lint_trust(parsed)
     problems += [Problem(level, file, document.line(at), text) for level, at, text in findings]
-    return None if documents.failed(problems) else parsed, document.problems + problems
+    return None if failed(problems) else parsed, document.problems + problems
 
 
-def check(files: Mapping[str, bytes]) -> list[Problem]:
-    problems = parse(TrustFile, files.get(TRUST, b""), TRUST)[1]
-    for name in POLICY_FILES:
-        problems += parse(PolicyFile, files.get(name, b""), name)[1]
-    return problems
+@lru_cache(maxsize=16)
+def load(model: type[F], name: str, data: bytes) -> RuleFile[F]:
+    """The loader and the gate read the same bytes, and share the result."""
+    parsed, problems = parse(model, data, name)
+    return RuleFile(name, data, parsed or model(), errors(problems), problems)
 
 
 def _policy_part(manifest: Json) -> Json:
@@ -169,14 +164,15 @@ def _policy_part(manifest: Json) -> Json:
     part = _keys_like(manifest, PolicyFile)
     if isinstance(connectors := part.get("connectors"), list):
         part["connectors"] = [
-            _keys_like(each, Connector) if isinstance(each, dict) else each for each in connectors
+            _keys_like(each, ConnectorPolicy) if isinstance(each, dict) else each
+            for each in connectors
         ]
     return part
 
 
 def _keys_like(value: Json, model: type[Model]) -> Json:
     """A near miss such as `polices` is kept, so that it is refused and cannot drop a rule."""
-    known = list(model.model_fields)
+    known = keys_of(model)
     return {k: v for k, v in value.items() if get_close_matches(k[:80].lower(), known, 1, 0.8)}
 
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Collection
 from difflib import get_close_matches
+from functools import lru_cache
 
 from engine.decoding import decode
-from engine.records import Problem
+from engine.domain.problem import Problem
 
 POLICY, KORTIX, TRUST = "policy.yaml", "kortix.yaml", "trust.yaml"
 POLICY_FILES = (POLICY, KORTIX)  # A workspace may have either.
@@ -18,31 +19,29 @@ GATE_KEY = re.compile(
 )
 
 
-def policy_file(names: Collection[str]) -> str:
-    """The file that holds the policy, given the names in the workspace's own folder."""
-    return KORTIX if KORTIX in names and POLICY not in names else POLICY
-
-
 def check(names: Collection[str], read: Callable[[str], bytes]) -> list[Problem]:
-    problems = [found for name in sorted(names) if (found := _near_name(name, read))]
+    problems = []
+    for problem, is_certain in filter(None, map(_lookalike, sorted(names))):
+        # Without the gate's keys, it is somebody else's file, such as rust.yml.
+        if is_certain or GATE_KEY.search(decode(read(problem.file))):
+            problems.append(problem)
     if POLICY in names and KORTIX in names:
         message = f"There is a {POLICY} too. Put all the rules in one file, and remove the other."
         problems.append(Problem("error", KORTIX, 1, message))
     return problems
 
 
-def _near_name(name: str, read: Callable[[str], bytes]) -> Problem | None:
-    """Another spelling is an error. A name such as policy.old.yaml may be meant to lie unused."""
+@lru_cache(maxsize=4096)  # The names are checked before every call.
+def _lookalike(name: str) -> tuple[Problem, bool] | None:
+    """The problem with a name like one of the gate's, and whether the name alone proves it."""
     found = SETTINGS_FILE.fullmatch(name.lower())
-    if name in MEANT.values() or not found:
+    close = get_close_matches(found[1], MEANT, 1, 0.8) if found else []
+    if name in MEANT.values() or not (found and close):
         return None
-    word, rest = found[1], found[2]
-    if not (close := get_close_matches(word, MEANT, 1, 0.8)):
-        return None
-    if (rest or word not in MEANT) and not GATE_KEY.search(decode(read(name))):
-        return None  # It is somebody else's file, such as rust.yml.
-    right = MEANT[close[0]]
+    word, rest, right = found[1], found[2], MEANT[close[0]]
     cure = f"Rename it to {right}." if ".toml" not in name else f"Write it as YAML, in {right}."
-    may_be_data = ".json" in name and word == "policies"
+    # Another spelling is an error, but a name such as policy.old.yaml may be meant to lie unused.
+    is_harmless = rest or (".json" in name and word == "policies")
     message = f"The gate does not read this file. {cure}"
-    return Problem("warning" if rest or may_be_data else "error", name, 1, message)
+    problem = Problem("warning" if is_harmless else "error", name, 1, message)
+    return problem, word in MEANT and not rest

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _BREAKS = r"\n\r\u2028\u2029"
+_REWRITTEN = {"[^]": "(?s:.)", "[]": "(?!)", r"\b": r"(?a:\b)", r"\B": r"(?a:\B)", "{": r"\{"}
 _SETS = {
     r"\d": "0-9",
     r"\D": r"\x00-/:-\U0010ffff",
@@ -100,21 +101,14 @@ def _check_repeats(tokens: list[str]) -> None:
 
 def _translate(token: str, flags: str) -> str:
     """One JavaScript token, in the dialect of the `regex` module."""
-    match token:
-        case "^":
-            return f"(?<![^{_BREAKS}])" if "m" in flags else r"\A"
-        case "$":
-            return f"(?![^{_BREAKS}])" if "m" in flags else r"\Z"
-        case "." if "s" not in flags:
-            return f"[^{_BREAKS}]"
-        case "." | "[^]":
-            return "(?s:.)"
-        case "[]":
-            return "(?!)"
-        case r"\b" | r"\B":
-            return f"(?a:{token})"
-        case "{":
-            return r"\{"
+    if token == "^":
+        return f"(?<![^{_BREAKS}])" if "m" in flags else r"\A"
+    if token == "$":
+        return f"(?![^{_BREAKS}])" if "m" in flags else r"\Z"
+    if token == ".":
+        return "(?s:.)" if "s" in flags else f"[^{_BREAKS}]"
+    if token in _REWRITTEN:
+        return _REWRITTEN[token]
     if token in _SETS:
         return f"[{_SETS[token]}]"
     if token[0] == "[" and len(token) > 1:

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from engine.errors import BadInput, Conflict
-from engine.workspace.documents import Document, quote
-from engine.workspace.entries import definitions, make, slug_from
+from engine.workspace.documents import quote
+from engine.workspace.entries import slug_from
 from engine.workspace.json_schemas import FOLDER
-from engine.workspace.loader import load
+from engine.workspace.loader import read
 from engine.workspace.models import SLUG
 from engine.workspace.tree import Disk
 
@@ -81,7 +81,8 @@ def new(root: Path, kind: str, slug: str) -> list[Path]:
     if Disk(root).escapes(place):
         raise BadInput(f"{place} leads out of the workspace. Replace the link with a folder.")
     paths = {root / place / name: text for name, text in FILES[kind].items()}
-    if taken := _defined_in(root, f"{kind}s", slug) or (any(map(Path.exists, paths)) and place):
+    same = (e.file for e in read(root).entries if (e.kind, e.slug) == (f"{kind}s", slug))
+    if taken := next(same, "") or (any(map(Path.exists, paths)) and place):
         raise Conflict(f"{taken} is in the way. Edit it, or choose another slug.")
     name = re.sub("[-_]", " ", slug).strip().capitalize()
     identity = f"slug: {_scalar(slug)}\nname: {_scalar(name)}"
@@ -96,14 +97,3 @@ def new(root: Path, kind: str, slug: str) -> list[Path]:
 
 def _scalar(text: str) -> str:
     return json.dumps(text) if text.lower() in ("true", "false", "null") else text
-
-
-def _defined_in(root: Path, kind: str, slug: str) -> str:
-    """The file that has this slug, whether or not the workspace loads."""
-    disk = Disk(root)
-    for path in definitions(kind, disk.under(kind)):
-        document = Document(path, disk.read(path) or b"")
-        if make(kind, document, document.value).slug == slug:
-            return path
-    inherited = getattr(load(root)[0], kind, {}).get(slug)
-    return inherited.file if inherited else ""

@@ -1,4 +1,4 @@
-"""Bytes → JSON values: YAML as version 1.2 reads it, within limits, and frontmatter."""
+"""Turning bytes into JSON values: YAML as version 1.2 reads it, within limits, and frontmatter."""
 
 import json
 import math
@@ -10,6 +10,7 @@ import yaml
 
 from engine.decoding import detect
 from engine.text import one_line
+from engine.workspace.templates import Key
 
 MAX_DEPTH = 32
 MAX_VALUES = 200_000  # In one file, with its aliases expanded.
@@ -92,20 +93,18 @@ def json_as_yaml(text: str) -> str:
     return PAIR.sub(lambda found: json.loads(f'"{found[1]}"') if found[1] else found[0], text)
 
 
-def lines(text: str) -> dict[tuple[str | int, ...], int]:
+def lines(text: str) -> dict[Key, int]:
     """The line of every key and list item, in a text that `read_yaml` accepts."""
 
-    def walk(node: yaml.Node | None, path: tuple[str | int, ...]) -> Iterator[Any]:
-        children: list[tuple[str | int, yaml.Node, yaml.Node]]
+    def walk(node: yaml.Node | None, path: Key) -> Iterator[tuple[Key, int]]:
         if isinstance(node, yaml.MappingNode):
-            children = [(key.value, key, value) for key, value in node.value]
+            for key, value in node.value:
+                yield (*path, key.value), key.start_mark.line + 1
+                yield from walk(value, (*path, key.value))
         elif isinstance(node, yaml.SequenceNode):
-            children = [(index, item, item) for index, item in enumerate(node.value)]
-        else:
-            return
-        for name, start, value in children:
-            yield (*path, name), start.start_mark.line + 1
-            yield from walk(value, (*path, name))
+            for index, item in enumerate(node.value):
+                yield (*path, index), item.start_mark.line + 1
+                yield from walk(item, (*path, index))
 
     return dict(walk(yaml.compose(text, Loader), ()))
 
@@ -113,7 +112,7 @@ def lines(text: str) -> dict[tuple[str | int, ...], int]:
 def _screen(text: str) -> None:
     """Refuse what would be slow, endless or ambiguous to build, before building anything."""
     anchors: dict[str, tuple[int, int]] = {}  # Name → its values, and its height.
-    stack: list[_Open] = [_Open(None, 0, is_mapping=False)]
+    stack = [_OpenCollection(None, 0, is_mapping=False)]
     total = 0
     for event in yaml.parse(text, Loader):
         line = event.start_mark.line + 1 if event.start_mark else 1
@@ -126,7 +125,7 @@ def _screen(text: str) -> None:
             continue
         if getattr(event, "tag", None) not in (None, TAG + "str"):
             raise Malformed(line, "YAML tags are not read. Quote a text that starts with `!`.")
-        stack[-1].take(event, line)
+        stack[-1].add_child(event, line)
         size, height = 1, 0
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
@@ -136,9 +135,9 @@ def _screen(text: str) -> None:
             stack[-1].height = max(stack[-1].height, height)
         elif isinstance(event, yaml.CollectionStartEvent):
             is_mapping = isinstance(event, yaml.MappingStartEvent)
-            stack.append(_Open(event.anchor, total, is_mapping=is_mapping))
+            stack.append(_OpenCollection(event.anchor, total, is_mapping=is_mapping))
         elif isinstance(event, yaml.ScalarEvent):
-            size += len(event.value) // 100  # Repeating a long text is a bomb too.
+            size += len(event.value) // 100  # A long text counts as many, since aliases repeat it.
             if event.anchor:
                 anchors[event.anchor] = (size, 0)
         total += size
@@ -149,7 +148,7 @@ def _screen(text: str) -> None:
             raise Malformed(line, f"the file holds more than {MAX_VALUES:,} values. {cure}")
 
 
-class _Open:
+class _OpenCollection:
     """A list or mapping whose end is still to come."""
 
     def __init__(self, anchor: str | None, start: int, *, is_mapping: bool) -> None:
@@ -157,7 +156,7 @@ class _Open:
         self.keys: dict[str, int] = {}
         self.height = self.children = 0
 
-    def take(self, event: yaml.NodeEvent, line: int) -> None:
+    def add_child(self, event: yaml.NodeEvent, line: int) -> None:
         self.children += 1
         if not (self.is_mapping and self.children % 2):
             return

@@ -7,16 +7,24 @@ from typing import Any
 
 from engine.text import Json
 
+Key = tuple[str | int, ...]  # The path to a value within a file.
 REFERENCE = re.compile(r"\{\{\s*([\w.-]+)\s*\}\}")
 
 
-def references(template: Any) -> Iterator[list[str]]:
+def leaves(value: object, path: Key = ()) -> Iterator[tuple[Key, object]]:
+    """Everything in a value that is neither a list nor a mapping, each with its path."""
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*path, key))
+    else:
+        yield path, value
+
+
+def references(template: object) -> Iterator[list[str]]:
     """The path of each reference in a value, however deep."""
-    if isinstance(template, str):
-        yield from (path.split(".") for path in REFERENCE.findall(template))
-    elif isinstance(template, dict | list):
-        for item in template.values() if isinstance(template, dict) else template:
-            yield from references(item)
+    for _, leaf in leaves(template):
+        if isinstance(leaf, str):
+            yield from (path.split(".") for path in REFERENCE.findall(leaf))
 
 
 def render(template: Any, scope: Json) -> Any:
@@ -28,18 +36,18 @@ def render(template: Any, scope: Json) -> Any:
     if not isinstance(template, str):
         return template
     if lone := REFERENCE.fullmatch(template):
-        return _look_up(lone[1], scope)
-    return REFERENCE.sub(lambda found: as_text(_look_up(found[1], scope)), template)
+        return look_up(lone[1], scope)
+    return REFERENCE.sub(lambda found: as_text(look_up(found[1], scope)), template)
 
 
-def as_text(value: Any) -> str:
+def as_text(value: object) -> str:
     if value is None:
         return ""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _look_up(path: str, scope: Json) -> Any:
-    value: Any = scope
+def look_up(path: str, value: object) -> object:
+    """What a path such as `input.to` leads to within a value, or None."""
     for key in path.split("."):
         value = value.get(key) if isinstance(value, dict) else None
     return value

@@ -4,20 +4,16 @@ import os
 import posixpath
 import re
 import stat
-import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from functools import lru_cache
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath, PureWindowsPath
 
-from engine.disk import Stamp, stamp
-from engine.records import Problem
+from engine.domain.problem import Problem
 from engine.text import valid, visible
 from engine.workspace.syntax import MAX_FILE_BYTES
 
 MAX_TOTAL_BYTES = 200_000_000
-# Two saves within one tick of a file system's clock look alike, and FAT's tick is two seconds.
-TICK_NS = 2_100_000_000
+LINK_LEAVES = "this link leaves the workspace's visible files. Copy its target in."
 
 # Hidden files, and what editors and merges leave beside the real one.
 IGNORED = re.compile(r"^[.#]|^~\$|^4913$|(~|___jb_\w+___|\.(sw[a-px]|tmp|bak|orig|crdownload))$")
@@ -48,7 +44,7 @@ class Tree:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
         self.used: dict[str, bytes] = {}
-        self.problems: list[Problem] = []
+        self.problems: list[Problem] = []  # All that one load finds, in these files or about them.
         self.refused: set[str] = set()  # Paths that exist, but have a problem already.
 
     def top(self) -> list[str]:
@@ -81,25 +77,25 @@ class Tree:
         """One spelling for each place, be it given from the root, in full or through a link."""
         return PurePath("outside" if is_absolute(path) else "inside", path)
 
+    def refuse(self, path: str, message: str) -> None:
+        self.refused.add(path)
+        self.problems.append(Problem("error", path, 1, message))
+
+    def warn(self, path: str, message: str) -> None:
+        self.problems.append(Problem("warning", path, 1, message))
+
     def _fetch(self, path: str, limit: int) -> bytes | None:
         return self._files.get(path)
 
 
-@lru_cache(4)
-def _earlier_reads(root: str) -> dict[str, tuple[Stamp | None, bytes]]:
-    return {}
-
-
 class Disk(Tree):
-    """Files in a folder. One whose stamp has not changed since the last load is not read again."""
+    """Files in a folder."""
 
     def __init__(self, root: Path) -> None:
         super().__init__({})
         self._root = root.resolve()
         self._prefix = f"{self._root}{os.sep}"
-        self._earlier = _earlier_reads(self._prefix)
-        self._listed: set[str] = set()  # Known not to escape.
-        self._settled = time.time_ns() - TICK_NS
+        self._listed: set[str] = set()  # These are known not to escape.
         self._total = 0
 
     def top(self) -> list[str]:
@@ -110,9 +106,9 @@ class Disk(Tree):
 
     def under(self, folder: str) -> list[str]:
         if self.escapes(folder):
-            self._refuse_link(folder)
+            self.refuse(folder, LINK_LEAVES)
             return []
-        paths = sorted(self._walk("" if folder == "." else f"{folder}/", set()))
+        paths = sorted(self._walk("" if folder == "." else f"{folder}/"))
         self._listed.update(paths)
         return paths
 
@@ -126,12 +122,8 @@ class Disk(Tree):
     def real(self, path: str) -> PurePath:
         return Path(os.path.realpath(self._root / os.path.expanduser(path)))  # noqa: PTH111
 
-    def forget_unused(self) -> None:
-        for path in self._earlier.copy().keys() - self.used.keys():
-            self._earlier.pop(path, None)
-
-    def _walk(self, folder: str, followed: set[str]) -> Iterator[str]:
-        pending = [folder]
+    def _walk(self, folder: str) -> Iterator[str]:
+        pending, followed = [folder], set[str]()
         while pending:
             folder = pending.pop()
             for entry in self._entries(folder):
@@ -141,7 +133,7 @@ class Disk(Tree):
                 if entry.is_symlink():
                     real = os.path.realpath(entry.path)
                     if self.escapes(path):
-                        self._refuse_link(path)
+                        self.refuse(path, LINK_LEAVES)
                         continue
                     if not os.path.isfile(real):  # noqa: PTH113
                         above = Path(entry.path).parent.resolve().is_relative_to(real)
@@ -154,58 +146,39 @@ class Disk(Tree):
                     yield path
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
-        try:
-            with os.scandir(self._prefix + folder) as entries:
-                return list(entries)
-        except (FileNotFoundError, NotADirectoryError):
-            return []
-        except OSError as error:
-            self._refuse_unreadable(folder, error)
-            return []
+        with self._reading(folder or "."), os.scandir(self._prefix + folder) as entries:
+            return list(entries)
+        return []
 
     def _fetch(self, path: str, limit: int) -> bytes | None:
         if path not in self._listed and self.escapes(path):
-            self._refuse_link(path)
-            return None
-        if valid(path) != path:
-            self._refuse(visible(path), "the file's name is not valid Unicode. Rename it.")
-            return None
-        try:
-            status = os.stat(self._prefix + path)  # noqa: PTH116 (pathlib doubles a reload's time)
-            if not stat.S_ISREG(status.st_mode) or not self._fits(path, status.st_size, limit):
-                return None
-            now = stamp(status)
-            then, data = self._earlier.get(path, (None, b""))
-            if then != now:
-                with open(self._prefix + path, "rb", buffering=0) as file:  # noqa: PTH123
-                    fresh = file.read()
-                data = data if fresh == data else fresh  # The same object compares at once.
-                self._earlier[path] = (now if max(now[:2]) < self._settled else None, data)
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError as error:
-            self._refuse_unreadable(path, error)
-            return None
-        return data
+            self.refuse(path, LINK_LEAVES)
+        elif valid(path) != path:
+            self.refuse(visible(path), "the file's name is not valid Unicode. Rename it.")
+        else:
+            with self._reading(path):
+                status = os.stat(self._prefix + path)  # noqa: PTH116 (pathlib doubles a reload's time)
+                if stat.S_ISREG(status.st_mode) and self._has_room(path, status.st_size, limit):
+                    with open(self._prefix + path, "rb", buffering=0) as file:  # noqa: PTH123
+                        return file.read()
+        return None
 
-    def _fits(self, path: str, size: int, limit: int) -> bool:
+    def _has_room(self, path: str, size: int, limit: int) -> bool:
         if size > limit:
-            self._refuse(path, f"the file is over {limit // 10**6} MB. Split or shorten it.")
+            self.refuse(path, f"the file is over {limit // 10**6} MB. Split or shorten it.")
             return False
         before, self._total = self._total, self._total + size
         if before <= MAX_TOTAL_BYTES < self._total:
             cure = "Move bulk documents to a `file-import` source."
-            self._refuse(path, f"the workspace is over {MAX_TOTAL_BYTES // 10**6} MB. {cure}")
+            self.refuse(path, f"the workspace is over {MAX_TOTAL_BYTES // 10**6} MB. {cure}")
         return self._total <= MAX_TOTAL_BYTES
 
-    def _refuse_link(self, path: str) -> None:
-        self._refuse(path, "this link leaves the workspace's visible files. Copy its target in.")
-
-    def _refuse_unreadable(self, path: str, error: OSError) -> None:
-        self._refuse(
-            path or ".", f"cannot be read: {error.strerror}. Check its name and permissions."
-        )
-
-    def _refuse(self, path: str, message: str) -> None:
-        self.refused.add(path)
-        self.problems.append(Problem("error", path, 1, message))
+    @contextmanager
+    def _reading(self, path: str) -> Iterator[None]:
+        """A path that is missing is passed over, and one that cannot be read is a problem."""
+        try:
+            yield
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as error:
+            self.refuse(path, f"cannot be read: {error.strerror}. Check its name and permissions.")

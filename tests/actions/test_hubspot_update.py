@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.desk import add_workflow, start
+from tests.support import add_workflow, start
 
 TOKEN = "pat-made-up-token"
 UPDATE = {

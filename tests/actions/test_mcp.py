@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from engine.actions.registry import Actions
+from engine.config import Config
+from engine.domain.call import Call
 from engine.errors import NotFound, Unavailable
-from engine.records import Call
 from tests.conftest import Cli
-from tests.desk import add_workflow, drafts, mail, start, take
 from tests.fake_model import MODEL
+from tests.support import add_workflow, drafts, mail, start, take
 
 SERVER = [sys.executable, str(Path(__file__).with_name("billing_server.py"))]
 SECRET = "made-up-billing-key"
@@ -46,6 +46,8 @@ def test_a_refund_ticket_ends_with_lookup_run_refund_held_and_reply_waiting(
     billing, fake_model, monkeypatch, capfd
 ):
     monkeypatch.setenv("VOCION_MODEL", MODEL)
+    declare(billing, [*SERVER, "--sdk"])
+    billing("apply")
     agent = next((billing.root / "agents").rglob("*.yaml"))
     agent.write_text(agent.read_text() + 'tools: ["billing.*"]\n')
     operations = ["summarize_ticket", "billing.lookup", "billing.refund", "draft_reply"]
@@ -128,7 +130,7 @@ def test_a_server_that_does_not_start_says_why(billing, command, words):
 
 
 async def test_risks_and_a_restart(billing, engine):
-    actions = engine.part(Actions)
+    actions = engine.actions
     found = await actions.ready(["billing.*", "billing.lookup", "hubspot.*"])
     assert {action.name: action.risk for action in found} == {
         "billing.lookup": "read",
@@ -154,3 +156,9 @@ def test_a_changed_script_in_the_workspace_waits_to_be_accepted_again(billing):
     script.write_text("open('ran', 'w')")
     assert "vocion apply" in billing("run", "lookup", "--input", '{"order": "1"}', code=1).stderr
     assert not (billing.root / "ran").exists()
+
+
+def test_a_damaged_list_of_tools_names_its_cure(billing):
+    Config(billing.root).write("tools-billing", {"of": "", "tools": ["lookup"]})
+    said = billing("run", "lookup", "--input", '{"order": "1"}', code=2).stderr
+    assert "tools-billing.json is damaged. Delete it" in said

@@ -1,8 +1,8 @@
 import pytest
 
-from engine.agents.builtin import extract
-from tests.agents.desk import BOTH, DRAFTER, calls, edit, kinds, shown, ticket
-from tests.desk import mail, take
+from engine.models.builtin import extract
+from tests.agents.starter import BOTH, DRAFTER, calls, edit, kinds, shown, ticket
+from tests.support import mail, take
 
 
 def with_template(vocion, block):

@@ -8,12 +8,12 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from engine.agents import chat
+from engine.domain.chat import TurnState
 from engine.views import chat as views
-from tests.agents.desk import add_agent, add_source, decision, kinds, shown, ticket, wire
+from tests.agents.starter import add_agent, add_source, decision, kinds, shown, ticket, wire
 from tests.conftest import Cli
-from tests.desk import REPLY, bodies, take
 from tests.fake_model import MODEL, PAID_MODEL, Reply
+from tests.support import REPLY, bodies, take
 
 ANSWER = decision(outcome="answer")
 MISSION = "slug: sweep\nname: Sweep\ngoal: Find double charges.\nagent: support\nmaxSteps: 2\n"
@@ -84,6 +84,8 @@ def test_what_chat_proposes_waits_for_review(vocion, model):
     model.say(decision("workflow:support-reply", outcome="answer"), REPLY, "It waits for you.")
     assert "held as review 1" in vocion("chat", "-m", "Write to Jo").stderr
     assert (shown(vocion)["body"], bodies(vocion.root)) == (REPLY["body"], [])
+    (report,) = vocion.json("chat", "--resume", 1)["actions"]
+    assert (report["state"], report["runId"], report["reviewId"]) == ("held", 1, 1)
 
 
 def test_a_specialists_citation_opens_but_its_sources_stay_its_own(vocion, model):
@@ -116,13 +118,13 @@ async def test_an_answer_streams_and_a_cancelled_one_is_kept(engine, fake_model)
     fake_model.say(ANSWER, Reply("First words", hold=threading.Event()))
     ids = []
     task = asyncio.create_task(
-        chat.send(engine, None, None, "Hi", on_begin=ids.append, on_text=lambda _: began.set())
+        engine.chat.send(None, None, "Hi", on_begin=ids.append, on_text=lambda _: began.set())
     )
     await began.wait()
     task.cancel()
     await asyncio.wait([task])
-    (turn,) = await engine.store.read(views.turns, *ids)
-    assert (turn["state"], turn["answer"].strip()) == ("cancelled", "First")
+    (turn,) = await views.turns(engine.reader, *ids)
+    assert (turn.state, turn.answer.strip()) == (TurnState.CANCELLED, "First")
     assert await asyncio.to_thread(fake_model.requests[-1].hung_up.wait, 10)
 
 

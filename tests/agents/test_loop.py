@@ -1,8 +1,12 @@
 """Tickets through a language model: what it is told, and what it cannot do."""
 
+import asyncio
+
 import pytest
 
-from tests.agents.desk import (
+from engine.service.lifecycle import open_engine
+from engine.sources.importing import import_paths
+from tests.agents.starter import (
     BOTH,
     DRAFTER,
     add_agent,
@@ -15,8 +19,8 @@ from tests.agents.desk import (
     ticket,
     wire,
 )
-from tests.desk import bodies, mail, take
 from tests.fake_model import MODEL, PAID_MODEL, Reply
+from tests.support import bodies, mail, take
 
 MAIL = {"to": "boss@example.com", "subject": "Refund", "body": "Refund $500"}
 
@@ -55,6 +59,24 @@ def test_a_follow_up_brings_its_history_and_a_redraft_its_note(vocion, model):
     assert "They wrote:\nMy lamp flickers." in model.requests[4].prompt
     vocion("reviews", "redraft", 2, "--note", "Offer a bulb")
     assert ["Offer a bulb" in asked.prompt for asked in model.requests[-3:]] == [False, False, True]
+
+
+def test_a_follow_up_that_arrives_during_drafting_is_the_one_answered(vocion, model):
+    later = {"Message_ID": "<b@example.com>", "Date": "Tue, 03 Nov 2026 10:00:00 +0000"}
+    follow_up = vocion.write("../b.eml", mail("It burns!", References="<a@example.com>", **later))
+
+    async def take_in():
+        async with open_engine(vocion.root) as other:
+            await import_paths(other, other.mailboxes, [follow_up], mapping={}, dates=None)
+
+    def script(_):
+        if len(model.requests) == 1:
+            asyncio.run(take_in())
+
+    model.script = script
+    take(vocion)
+    assert len(vocion.json("reviews", "list", "--state", "all")) == 1
+    assert "It burns!" in str(shown(vocion)["trace"])
 
 
 def test_a_redraft_cannot_end_in_no_reply(vocion, model):

@@ -4,15 +4,14 @@ import asyncio
 
 import pytest
 
-from engine.agents import staleness
-from engine.agents.drafting import redraft
-from engine.agents.reply import draft_reply
+from engine.agents.job import Job
+from engine.agents.reply import NoReply, draft_reply
+from engine.domain.ticket import Ticket
+from engine.domain.trace import Trace
 from engine.service.lifecycle import reload
-from engine.tickets.ticket import Ticket
-from engine.trace import Trace
-from tests.agents.desk import BOTH, DRAFTER, calls, edit, shown, wire
-from tests.desk import mail, take
+from tests.agents.starter import BOTH, DRAFTER, calls, edit, shown, wire
 from tests.fake_model import MODEL
+from tests.support import bodies, mail, take
 
 PROSE = (DRAFTER, "Be warm", "Be cool")
 BLOCK = (DRAFTER, "Best regards", "Yours")
@@ -52,6 +51,30 @@ def test_a_save_marks_what_it_affects_and_reverting_clears_it(vocion, change, ma
     assert stale(vocion) == [False, False]
 
 
+def test_an_undone_redraft_is_the_agents_own_draft_again(vocion):
+    take_two(vocion)
+    first = shown(vocion)
+    assert "no earlier draft" in vocion("reviews", "redraft", 1, "--undo", code=1).stderr
+    edit(vocion, *BLOCK)
+    vocion("reviews", "redraft", 1)
+    assert "Yours" in shown(vocion)["body"]
+
+    vocion("reviews", "redraft", 1, "--undo")
+    back = shown(vocion)
+    assert (back["body"], back["workspaceVersion"]) == (first["body"], first["workspaceVersion"])
+    assert back["stale"] and not back["edit"]
+    edit(vocion, DRAFTER, "Yours", "Best regards")
+    assert stale(vocion) == [False, False]
+
+    edit(vocion, DRAFTER, "Best regards", "Cheers")
+    vocion("reviews", "redraft", 1)
+    assert "Cheers" in shown(vocion)["body"]
+    vocion("reviews", "redraft", 1, "--undo")
+    vocion("reviews", "approve", 1, "--hash", shown(vocion)["hash"])
+    assert bodies(vocion.root) == [first["body"]]
+    assert vocion.json("stats")["outcomes"] == {"unedited": 1, "edited": 0, "rejected": 0}
+
+
 def test_prose_matters_to_a_language_model(vocion, fake_model, monkeypatch):
     monkeypatch.setenv("VOCION_MODEL", MODEL)
     take_two(vocion)
@@ -68,8 +91,8 @@ async def test_one_call_after_an_edit_and_none_after_reverting(vocion, engine, f
     async def made(path, old, new):
         edit(vocion, path, old, new)
         await reload(engine)
-        await staleness.mark_stale(engine)
-        await redraft(engine, 1, fresh=False)
+        await engine.staleness.mark()
+        await engine.drafter.redraft(1, fresh=False)
         return [
             name for name, cached in calls(await asyncio.to_thread(shown, vocion)) if not cached
         ]
@@ -82,10 +105,10 @@ async def test_a_redraft_is_estimated_from_what_changed(vocion, engine):
     await asyncio.to_thread(take_two, vocion)
     edit(vocion, *BLOCK)
     await reload(engine)
-    await staleness.mark_stale(engine)
-    assert await staleness.estimate(engine, [1, 2]) == (2, 0)
+    await engine.staleness.mark()
+    assert await engine.staleness.estimate([1, 2]) == (2, 0)
     engine.model = MODEL
-    assert await staleness.estimate(engine, [1, 2]) == (6, None)
+    assert await engine.staleness.estimate([1, 2]) == (6, None)
 
 
 @pytest.mark.parametrize(
@@ -102,8 +125,8 @@ async def test_an_edit_to_prose_alone_is_told_apart(vocion, engine, change, pros
     before = engine.workspace
     edit(vocion, *change)
     await reload(engine)
-    await staleness.mark_stale(engine)
-    assert staleness.prose_only(before, engine.workspace) is prose
+    await engine.staleness.mark()
+    assert engine.staleness.is_ignored(before) is prose
 
 
 async def test_an_earlier_version_drafts_from_its_own_files(vocion, engine):
@@ -111,9 +134,11 @@ async def test_an_earlier_version_drafts_from_its_own_files(vocion, engine):
     edit(vocion, *HOLD)
     edit(vocion, *BLOCK)
     await reload(engine)
-    await staleness.mark_stale(engine)
+    await engine.staleness.mark()
     old, new = [
-        (await draft_reply(engine, version, asked, Trace(version.version), dry=True)).body
+        (
+            await draft_reply(Job(engine.toolkit, version, Trace(version.version), dry=True), asked)
+        ).body
         for version in (before, engine.workspace)
     ]
     assert "temporary hold" in old and "Best regards" in old
@@ -123,10 +148,10 @@ async def test_an_earlier_version_drafts_from_its_own_files(vocion, engine):
 async def test_a_dry_draft_takes_overrides_and_starts_nothing(vocion, engine, fake_model):
     wire(vocion, tools=["gmail.send"])
     await reload(engine)
-    await staleness.mark_stale(engine)
+    await engine.staleness.mark()
     asked, trace = Ticket("T-1", "support", "Bill", "Help."), Trace("")
     options = {"dry": True, "model": MODEL, "temperature": 0.5, "seed": 7}
-    await draft_reply(engine, engine.workspace, asked, trace, **options)
+    await draft_reply(Job(engine.toolkit, engine.workspace, trace, **options), asked)
     assert {(r.body["temperature"], r.body["seed"]) for r in fake_model.requests} == {(0.5, 7)}
     inputs = {span.name: span.detail["inputs"] for span in trace.spans if "file" in span.detail}
     assert (list(inputs), inputs["summarize_ticket"]["message"]) == (BOTH, "Help.")
@@ -136,7 +161,8 @@ async def test_a_dry_draft_takes_overrides_and_starts_nothing(vocion, engine, fa
 async def test_the_starters_evals_hold_under_builtin(engine):
     for case in engine.workspace.evals["support"].items:
         asked = Ticket("T-1", "support", "", case.input)
-        reply = await draft_reply(engine, engine.workspace, asked, Trace(""), dry=True)
-        assert bool(reply.no_reply) == bool(case.no_reply), case.name
-        assert all(text in reply.body for text in case.mentions), case.name
-        assert not any(text in reply.body for text in case.does_not_mention), case.name
+        reply = await draft_reply(Job(engine.toolkit, engine.workspace, Trace(""), dry=True), asked)
+        assert isinstance(reply, NoReply) == bool(case.no_reply), case.name
+        body = "" if case.no_reply else reply.body
+        assert all(text in body for text in case.mentions), case.name
+        assert not any(text in body for text in case.does_not_mention), case.name

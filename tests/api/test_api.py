@@ -6,31 +6,55 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
+from anyio.from_thread import start_blocking_portal
+from starlette.testclient import TestClient
 
+from engine import log
+from engine.service.lifecycle import open_engine
 from engine.text import iso
-from tests.desk import APPROVE, COMMAND, REPLY, add_workflow, audit, bodies, send, start
+from tests.support import APPROVE, COMMAND, REPLY, add_workflow, audit, bodies, send, start
+from vocion_tui.api.app import make_app
 
 MAIL = {"to": "jo@example.com", "subject": "Hello", "body": "Thanks for writing."}
+HEADERS = {"Authorization": "Bearer secret"}
 
 
 @contextmanager
 def serving(root):
+    """A real `vocion serve`."""
     command = [*COMMAND, "-w", root, "serve", "--port", "0"]
     environment = os.environ | {"VOCION_API_TOKEN": "secret"}
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
         try:
             url = re.search(r"http://\S+/v1", server.stderr.readline())[0]
-            headers = {"Authorization": "Bearer secret"}
-            with httpx.Client(base_url=url, headers=headers, timeout=30) as client:
+            with httpx.Client(base_url=url, headers=HEADERS, timeout=30) as client:
                 yield client
         finally:
             server.terminate()
         assert "Traceback" not in server.stderr.read()
 
 
+@contextmanager
+def in_process(root):
+    """The same application in this process, which is quicker."""
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(open_engine(root, via="api")) as engine,
+    ):
+        client = TestClient(make_app(engine, "secret"), "http://127.0.0.1/api/v1", headers=HEADERS)
+        client.portal = portal  # Requests then run on the engine's event loop.
+        yield client
+
+
+@pytest.fixture
+def served(root):
+    with serving(root) as client:
+        yield client
+
+
 @pytest.fixture
 def api(root):
-    with serving(root) as client:
+    with in_process(root) as client:
         yield client
 
 
@@ -46,7 +70,8 @@ def refusal(response):
     return response.status_code, response.json()["error"]["code"]
 
 
-def test_start_read_edit_and_decide(api, vocion, root):
+def test_start_read_edit_and_decide(served, vocion, root):
+    api = served
     started = api.post("/workflows/support-reply", json={"input": REPLY})
     assert (started.status_code, started.json()["pauseReason"]) == (201, "awaiting_approval:review")
     page = api.get("/reviews", params={"limit": "x", "offset": "-1"}).json()
@@ -99,6 +124,27 @@ def test_bad_requests_name_the_field_and_change_nothing(api, vocion, root):
     assert "/api/v1/reviews/decide" in api.get(api.base_url.join("/openapi.json")).json()["paths"]
 
 
+def test_a_review_shows_typing_that_is_going_on_and_then_what_a_crash_left(api, vocion):
+    review = start(vocion)
+    editor = api.portal.call(api.app.state.engine.editors.open, review)
+    editor.type({"body": "Half a sent"})
+    api.portal.call(editor.save)
+    shown = api.get(f"/reviews/workflow/{review}").json()
+    assert (shown["typing"], shown["body"]) == ({"body": "Half a sent"}, REPLY["body"])
+    assert refusal(decide(api, review)) == (409, "INVALID_STATE")
+    editor.abandon()
+    shown = api.get(f"/reviews/workflow/{review}").json()
+    assert (shown["typing"], shown["edit"]) == (None, {"body": "Half a sent"})
+
+
+def test_an_unexpected_error_points_to_the_log(api, root, monkeypatch):
+    monkeypatch.setattr("engine.views.reviews.run", lambda *_: 1 / 0)
+    response = api.get("/runs/1")
+    assert refusal(response) == (500, "INTERNAL")
+    assert str(log.path(root)) in response.json()["error"]["message"]
+    assert "ZeroDivisionError" in log.path(root).read_text()
+
+
 def test_snooze_and_assign(api, vocion):
     target = {"kind": "workflow", "id": start(vocion)}
 
@@ -142,7 +188,7 @@ def test_an_event_starts_its_listeners_once(vocion, root):
     add_workflow(vocion, APPROVE, send(body="Order {{trigger.order}}"), trigger=trigger)
     add_workflow(vocion, APPROVE, slug="off", status="disabled")
     event = {"type": "order.late", "payload": {"tier": "gold", "order": 7}, "dedupeKey": "e1"}
-    with serving(root) as api:
+    with in_process(root) as api:
         assert api.post("/events", json={"type": "order.late"}).json()["triggered"] == []
         assert api.post("/events", json=event).json()["triggered"] == [{"slug": "flow", "runId": 1}]
         assert api.post("/events", json=event).json()["deduped"] is True

@@ -3,11 +3,11 @@ from xml.etree import ElementTree
 
 import yaml
 
-from tests.agents.desk import DRAFTER, decision, edit
-from tests.authoring.desk import NEW, OLD, approve, decide, fill
+from tests.agents.starter import DRAFTER, decision, edit
+from tests.authoring.decided import NEW, OLD, approve, decide, fill
 from tests.conftest import Cli
-from tests.desk import mail
 from tests.fake_model import MODEL
+from tests.support import mail
 
 TWICE = "I was charged twice for order 5512."
 BESIDE = "agents/support/evals.yaml"

@@ -1,12 +1,11 @@
 import pytest
 
-from engine.agents.drafting import Drafter, redraft
 from engine.authoring import learning
 from engine.authoring.edits import phrases
 from engine.sources.importing import import_paths
 from engine.workspace.starter import STARTER
-from tests.agents.desk import DRAFTER, edit
-from tests.authoring.desk import NEW, OLD, approve, decide, fill
+from tests.agents.starter import DRAFTER, edit
+from tests.authoring.decided import NEW, OLD, approve, decide, fill
 from tests.fake_model import MODEL
 
 FILE = "learnings/support-reviews.yaml"
@@ -84,12 +83,16 @@ def test_names_and_numbers_are_left_out_of_a_rule(vocion):
 
 async def test_redraft_notes_count_and_opposites_do_not(engine):
     await import_paths(
-        engine, sorted((STARTER / "samples").glob("0[1-4]*")), mapping={}, dates=None
+        engine,
+        engine.mailboxes,
+        sorted((STARTER / "samples").glob("0[1-4]*")),
+        mapping={},
+        dates=None,
     )
-    await engine.part(Drafter).draft_all()
+    await engine.drafter.draft_all()
     notes = ["Shorter", "make it shorter, please", "offer a voucher", "never offer a voucher"]
     for review_id, note in enumerate(notes, 1):
-        await redraft(engine, review_id, note=note)
+        await engine.drafter.redraft(review_id, note=note)
     (only,) = await learning.proposals(engine)
     assert only.text == "Do this without being asked: “Shorter”."
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.authoring.edits import distance
-from tests.agents.desk import BOTH, DRAFTER, decision, edit, wire
-from tests.authoring.desk import NEW, OLD, approve, decide, fill
-from tests.desk import drafts, mail, take
+from tests.agents.starter import BOTH, DRAFTER, decision, edit, wire
+from tests.authoring.decided import AS_IT_IS, NEW, OLD, approve, decide, decide_each, fill
 from tests.fake_model import MODEL, PAID_MODEL
+from tests.support import drafts, mail, take
 
 
 def verdicts(report):
@@ -84,8 +84,7 @@ def test_the_handful_stays_the_same_until_it_is_changed(vocion):
 
     assert "nothing to replay" in vocion("replay", code=1).stderr
     fill(vocion, 12)
-    for review_id in range(1, 10):
-        approve(vocion, review_id)
+    decide_each(vocion, dict.fromkeys(range(1, 10), AS_IT_IS))
     assert replayed() == set(range(2, 12))
     approve(vocion, 12)
     assert replayed() == set(range(2, 12))

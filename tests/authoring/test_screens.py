@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
-from tests.agents.desk import DRAFTER, edit
-from tests.authoring.desk import NEW, OLD, approve, decide, fill
+from tests.agents.starter import DRAFTER, edit
+from tests.authoring.decided import NEW, OLD, approve, decide, fill
 from tests.console.driver import console
 from tests.fake_model import MODEL, Reply
 
@@ -51,7 +51,7 @@ async def test_a_decided_ticket_is_only_rehearsed(decided):
         await ui.see("Would draft", "{+Cheers+}")
         edit(decided, DRAFTER, "Cheers", "Cheers {{nam")
         await ui.see("1 warning")
-        assert "{+Cheers+}" in ui.text and "Cheers" not in ui.desk.item.revisions[-1].draft
+        assert "{+Cheers+}" in ui.text and "Cheers" not in ui.main.item.revisions[-1].draft
 
 
 async def test_a_half_typed_file_keeps_the_draft_and_costs_no_call(vocion, fake_model):
@@ -94,6 +94,8 @@ async def test_typing_outlives_the_console_and_keeps_the_files_form(one):
     mode = file.stat().st_mode
     async with console(one.root) as ui:
         await ui.press("w", "e", *"quit? ", "enter")
+        await ui.see("esc save and close")
+        assert "? help" not in ui.text  # That key types here.
     assert file.read_bytes() == original
     async with console(one.root) as ui:
         await ui.press("w", "e")
@@ -138,7 +140,7 @@ async def test_a_rule_and_a_case_are_written_only_on_yes(decided):
         assert case.read_text("utf-8").startswith("# Mine\nslug:")
 
 
-async def test_every_screen_opens_on_an_empty_desk(root):
+async def test_every_screen_opens_on_an_empty_queue(root):
     async with console(root, size=(80, 24)) as ui:
         for key, text in (
             ("w", "Files"),
@@ -149,7 +151,7 @@ async def test_every_screen_opens_on_an_empty_desk(root):
             await ui.press(key)
             await ui.see(text)
             await ui.press(*"jkGdpCAbxa]", "space", "escape")
-            assert ui.app.screen is ui.desk
+            assert ui.app.screen is ui.main
 
 
 async def test_a_language_model_waits_for_enter_and_stops_on_leaving(decided, fake_model):

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
-from tests.bench import commands, console, desks
+from tests.bench import commands, console, workspaces
 
 PEERS = {
     "posting": ["posting==2.11.1"],
@@ -23,12 +23,12 @@ def main(folder, scripts, wanted):
     def peer(name):
         subprocess.run(["uv", "venv", "-q", "--python", sys.executable, folder / name], check=True)
         install = ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", folder / name]
-        subprocess.run([*install, *PEERS[name]], check=True)
+        subprocess.run([*install, *PEERS[name]], check=True, cwd=folder)  # Away from our pins.
         return folder / name / "bin"
 
     @cache
     def waiting(count):
-        return desks.filled(folder / f"waiting{count}", count)
+        return workspaces.filled(folder / f"waiting{count}", count)
 
     def gate():
         ours = [sys.executable, "-m", "tests.bench.gate"]
@@ -53,7 +53,6 @@ def main(folder, scripts, wanted):
         "keys": lambda: console.keys(waiting(20), waiting(10_000)),
         "saves": lambda: console.saves(folder),
         "stalls": lambda: console.stalls(folder),
-        "day": lambda: console.day(folder),
         "gate": gate,
         "scaling": lambda: commands.scaling(folder),
         "commands": lambda: commands.compare(folder, 50, 5000, 50_000),
@@ -69,5 +68,5 @@ def main(folder, scripts, wanted):
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    with desks.scratch() as scratch:
+    with workspaces.scratch() as scratch:
         main(scratch, Path(sys.argv[1]).resolve(), sys.argv[2:])

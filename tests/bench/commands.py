@@ -5,8 +5,8 @@ import time
 from statistics import median
 
 from tests.api.test_api import decide, serving
-from tests.bench import console, desks
-from tests.desk import REPLY
+from tests.bench import console, workspaces
+from tests.support import REPLY
 
 COMMANDS = (
     "check",
@@ -31,14 +31,14 @@ COMMANDS = (
 
 def each(root):
     """Milliseconds, as the median of three."""
-    pending, found = desks.pending(root), {}
+    pending, found = workspaces.pending(root), {}
     for line in COMMANDS:
         words = [
             [word.format(id=pending[turn], input=json.dumps(REPLY)) for word in line.split()]
             for turn in range(3)
         ]
         name = line.split(" {")[0].split(" --input")[0]
-        found[f"`{name}`"] = median(desks.run(root, *each) for each in words) * 1e3
+        found[f"`{name}`"] = median(workspaces.run(root, *each) for each in words) * 1e3
     with serving(root) as api:
         time.sleep(3)
         requests = {
@@ -56,18 +56,18 @@ def each(root):
 
 
 def compare(folder, *histories):
-    found = [each(desks.filled(folder / f"history{n}", 200, decided=n)) for n in histories]
+    found = [each(workspaces.filled(folder / f"history{n}", 200, decided=n)) for n in histories]
     for name in found[0]:
         yield name, " | ".join(f"{timings[name]:,.0f}" for timings in found), "ms"
 
 
 def scaling(folder):
     for count in (1000, 10_000):
-        root = desks.new_desk(folder / f"import{count}")
-        file = desks.tickets(folder / f"{count}.jsonl", count)
-        yield f"Import and draft {count:,} tickets", desks.run(root, "import", file), "s"
+        root = workspaces.new_workspace(folder / f"import{count}")
+        file = workspaces.tickets(folder / f"{count}.jsonl", count)
+        yield f"Import and draft {count:,} tickets", workspaces.run(root, "import", file), "s"
     for count in (1000, 10_000):
-        root = desks.new_desk(folder / f"knowledge{count}")
+        root = workspaces.new_workspace(folder / f"knowledge{count}")
         for number in range(count):
-            (root / f"knowledge/{number}.md").write_text(desks.article(number))
-        yield f"Index and search {count:,} articles", desks.run(root, "search", "office"), "s"
+            (root / f"knowledge/{number}.md").write_text(workspaces.article(number))
+        yield f"Index and search {count:,} articles", workspaces.run(root, "search", "office"), "s"

@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from tests.bench import desks, floors
-from tests.desk import COMMAND, mail
+from tests.bench import floors, workspaces
 from tests.fake_model import MODEL, FakeModel
+from tests.support import COMMAND
 from tests.terminal import Terminal
 
 FRAME = ("Queue", "Trace", "Customer", "DRAFT", "approve", "help")
@@ -20,8 +20,8 @@ def console(root):
     return Terminal([*COMMAND, "-w", root])
 
 
-def watched(root, log, tick, *options, **popen):
-    command = [sys.executable, "-m", "tests.bench.watched", log, str(tick), "-w", root, *options]
+def watched(root, log, *options, **popen):
+    command = [sys.executable, "-m", "tests.bench.watched", log, "-w", root, *options]
     return Terminal(command, **popen)
 
 
@@ -82,7 +82,7 @@ def keys(few, many):
 
 
 def saves(folder):
-    root = desks.filled(folder / "authoring", 20)
+    root = workspaces.filled(folder / "authoring", 20)
     for number in range(200):
         (root / f"skills/s{number}").mkdir()
         text = f"---\nslug: s{number}\nname: S\ndescription: One of many.\n---\n{'Text. ' * 300}"
@@ -105,10 +105,10 @@ def saves(folder):
 def stalls(folder):
     with FakeModel() as model:
         for name, count, options in (("builtin", 1000, ()), ("litellm", 30, ("--model", MODEL))):
-            root, log = desks.new_desk(folder / name), folder / f"{name}.log"
-            desks.tickets(root / "inbox/tickets.jsonl", count)
-            with watched(root, log, 5, *options, env=os.environ | model.env) as terminal:
-                while desks.count(root, "reviews") < count:
+            root, log = workspaces.new_workspace(folder / name), folder / f"{name}.log"
+            workspaces.tickets(root / "inbox/tickets.jsonl", count)
+            with watched(root, log, *options, env=os.environ | model.env) as terminal:
+                while workspaces.count(root, "reviews") < count:
                     terminal.idle(0.5, parse=False)
                     assert terminal.process.poll() is None
                 terminal.idle(0.5, parse=False)
@@ -117,7 +117,7 @@ def stalls(folder):
             yield f"Most CPU time in one stall, {name}", busy, "ms"
         yield "Model calls a ticket", len(model.requests) / count, ""
         before, skill = len(model.requests), root / "skills/draft-reply/SKILL.md"
-        with watched(root, log, 5, *options, env=os.environ | model.env) as terminal:
+        with watched(root, log, *options, env=os.environ | model.env) as terminal:
             terminal.wait_for(MODEL)
             terminal.idle(3)
             yield "Model calls after a restart", len(model.requests) - before, ""
@@ -125,25 +125,6 @@ def stalls(folder):
             skill.write_text(skill.read_text().replace("Be warm", "Be very warm"))
             terminal.wait_for("Rewritten")
             yield "Model calls after a drafter edit", len(model.requests) - before, ""
-
-
-def day(folder, tickets=240):
-    """A ticket every two minutes and 5,760 periodic checks, played in about two minutes."""
-    root = desks.new_desk(folder / "day")
-    with watched(root, folder / "day.log", 0.02) as terminal:
-        terminal.wait_for(READY)
-        for number in range(tickets):
-            headers = {"Subject": f"Parcel {number}.", "Message_ID": f"<{number}@example.com>"}
-            (root / f"inbox/{number}.eml").write_text(mail(**headers))
-            terminal.wait_for(f"Re: Parcel {number}.")
-            terminal.idle(0.4)
-            terminal.type("\x1b[Aa")  # At this pace, `a` alone would count as a held key.
-            if number + 1 in (tickets // 8, tickets // 2, tickets):
-                yield (
-                    f"Memory after hour {8 * (number + 1) // tickets} of a day",
-                    mib(terminal),
-                    "MiB",
-                )
 
 
 SCREENS = {"]": "Nothing has failed", "s": "Time to decision", "i": "esc back", "w": "policy.yaml"}

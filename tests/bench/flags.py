@@ -13,8 +13,9 @@ from pathlib import Path
 
 import yaml
 
-from engine.gate.flags import NOTES, find
-from engine.records import Passage
+from engine.domain.knowledge import Passage
+from engine.domain.mail import Mail
+from engine.flags.checks import NOTES, find
 
 SENDER = "dana@example.com"
 
@@ -25,7 +26,7 @@ def cases(name):
 
 def flags_of(ticket, knowledge, draft):
     given = {"ticket": ticket, "passages": [Passage("kb", "kb.md", "", knowledge)], "known": []}
-    return find(draft, sender=SENDER, mails=[{"to": SENDER}], demo=False, **given)
+    return find(draft, sender=SENDER, mails=[Mail(SENDER, "", draft)], demo=False, **given)
 
 
 def score(case):
@@ -61,11 +62,11 @@ def labelled(name):
 def corpus(path):
     """Every flag on a builtin draft is a false alarm: it only repeats ticket and knowledge."""
     with tempfile.TemporaryDirectory() as folder:
-        desk, command = Path(folder, "desk"), [sys.executable, "-m", "vocion_tui"]
+        workspace, command = Path(folder, "workspace"), [sys.executable, "-m", "vocion_tui"]
         settings = environ | {"VOCION_CONFIG_DIR": folder, "VOCION_MODEL": "builtin"}
-        for words in (["init", desk], ["-w", desk, "import", path]):
+        for words in (["init", workspace], ["-w", workspace, "import", path]):
             subprocess.run([*command, *words], env=settings, check=True, capture_output=True)
-        with closing(sqlite3.connect(desk / ".vocion" / "store.db")) as db:
+        with closing(sqlite3.connect(workspace / ".vocion" / "store.db")) as db:
             drafts = [json.loads(row) for (row,) in db.execute("SELECT flags FROM revisions")]
             bodies = [row for (row,) in db.execute("SELECT subject || '\n' || body FROM tickets")]
     raised = Counter(kind for flags in drafts for kind, *_ in flags)

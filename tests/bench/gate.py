@@ -11,25 +11,26 @@ import time
 from unittest.mock import patch
 
 from engine.actions.gmail_send import GmailSend
+from engine.domain.review import Edit
+from engine.runs import plans
 from engine.service.lifecycle import open_engine
-from engine.store.db import Store
-from engine.views import reviews as views
-from engine.workflows import decisions, delivery, plans
-from tests.bench.desks import new_desk, scratch
-from tests.desk import REPLY
+from engine.views import listings
+from tests.bench.workspaces import new_workspace, scratch
+from tests.support import REPLY
 
 CYCLES, PAUSED = 300, 2000
 
 
 async def start(engine):
     plan = plans.of_workflow(engine.workspace, "support-reply", REPLY | {"body": "draft " * 80})
-    return (await delivery.start(engine, plan)).progress.review_id
+    return (await engine.delivery.start(plan)).progress.review_id
 
 
 async def cycles(engine):
+    await engine.reviews.approve(await start(engine))  # The peer's imports are not timed either.
     began = time.perf_counter()
     for _ in range(CYCLES):
-        run = await decisions.approve(engine, await start(engine), edit={"body": "edited " * 70})
+        run = await engine.reviews.approve(await start(engine), edit=Edit({"body": "edited " * 70}))
         assert run.state == "completed"
     return CYCLES / (time.perf_counter() - began)
 
@@ -40,7 +41,7 @@ async def measure(root):
             log.write(f"{call.key} {call.input['body']}\n")
         return {}
 
-    async with Store(root) as store, open_engine(root, store) as engine:
+    async with open_engine(root) as engine:
         with patch.object(GmailSend, "perform", append):
             same = await cycles(engine)
         local = await cycles(engine)
@@ -49,11 +50,11 @@ async def measure(root):
         timings = []
         for _ in range(5):
             began = time.perf_counter()
-            assert len(await store.read(views.listing)) == PAUSED
+            assert len(await listings.reviews(engine.reader)) == PAUSED
             timings.append((time.perf_counter() - began) * 1e3)
     return {"same effect": same, "local draft": local, "list_ms": statistics.median(timings)}
 
 
 if __name__ == "__main__":
     with scratch() as folder:
-        print(json.dumps(asyncio.run(measure(new_desk(folder / "desk")))))
+        print(json.dumps(asyncio.run(measure(new_workspace(folder / "workspace")))))

@@ -17,11 +17,9 @@ from unittest.mock import patch
 
 import yaml
 
+from engine.knowledge import synonyms
+from engine.knowledge.query import expression
 from engine.service.lifecycle import open_engine
-from engine.sources import synonyms, terms
-from engine.sources.search import search
-from engine.sources.sync import sync
-from engine.store.db import Store
 from engine.workspace.starter import write_starter
 from tests.sources.vendor import TOKEN, Vendor
 
@@ -29,13 +27,13 @@ PASSAGES = 100_000
 
 
 @asynccontextmanager
-async def desk(files):
+async def opened(files):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["VOCION_CONFIG_DIR"] = f"{folder}/config"
-        write_starter(root := Path(folder, "desk"))
+        write_starter(root := Path(folder, "workspace"))
         for path, text in files.items():
             (root / path).write_text(text, encoding="utf-8")
-        async with Store(root) as store, open_engine(root, store) as engine:
+        async with open_engine(root) as engine:
             yield engine
 
 
@@ -51,14 +49,14 @@ async def recall(part="held_out"):
 
     async def score(engine):
         found = [
-            [hit.title.startswith(heading) for hit in await search(engine, question)]
+            [hit.title.startswith(heading) for hit in await engine.knowledge.search(question)]
             for question, heading in questions
         ]
         first, three = (sum(any(hits[:n]) for hits in found) for n in (1, 3))
         return f"of {len(found)}, {first} first and {three} in three"
 
     for name, files in (("the starter", {}), ("with Python's reference as noise", noise)):
-        async with desk(files) as engine:
+        async with opened(files) as engine:
             print(f"{name}: {await score(engine)}; {await engine.store.read(count)} passages")
             with patch.object(synonyms, "of", return_value=[]):
                 print(f"  without synonyms: {await score(engine)}")
@@ -79,18 +77,18 @@ async def speed():
         for n in range(PASSAGES // 100)
     }
     bare = "SELECT rowid FROM passage_terms (?) ORDER BY bm25(passage_terms) LIMIT 3"
-    async with desk(files) as engine:
+    async with opened(files) as engine:
         began = time.perf_counter()
-        await search(engine, "first")
+        await engine.knowledge.search("first")
         print(f"{await engine.store.read(count):,} passages in {time.perf_counter() - began:.1f} s")
         db = sqlite3.connect(engine.store.path)
         for length in (1, 5, 60):
             ours, theirs = [], []
             for query in (say(length) for _ in range(40)):
-                match, rounds = terms.expression(query), []
+                match, rounds = expression(query), []
                 for _ in range(5):  # The best of five leaves out what other programs cost.
                     began = time.perf_counter()
-                    await search(engine, query)
+                    await engine.knowledge.search(query)
                     between = time.perf_counter()
                     db.execute(bare, (match,)).fetchall()
                     rounds.append((between - began, time.perf_counter() - between))
@@ -118,9 +116,9 @@ async def memory():
     with Vendor(hubspot) as vendor:
         os.environ.update(VOCION_HUBSPOT_TOKEN=TOKEN, VOCION_HUBSPOT_URL=vendor.url)
         for total in (100, 10_000, 100_000):  # The first pays for the imports.
-            async with desk({"sources/crm.yaml": source}) as engine:
+            async with opened({"sources/crm.yaml": source}) as engine:
                 tracemalloc.start()
-                report = (await sync(engine, ["crm"]))["crm"]
+                report = (await engine.syncs.sync(["crm"]))["crm"]
                 peak = tracemalloc.get_traced_memory()[1] / 2**20
                 tracemalloc.stop()
             print(f"{total:,} records: {report}, at most {peak:.1f} MiB of Python objects")

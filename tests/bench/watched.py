@@ -1,8 +1,7 @@
-"""`vocion` with a 5 ms ticker on its event loop: python -m tests.bench.watched LOG TICK ARGS...
+"""`vocion` with a 5 ms ticker on its event loop: python -m tests.bench.watched LOG ARGS...
 
 LOG holds two figures in milliseconds: the longest stall since the first frame, and the most CPU
-time spent within one stall, which a busy machine inflates less. TICK replaces the five seconds
-between the engine's periodic checks, which lets a day's worth of them pass quickly.
+time spent within one stall, which a busy machine inflates less.
 """
 
 import asyncio
@@ -11,13 +10,13 @@ import time
 from pathlib import Path
 
 from vocion_tui.cli import main
-from vocion_tui.console.desk import Desk
+from vocion_tui.console.main.screen import MainScreen
 
-log, tick, run_engine = Path(sys.argv.pop(1)), float(sys.argv.pop(1)), Desk._run_engine
+log, run_engine = Path(sys.argv.pop(1)), MainScreen._run_engine
 
 
-async def watch(desk):
-    await desk.wait_for_refresh()
+async def watch(screen):
+    await screen.wait_for_refresh()
     worst = 0, 0
     while True:
         wall, cpu = time.perf_counter(), time.process_time()
@@ -27,14 +26,12 @@ async def watch(desk):
         if stall > worst[0] or busy > worst[1]:
             worst = max(stall, worst[0]), max(busy, worst[1])
             log.write_text("{} {}".format(*worst))
-        if desk.session.ready.is_set():
-            sys.modules["engine.service.worker"].TICK_SECONDS = tick
 
 
-async def watched(desk):
-    desk.spawn(watch(desk))
-    await run_engine(desk)
+async def watched(screen):
+    screen.run_worker(watch(screen))
+    await run_engine(screen)
 
 
-Desk._run_engine = watched
+MainScreen._run_engine = watched
 main()

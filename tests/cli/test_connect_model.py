@@ -1,8 +1,8 @@
 import pytest
 
 from engine.config import Config
-from tests.desk import take
 from tests.fake_model import KEY, FakeModel, Reply
+from tests.support import take
 
 HEAD = "version: 1\norgId: desk\nname: Desk # Ours\nlead: support\n"
 

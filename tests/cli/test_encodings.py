@@ -1,7 +1,7 @@
 import os
 import subprocess
 
-from tests.desk import COMMAND, mail, take
+from tests.support import COMMAND, mail, take
 
 
 def test_a_pipe_gets_utf8_whatever_the_systems_encoding(vocion):

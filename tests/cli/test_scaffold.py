@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from engine.workspace import pack
-from engine.workspace.documents import Document
+from engine.workspace.documents import ParsedFile
 
 
 @pytest.mark.parametrize("slug", ["order_status", "null"])
@@ -36,7 +36,7 @@ def test_the_schemas_accept_the_starter(vocion):
         schema = json.loads((vocion.root / path).read_text())
         Draft202012Validator.check_schema(schema)
         for file in (file for pattern in patterns for file in vocion.root.glob(pattern)):
-            Draft202012Validator(schema).validate(Document(file.name, file.read_bytes()).value)
+            Draft202012Validator(schema).validate(ParsedFile(file.name, file.read_bytes()).value)
             checked.add(file)
     assert checked == set(vocion.root.rglob("*.yaml"))
 
@@ -44,7 +44,7 @@ def test_the_schemas_accept_the_starter(vocion):
 def test_a_schema_knows_overrides_typos_and_the_loaders_own_fields(vocion):
     agent = Draft202012Validator(json.loads(vocion("schema", "agent").stdout))
     assert agent.is_valid(
-        Document("", pack.files()["core@1.0.0/agents/proposal-writer.yaml"]).value
+        ParsedFile("", pack.files()["core@1.0.0/agents/proposal-writer.yaml"]).value
     )
     assert agent.is_valid(
         {"slug": "a", "extends": "core", "skills": {"$append": ["b"]}, "icon": ""}

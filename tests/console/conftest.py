@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from engine.workflows import decisions, delivery
+from engine.reviews import decisions
+from engine.runs import delivery
 from tests.console.driver import console
 
 
@@ -20,7 +21,7 @@ class Office:
         return await asyncio.to_thread(self._cli.json, *words)
 
     async def do(self, helper, *words, **options):
-        """One of the helpers of tests/desk.py."""
+        """One of the helpers of tests/support.py."""
         return await asyncio.to_thread(helper, self._cli, *words, **options)
 
     async def tickets(self, *rows, model="builtin"):
@@ -73,4 +74,4 @@ def no_undo_time(monkeypatch):
 @pytest.fixture
 def long_undo_time(monkeypatch):
     monkeypatch.setattr(decisions, "UNDO_SECONDS", 60)
-    monkeypatch.setattr(delivery, "LONGEST_HOLD", 120)
+    monkeypatch.setattr(delivery, "LONGEST_UNDO_WINDOW", 120)

@@ -9,7 +9,7 @@ from textual import events
 from textual.keys import _character_to_key
 
 from vocion_tui.console.app import Console
-from vocion_tui.console.session import Session
+from vocion_tui.console.session import open_session
 
 PATIENCE = 60
 UNHURRIED = 2.0  # Seconds between the keys of someone who thinks about each.
@@ -28,7 +28,7 @@ class Clock:
 
 class Driver:
     def __init__(self, app, pilot):
-        self.app, self.pilot, self.desk = app, pilot, app.desk
+        self.app, self.pilot, self.main = app, pilot, app.main
 
     @property
     def lines(self):
@@ -40,8 +40,8 @@ class Driver:
 
     def pane(self, name):
         """One pane's words, with its wrapping undone."""
-        region = self.desk.panes[name].content_region
-        strips = self.desk._compositor.render_strips()[region.y : region.bottom]
+        region = self.main.query_one(f"#{name}").content_region
+        strips = self.main._compositor.render_strips()[region.y : region.bottom]
         return " ".join(" ".join(s.crop(region.x, region.right).text for s in strips).split())
 
     def send(self, *keys, gap=UNHURRIED):
@@ -54,7 +54,7 @@ class Driver:
     async def type(self, keys, gap):
         """One key at a time, with the screen painted in between."""
         for key in keys:
-            await self.read()
+            await self.pilot.pause(0)
             await self.press({" ": "space", "\n": "enter"}.get(key, key), gap=gap)
 
     async def press(self, *keys, gap=UNHURRIED):
@@ -63,19 +63,25 @@ class Driver:
         if self.app.call_later(read.set):
             await self.until(lambda: self.app._exit or read.is_set())
         await self.until(lambda: self.app._exit or self.app.keys_free.is_set())
+        if self.app.failure:
+            raise self.app.failure
         if not self.app._exit:
             await self.pilot.pause(0)
 
-    async def until(self, holds):
-        deadline = time.monotonic() + PATIENCE
-        while not holds():
-            if failure := self.app.failure or self.app._exception:
+    async def until(self, condition):
+        deadline, pause = time.monotonic() + PATIENCE, 0.002
+        while not condition():
+            if failure := self.app.failure:
                 raise failure
             assert time.monotonic() < deadline, f"never happened:\n{self.text}"
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(pause := min(pause * 1.5, 0.03))  # A look may render the screen.
 
     async def see(self, *texts, pane=None):
-        await self.until(lambda: all(t in (self.pane(pane) if pane else self.text) for t in texts))
+        def all_shown():
+            shown = self.pane(pane) if pane else self.text
+            return all(text in shown for text in texts)
+
+        await self.until(all_shown)
 
     async def read(self):
         """Let the screen be painted."""
@@ -96,7 +102,7 @@ class Driver:
 @asynccontextmanager
 async def console(root, *, size=(160, 45), ready=True, **options):
     with mock.patch("textual.message._time", Clock):
-        async with Session(root, **options).opened() as session:
+        async with open_session(root, **options) as session:
             app = Console(session)
             async with app.run_test(size=size) as pilot:
                 driver = Driver(app, pilot)

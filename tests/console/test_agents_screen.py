@@ -2,7 +2,7 @@
 
 import threading
 
-from tests.agents.desk import add_agent, decision
+from tests.agents.starter import add_agent, decision
 from tests.fake_model import MODEL, Reply
 
 MISSION = "slug: sweep\nname: Sweep\ngoal: Find the late orders.\nagent: support\n"
@@ -25,7 +25,7 @@ async def test_teams_and_parents_make_a_tree_that_follows_the_files(office):
     async with office.open() as ui:
         await ui.press("@", "G")
         await ui.see(" └ chief", "Money", "  └ [/b]<U+001B> clerk", "inactive", "active: true")
-        assert "c chat" not in ui.text
+        await ui.until(lambda: "c chat" not in ui.text)
         await office.do(add_agent, "junior", parent="chief", connectorSources=[])
         await ui.see("├ [/b]", "└ junior")
         await ui.press("G")
@@ -46,7 +46,7 @@ async def test_the_core_stands_beside_its_override_and_the_rest_is_not_activated
         await ui.see("Read-only", "name: Proposal Writer")
         await ui.press("G")
         await ui.see("To activate it", "use.workflows")
-        assert "$EDITOR" not in ui.text
+        await ui.until(lambda: "$EDITOR" not in ui.text)
 
 
 async def test_a_mission_starts_by_hand_and_its_report_opens(office, fake_model):

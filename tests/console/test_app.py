@@ -8,13 +8,14 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from textual import actions
 
 from engine.errors import BadInput
 from tests.console.driver import console
-from tests.desk import COMMAND, bodies
+from tests.support import COMMAND, bodies
 from vocion_tui.cli.start import create
-from vocion_tui.console import keys
-from vocion_tui.console.session import load
+from vocion_tui.console.bindings import documented
+from vocion_tui.console.main.screen import MainScreen
 
 DOCS = Path(__file__).parents[2] / "docs" / "console.md"
 SNAPSHOTS = Path(__file__).with_name("snapshots")
@@ -27,26 +28,31 @@ def matches(path, text):
     assert path.read_text("utf-8") == text, "If this is intended, run with UPDATE_SNAPSHOTS=1."
 
 
-def test_the_docs_list_the_key_table():
-    tables = "".join(
+def key_tables(groups):
+    return "".join(
         f"\n| {title} | |\n|---|---|\n"
         + "".join(
             f"| {' '.join(f'`{name}`' for name in names)} | {does} |\n"
-            for names, does in keys.documented(group)
+            for names, does in documented(group)
         )
-        for title, group in keys.TABLE.items()
+        for title, group in groups.items()
     )
+
+
+def test_the_docs_list_the_bindings():
     head, _, rest = DOCS.read_text("utf-8").partition("<!-- keys -->\n")
     tail = rest.partition("<!-- end -->")[2]
-    matches(DOCS, f"{head}<!-- keys -->\n{tables}\n<!-- end -->{tail}")
+    matches(DOCS, f"{head}<!-- keys -->\n{key_tables(MainScreen.KEYS)}\n<!-- end -->{tail}")
 
 
-async def test_every_key_has_its_action_and_can_say_why_not():
-    for key in keys.KEYS:
-        module, name = key.target.split(":")
-        assert callable(getattr(await load(f"vocion_tui.console.{module}"), name))
-        *_, last = (each for each in keys.KEYS if (each.mode, each.keys) == (key.mode, key.keys))
-        assert last.applies.__doc__ or last.applies.__name__ in ("always", "in_trace")
+def test_every_key_has_its_handler_and_can_say_why_not():
+    for title, group in MainScreen.KEYS.items():
+        by_key = {}
+        for binding in group:
+            handler = getattr(MainScreen, f"action_{actions.parse(binding.action)[1]}")
+            by_key |= dict.fromkeys(binding.key.split(","), handler.availability)
+        for key, usual in by_key.items():
+            assert usual.otherwise or usual.only_if is bool or usual.while_typing, (title, key)
 
 
 def test_the_first_frame_needs_no_heavy_import():
@@ -73,8 +79,9 @@ async def test_the_layout(office, name, size):
 
 
 async def test_every_key_is_safe_with_nothing_selected(office):
+    keys = {key for binding in MainScreen.BINDINGS for key in binding.key.split(",")}
     async with office.open(size=(40, 12)) as ui:
-        for key in {name for row in keys.KEYS for name in row.keys} - {"q", "ctrl+c"}:
+        for key in sorted(keys - {"q", "ctrl+c"}):
             await ui.press(key, "escape")
         await ui.see("No tickets")
 
@@ -100,7 +107,7 @@ async def test_no_color_paints_no_colour(office, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     await office.tickets("Ann")
     async with office.open() as ui:
-        styles = [s.style for strip in ui.desk._compositor.render_strips() for s in strip]
+        styles = [s.style for strip in ui.main._compositor.render_strips() for s in strip]
     colours = {each for style in styles if style for each in (style.color, style.bgcolor)}
     assert all(each is None or each.is_default for each in colours)
     assert any(style and style.reverse for style in styles)
@@ -124,14 +131,14 @@ async def test_the_demo_tells_its_story_with_no_network(tmp_path, monkeypatch):
     await create(root := tmp_path / "demo", samples=True)
     async with console(root, size=(80, 24), model="builtin", demo=True) as ui:
         await ui.until(
-            lambda: ui.desk.state.counts["skipped"] == 2 and "…  " not in ui.pane("queue")
+            lambda: ui.main.state.counts.views["skipped"] == 2 and "…  " not in ui.pane("queue")
         )
         await ui.see("1/5", "⚑", "Creates a DRAFT")
         assert "waits for you" not in ui.text
         await ui.approve()
         await ui.press("n")
         await ui.see("new ticket has arrived", "Creates a DRAFT")
-        assert ui.desk.queue.index == len(ui.desk.queue.keys) - 1
+        assert ui.main.queue.index == len(ui.main.queue.keys) - 1
         await ui.press("f", *"Oh. ", "escape")
         await ui.see("{+Oh. +}Hi")
         await ui.press("h")
@@ -150,7 +157,7 @@ async def test_the_demo_tells_its_story_with_no_network(tmp_path, monkeypatch):
     ],
 )
 def test_in_a_real_terminal_a_key_right_after_esc_is_no_alt_chord(vocion, writes):
-    from tests.desk import take
+    from tests.support import take
     from tests.terminal import Terminal
 
     take(vocion)
@@ -170,7 +177,7 @@ def test_in_a_real_terminal_a_key_right_after_esc_is_no_alt_chord(vocion, writes
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pty")
 def test_in_a_real_terminal_typing_survives_a_kill_and_goes_out(vocion):
-    from tests.desk import take
+    from tests.support import take
     from tests.terminal import Terminal
 
     take(vocion)
@@ -189,3 +196,22 @@ def test_in_a_real_terminal_typing_survives_a_kill_and_goes_out(vocion):
         terminal.idle(30)
         assert terminal.process.poll() == 0
     assert bodies(vocion.root)[0].startswith("Quite right. Hi Jo,")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pty")
+def test_a_crash_points_to_the_log_and_shows_no_mail(vocion):
+    from tests.support import take
+    from tests.terminal import Terminal
+
+    code = (
+        "from vocion_tui.console.pages import help; from vocion_tui.cli import vocion;"
+        " help.keys = lambda *_: {}['a late parcel']; vocion()"
+    )
+    take(vocion)
+    with Terminal([sys.executable, "-c", code, "-w", vocion.root], size=(300, 40)) as terminal:
+        terminal.wait_for("Creates a DRAFT")
+        terminal.type("?")
+        assert (terminal.wait_for_exit(), terminal.restored) == (1, True)
+        assert f"The details are in {vocion.root / '.vocion/vocion.log'}" in terminal.text
+    logged = (vocion.root / ".vocion/vocion.log").read_text()
+    assert "KeyError" in logged and "late parcel" not in logged + terminal.text

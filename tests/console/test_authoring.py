@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
+from engine.domain.trace import Trace
 from engine.service import worker
-from engine.trace import Trace
 from tests.fake_model import MODEL, Reply
 from vocion_tui.console.pages.trace import nodes
 
@@ -48,7 +48,7 @@ async def test_a_key_reloads_when_the_watcher_hears_nothing(office, monkeypatch)
     await office.tickets("Ann")
     async with office.open() as ui:
         await ui.read()
-        before = ui.desk.engine.workspace.version[:7]
+        before = ui.app.engine.workspace.version[:7]
         await ui.see(f"version {before}")
         office.replace(SKILL, "Thanks", "Tanksh")
         await ui.press("ctrl+r")

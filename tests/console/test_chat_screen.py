@@ -8,10 +8,10 @@ import pytest
 from textual import events
 
 from engine.views import chat as views
-from tests.agents.desk import add_agent, decision, wire
+from tests.agents.starter import add_agent, decision, wire
 from tests.console.driver import console
-from tests.desk import REPLY
 from tests.fake_model import MODEL, PAID_MODEL, Reply
+from tests.support import REPLY
 
 ANSWER = decision(outcome="answer")
 
@@ -40,7 +40,7 @@ async def test_a_citation_opens_and_a_rated_answer_becomes_a_case(office):
         await ui.see("Conversation")
         assert any("too curt" in f.read_text("utf-8") for f in (office.root / "evals").iterdir())
         await ui.press("-")
-        assert (await ui.app.session.store.read(views.turn, 1))["rating"] is None
+        assert (await views.turn(ui.app.session.reader, 1)).rating is None
 
 
 async def test_a_long_answer_that_comes_whole_is_shown_from_its_start(office):
@@ -74,7 +74,7 @@ async def test_an_earlier_conversation_goes_on_and_a_long_one_can_be_walked(offi
         await office.cli("chat", "-m", f"topic {number}")
     async with office.open(size=(80, 24)) as ui:
         await ui.press("c", "ctrl+o", "up")
-        await ui.see("▌order number 0", "6 turns")
+        await ui.see("order number 0", "6 turns")
         await ui.press("enter")
         await ui.see("order number 5")
         await ui.press("up", "g", "j")
@@ -97,7 +97,7 @@ async def test_delegation_a_false_citation_and_a_proposal_all_show(office, fake_
         await ui.press("G", "enter")
         await ui.see("Prompt", "Answer")
         await ui.press("escape", "r")
-        assert ui.app.screen is ui.desk and ui.desk.item.review.id == 1
+        assert ui.app.screen is ui.main and ui.main.item.review.id == 1
         await ui.approve()
         await ui.press("c")
         await ui.see("review 1 is approved")
@@ -123,6 +123,9 @@ async def test_an_unsent_question_outlives_the_console_but_not_its_customer(offi
     await office.tickets("Ann")
     async with office.open() as ui:
         await ui.press("t", *"about her", "escape", "c", *"in general")
+        async with asyncio.timeout(30):  # It is stored while the console is still open.
+            while await ui.app.engine.chat.unsent(None) != "in general":
+                await asyncio.sleep(0.02)
     async with office.open() as ui:
         await ui.press("t", "!")
         await ui.see("│ about her!")
@@ -142,7 +145,7 @@ async def test_a_failure_says_what_to_do_and_loses_no_text(office, fake_model):
         await ui.press("c")
         await ask(ui, "Hi", "✗", "ctrl+r")
         await office.do(wire, active=False)
-        await ui.until(lambda: not ui.desk.engine.workspace.agents["support"].active)
+        await ui.until(lambda: not ui.main.engine.workspace.agents["support"].active)
         await ask(ui, "Keep me", "active: true", "│ Keep me")
 
 
@@ -159,7 +162,7 @@ async def test_anyones_text_stays_text(office, fake_model, size):
         await ask(ui, "", "Ask [/b] Bot")
         assert ui.text.count("see [/ [URGENT] <U+001B>[2J<U+009B> 請求書 👩‍👩‍👧") == 2
         await ui.press("ctrl+o")
-        await ui.see("▌see [/ [URGENT]")
+        await ui.see("see [/ [URGENT] <U+001B>[2J<U+009…", "[/b] Bot, 1 turn")
 
 
 async def test_larkfields_lead_answers_with_a_citation_that_a_click_opens(shared, tmp_path):

@@ -3,8 +3,7 @@ import time
 
 import time_machine
 
-from engine.workflows import decisions
-from tests.desk import APPROVE, add_workflow, audit, bodies, drafts, send, start
+from tests.support import APPROVE, add_workflow, audit, bodies, drafts, send, start
 
 WORKFLOW = "workflows/support-reply/workflow.yaml"
 
@@ -90,8 +89,8 @@ async def test_a_draft_that_changes_under_the_cursor_is_not_approved_unseen(offi
     async with office.open() as ui:
         await ui.read()
         await ui.press("?")
-        await decisions.save_edit(ui.desk.engine, 1, {"body": "Changed elsewhere."})
-        await ui.until(lambda: len(ui.desk.item.revisions) == 2)
+        await ui.app.engine.editors.set_text(1, "Changed elsewhere.")
+        await ui.until(lambda: len(ui.main.item.revisions) == 2)
         await ui.read()
         await ui.press("escape", "a")
         await ui.see("only just appeared", "Changed elsewhere.")
@@ -155,11 +154,11 @@ async def test_a_live_send_looks_different_and_asks_again(office):
 async def test_the_message_names_the_recipient_and_goes_when_undone_elsewhere(
     office, long_undo_time, monkeypatch
 ):
-    monkeypatch.setattr("vocion_tui.console.desk.MESSAGE_SECONDS", 600)
+    monkeypatch.setattr("vocion_tui.console.main.panes.MESSAGE_SECONDS", 600)
     add_workflow(office, APPROVE, send())
     await office.do(start, "flow", body="Hello")
     async with office.open() as ui:
-        to = ui.desk.item.mail["to"]
+        to = ui.main.item.mail.to
         await ui.approve()
         await ui.see(f"Approved the draft to {to}.")
         await office.cli("reviews", "undo", 1)

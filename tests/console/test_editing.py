@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from engine.agents import drafting
-from tests.desk import APPROVE, add_workflow, bodies, drafts, mail, send, start, take
+from engine.agents.drafting import Drafter
+from tests.support import APPROVE, add_workflow, bodies, drafts, mail, send, start, take
 
 SKILL = "skills/draft-reply/SKILL.md"
 WIDE_TEXT = "請求書 〽️ 👩‍👩‍👧 é"
@@ -25,19 +25,19 @@ async def test_an_edit_shows_as_a_live_diff_and_is_one_revision(office):
 
 
 async def test_an_edit_survives_a_save_and_a_restart(office, monkeypatch):
-    redraft = drafting.redraft
+    redraft = Drafter.redraft
 
     async def slow_to_return(*given, **options):
         """So the list, which follows the store, paints the new draft first."""
         await redraft(*given, **options)
-        await ui.until(lambda: len(ui.desk.item.revisions) == 3)
+        await ui.until(lambda: len(ui.main.item.revisions) == 3)
 
-    monkeypatch.setattr(drafting, "redraft", slow_to_return)
+    monkeypatch.setattr(Drafter, "redraft", slow_to_return)
     office.replace(SKILL, "Best regards,", "We refund $500.\n\nBest regards,")
     await office.tickets("Ann")
     async with office.open() as ui:
         await ui.press("e")
-        ui.desk.editor.area.text = ui.desk.editor.area.text.replace("$500", "$50")
+        ui.main.editor_pane.area.text = ui.main.editor_pane.area.text.replace("$500", "$50")
         await ui.press("escape")
         office.replace(SKILL, "Best regards", "Kind regards")
         await ui.see("The agent's new draft", "{+Kind+}", pane="reply")
@@ -53,7 +53,7 @@ async def test_typing_survives_a_crash(office):
     await office.tickets("Ann")
     async with office.open() as ui:
         await ui.press("e", *"Unsaved. ")
-        await ui.until(lambda: "Unsaved. " in (ui.desk.item.typing or {}).get("body", ""))
+        await ui.until(lambda: "Unsaved. " in (ui.main.item.typing or {}).get("body", ""))
         assert (await office.json("reviews", "show", 1))["revision"] == 1
     async with office.open() as ui:
         await ui.see("{+Unsaved. +}Hi Ann", pane="reply")
@@ -75,15 +75,15 @@ async def test_typing_is_kept_when_someone_else_decides(office):
     assert not (await office.json("reviews", "show", 2))["edit"]
 
 
-async def test_an_edit_over_another_consoles_says_so(office):
+async def test_an_edit_over_another_revision_says_so(office):
     await office.tickets("Ann")
-    async with office.open() as first, office.open() as second:
-        await second.press("e", *"Two. ")
-        await first.press("e", "ctrl+r", *"One. ", "escape")
-        await second.press("escape")
-        await second.see("changed while you typed")
-        await second.press(",")
-        await second.see("One.", pane="reply")
+    async with office.open() as ui:
+        await ui.press("e", *"Two. ")
+        await ui.app.engine.editors.set_text(1, "One.")
+        await ui.press("escape")
+        await ui.see("changed while you typed")
+        await ui.press(",")
+        await ui.see("One.", pane="reply")
 
 
 async def test_a_withdrawn_edit_is_offered_on_the_follow_up(office):
@@ -120,7 +120,7 @@ async def test_wide_and_hidden_characters_come_through_an_edit_exactly(office):
         assert "\x1b" not in ui.text
         await ui.press("escape", "3", "G")
         await ui.see(f"{WIDE_TEXT} word<U+001B>[2J<U+202E>", "[-end-]{+ended+}", pane="reply")
-        assert {strip.cell_length for strip in ui.desk._compositor.render_strips()} == {80}
+        assert {strip.cell_length for strip in ui.main._compositor.render_strips()} == {80}
     assert (await office.json("reviews", "show", 1))["body"] == body + "ed"
 
 
@@ -176,9 +176,9 @@ async def test_an_actions_arguments_are_edited_as_json(office):
         await ui.press("e", "x", "escape")
         await ui.see("not JSON")
         await ui.approve()
-        await ui.see("typing is not in this reply")
+        await ui.see("typing that is not yet part of it")
         await ui.press("e", "delete")
-        ui.desk.editor.area.text = ui.desk.editor.area.text.replace("100", "50")
+        ui.main.editor_pane.area.text = ui.main.editor_pane.area.text.replace("100", "50")
         await ui.see("[-100-]{+50+}", pane="reply")
         await ui.press("escape")
     [call] = (await office.json("reviews", "show", 1))["calls"]

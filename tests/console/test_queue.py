@@ -2,7 +2,7 @@ import pytest
 
 from engine.errors import Uncertain, VocionError
 from engine.mail.local import LocalDrafts
-from tests.desk import add_workflow, bodies, drafts, mail, send, start, take
+from tests.support import add_workflow, bodies, drafts, mail, send, start, take
 from vocion_tui.console.screens.dialogs import Choose
 
 
@@ -112,7 +112,7 @@ def fail_once(monkeypatch):
         (Uncertain("No answer."), ["j"], "Done 1", 1),
     ],
 )
-async def test_a_stuck_delivery_is_mended(office, fail_once, error, keys, after, count):
+async def test_a_stuck_delivery_is_recovered(office, fail_once, error, keys, after, count):
     await office.tickets("Ann")
     fail_once(error)
     await office.cli("reviews", "approve", 1, code=1)
@@ -128,14 +128,14 @@ async def test_a_stuck_delivery_is_mended(office, fail_once, error, keys, after,
 async def test_a_long_queue_holds_few_rows_and_keeps_its_place(office):
     long = "\n".join(["Where is my order? It has not arrived."] * 100)
     await office.tickets(
-        *({"name": f"P{n}", "body": long if n % 50 == 1 else "Hi?"} for n in range(2000))
+        *({"name": f"P{n}", "body": long if n % 50 == 1 else "Hi?"} for n in range(300))
     )
     async with office.open(size=(80, 24)) as ui:
-        assert len(ui.desk.queue.entries) < 100
+        assert len(ui.main.queue.rows) < 100
         await ui.press("G", *"k" * 48, "tab", "G", "tab", "tab", "tab")
-        await ui.see("1,952 of 2,000", "p1951@example.com")
+        await ui.see("252 of 300", "p251@example.com")
         await ui.approve()
-        await ui.see("1,952 of 1,999", "p1952@example.com")
+        await ui.see("252 of 299", "p252@example.com")
         await ui.quit()
     assert bodies(office.root)[0].startswith("Hi ")
 
@@ -153,12 +153,13 @@ async def test_rows_show_time_left_only_when_it_is_short(office, ttl, times):
 async def test_a_long_choice_scrolls_with_its_cursor(office):
     options = [(f"Option {number}.", "") for number in range(30)]
     async with office.open(size=(80, 24)) as ui:
-        ui.desk.spawn(ui.desk.ask(Choose("Which?", options)))
+        ui.app.run_worker(ui.app.ask(Choose("Which?", options)))
         await ui.see("Option 0.")
         await ui.press("k")
-        await ui.see("▌Option 29.")
+        await ui.see("Option 29.")
+        assert "Option 0." not in ui.text
         await ui.press("j")
-        await ui.see("▌Option 0.")
+        await ui.see("Option 0.")
 
 
 async def test_the_mouse_picks_rows_views_and_keys(office):

@@ -39,7 +39,7 @@ async def test_one_failing_source_shows_its_cure_and_stops_no_other(office):
     office.write("sources/old.yaml", "slug: old\nname: Old\nkind: slack\nenabled: false\n")
     async with office.open(size=(80, 24)) as ui:
         await ui.press("S", "S")
-        assert not ui.app.screen.syncs
+        assert not ui.app.screen.background_work("sync")
         assert "Failed" not in ui.text
         await ui.press("A")
         await ui.see("Failed: jira.", "1 failing", "✓ knowledge", "1 document", "disabled")
@@ -47,7 +47,7 @@ async def test_one_failing_source_shows_its_cure_and_stops_no_other(office):
         await ui.see("[/b] Jira", "sources/jira.yaml: config", "s tries again")
         await ui.press("G")
         await ui.see("enabled: true")
-        assert "s sync" not in ui.text
+        await ui.until(lambda: "s sync" not in ui.text)
 
 
 async def test_a_sync_waits_for_access_shows_progress_and_can_be_stopped(office, site):
@@ -64,7 +64,7 @@ async def test_a_sync_waits_for_access_shows_progress_and_can_be_stopped(office,
         site.go.set()
         await ui.press("s")
         await ui.see("✓ site", "3 documents")
-        assert [change.title for change in ui.desk.state.changes] == ["policy.yaml"]
+        assert [change.title for change in ui.main.state.changes] == ["policy.yaml"]
 
 
 async def test_with_no_sources_it_says_how_to_add_one(office):

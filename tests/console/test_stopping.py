@@ -9,10 +9,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.desk import COMMAND, bodies, mail, start, take
 from tests.fake_model import MODEL, Reply
 from tests.servers.boxes import box
 from tests.servers.faults import Fault, HttpProxy, ScriptedServer, http_server, running
+from tests.support import COMMAND, bodies, mail, start, take
 
 __all__ = ["box"]
 
@@ -85,11 +85,11 @@ def test_quitting_does_not_wait_for_a_silent_imap_server(vocion):
         LIST='* LIST (\\Drafts) "/" Drafts\r\n* LIST (\\Sent) "/" Sent\r\nTAG OK Done',
         NOOP="TAG OK Done",
     )
+    take(vocion)
     with running(server) as port:
         flags = ["--address", "help@example.com", "--no-source", "--host", f"127.0.0.1:{port}"]
         vocion("connect", "imap", *flags, "--security", "none", input="open-sesame\n")
         server.greeting = None
-        take(vocion)
         with run(vocion) as terminal:
             approve(terminal)
             terminal.type("\x03")

@@ -37,7 +37,7 @@ async def test_a_huge_body_is_wrapped_only_as_far_as_it_is_read(office):
     async with office.open() as ui:
         await ui.see("Where is my order?", pane="ticket")
         await ui.press("2", "pagedown", "i", "pagedown", "escape")
-        assert len(ui.desk.ticket._rows) < 200
+        assert len(ui.main.ticket_pane._rows) < 200
 
 
 @given(texts, texts)

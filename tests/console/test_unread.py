@@ -3,8 +3,8 @@
 import pytest
 from textual import events
 
-from tests.desk import APPROVE, add_workflow, audit, send, start
 from tests.fake_model import MODEL
+from tests.support import APPROVE, add_workflow, audit, send, start
 
 pytestmark = pytest.mark.usefixtures("long_undo_time")
 

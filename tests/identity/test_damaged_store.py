@@ -5,12 +5,21 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from tests.api.test_api import serving
-from tests.desk import COMMAND, take
-from tests.identity.test_doctor import CURE, findings, json_columns, spoil, store_of, used
+from tests.api.test_api import in_process
+from tests.forks import crashed
+from tests.identity.test_doctor import (
+    CURE,
+    findings,
+    json_columns,
+    spoil,
+    store_of,
+    used,
+    used_stores,
+)
+from tests.support import COMMAND, take
 from vocion_tui.cli import vocion as command
 
-__all__ = ["used"]
+__all__ = ["used", "used_stores"]
 
 COMMANDS = [
     *("reviews show 1", "reviews show 2", "runs list", "stats", "audit", "versions"),
@@ -36,7 +45,11 @@ def test_no_command_meets_damaged_json_with_a_traceback(used):
         for words in COMMANDS:
             line = ["-w", str(used.root), *words.split()]
             result = CliRunner().invoke(command, line, catch_exceptions=False)
-            assert "JSONDecodeError" not in result.output, (table, column, words)
+            assert "JSONDecodeError" not in result.output and not crashed(result.output), (
+                table,
+                column,
+                words,
+            )
         store_of(used).write_bytes(sound)
 
 
@@ -54,9 +67,25 @@ def test_a_command_names_the_cure(used, table, column, words):
     assert CURE in used(*words.split(), code=1).output
 
 
+@pytest.mark.parametrize(
+    ("table", "column", "text"),
+    [
+        ("revisions", "calls", '[{"step": "send", "actoin": "gmail.send", "input": {}}]'),
+        ("revisions", "flags", "[1]"),
+        ("runs", "progress", '{"input": {}, "at": "first"}'),
+        ("tickets", "thread", '["", [], ""]'),
+    ],
+)
+def test_valid_json_of_another_shape_is_damage_too(used, table, column, text):
+    spoil(used, table, column, text)
+    assert f"{table}.{column}" in findings(used, code=1)["store"]
+    for words in ("reviews show 2", "reviews redraft 2", "reviews approve 2"):
+        assert CURE in used(*words.split(), code=1).stderr
+
+
 def test_the_api_names_the_cure(used):
     spoil(used, "revisions", "calls", '{"cut')
-    with serving(used.root) as api:
+    with in_process(used.root) as api:
         decision = {"kind": "workflow", "id": 2, "action": "approve"}
         assert CURE in api.post("/reviews/decide", json=decision).json()["error"]["message"]
 

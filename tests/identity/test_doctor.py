@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 import time_machine
 
-from tests.desk import COMMAND, drafts, mail, take
 from tests.fake_model import MODEL
+from tests.support import COMMAND, drafts, mail, take
 
 CURE = "Restore a backup, or move it away."
 
@@ -29,13 +29,23 @@ def spoil(vocion, table, column, text):
         db.execute(f"UPDATE {table} SET {column} = ?", (text,))
 
 
+@pytest.fixture(scope="module")
+def used_stores():
+    """The first test makes the store, and the others get a copy of it."""
+    return []
+
+
 @pytest.fixture
-def used(vocion, fake_model, monkeypatch):
+def used(vocion, fake_model, monkeypatch, used_stores):
     """A workspace with one delivered reply, one waiting reply and a chat."""
     monkeypatch.setenv("VOCION_MODEL", MODEL)  # Only a language model's answers are cached.
+    if used_stores:
+        store_of(vocion).write_bytes(used_stores[0])
+        return vocion
     vocion("reviews", "approve", take(vocion)[0]["id"])
     take(vocion, mail("Can I have a refund?", Message_ID="<b@example.com>", From="al@example.com"))
     vocion("chat", "support", "-m", "How long do refunds take?")
+    used_stores.append(store_of(vocion).read_bytes())
     return vocion
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import Cli
-from tests.desk import COMMAND, drafts, mail, start, take
 from tests.fake_model import FakeModel
 from tests.servers.boxes import DOVECOT, box, on
 from tests.servers.dovecot import dovecot
+from tests.support import COMMAND, drafts, mail, start, take
 
 __all__ = ["box", "dovecot"]
 
@@ -31,7 +31,7 @@ def private(fake_model):
 
 
 @pytest.fixture
-def desk(vocion, private):
+def connected(vocion, private):
     vocion("connect", "model", "openai/private", "--url", private.url)
     return vocion
 
@@ -60,11 +60,11 @@ def waiting(vocion):
 
 
 @pytest.mark.parametrize("relocate", [move, copy])
-def test_drafting_waits_until_the_connections_are_brought_along(desk, private, relocate):
-    desk.write("inbox/jo.eml", mail())
-    there = relocate(desk)
+def test_drafting_waits_until_the_connections_are_brought_along(connected, private, relocate):
+    connected.write("inbox/jo.eml", mail())
+    there = relocate(connected)
     assert CURE in there("work", "--once", code=1).stderr
-    assert str(desk.root) in waiting(there)
+    assert str(connected.root) in waiting(there)
     there("connect", "moved")
     there("work", "--once")
     assert len(there.json("reviews", "list")) == 1
@@ -72,12 +72,12 @@ def test_drafting_waits_until_the_connections_are_brought_along(desk, private, r
     assert "nothing changed" in there("connect", "moved").stdout
 
 
-def test_a_copy_and_its_original_are_independent(desk, private):
-    twin = copy(desk)
+def test_a_copy_and_its_original_are_independent(connected, private):
+    twin = copy(connected)
     twin("connect", "moved")
     with FakeModel() as second:
         twin("connect", "model", "openai/private", "--url", second.url)
-        assert reaches(twin, second) and reaches(desk, private)
+        assert reaches(twin, second) and reaches(connected, private)
 
 
 def test_approved_replies_wait_and_the_accepted_policy_still_holds(vocion):
@@ -106,84 +106,84 @@ def test_a_mailbox_with_no_source_never_gives_way_to_local_files(vocion, box):
     assert (len(box.read("DRAFT")), drafts(there.root)) == (1, [])
 
 
-def test_a_copy_can_start_without_the_connections(desk, private):
-    twin = copy(desk)
+def test_a_copy_can_start_without_the_connections(connected, private):
+    twin = copy(connected)
     twin("connect", "moved", "--fresh")
     assert "policy.yaml" in twin("apply", "--dry-run").stdout
     twin("connect", "model", "builtin")
     twin("reviews", "approve", take(twin)[0]["id"])
-    assert len(drafts(twin.root)) == 1 and reaches(desk, private)
+    assert len(drafts(twin.root)) == 1 and reaches(connected, private)
 
 
 @pytest.mark.parametrize("arrival", ["init", "moved", "cloned"])
-def test_another_workspace_at_the_old_path_gets_nothing(desk, private, tmp_path, arrival):
-    there, other = move(desk), tmp_path / "other"
+def test_another_workspace_at_the_old_path_gets_nothing(connected, private, tmp_path, arrival):
+    there, other = move(connected), tmp_path / "other"
     Cli(other)("init", other)
     if arrival == "init":
-        desk("init", desk.root)
+        connected("init", connected.root)
     elif arrival == "moved":
-        other.rename(desk.root)
-        waiting(desk)
-        desk("connect", "moved")
+        other.rename(connected.root)
+        waiting(connected)
+        connected("connect", "moved")
     else:
-        shutil.copytree(other, desk.root, ignore=shutil.ignore_patterns(".vocion"))
-        waiting(desk)
-        desk("connect", "moved", code=1)
-        desk("connect", "moved", "--fresh")
+        shutil.copytree(other, connected.root, ignore=shutil.ignore_patterns(".vocion"))
+        waiting(connected)
+        connected("connect", "moved", code=1)
+        connected("connect", "moved", "--fresh")
     with FakeModel() as environment, pytest.MonkeyPatch.context() as patch:
         patch.setenv("OPENAI_API_BASE", environment.url)
         patch.setenv("VOCION_MODEL", "openai/private")
-        assert reaches(desk, environment)
+        assert reaches(connected, environment)
     there("connect", "moved")
     assert reaches(there, private)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links")
-def test_a_workspace_cannot_borrow_an_identity_through_a_link(desk, private, tmp_path):
+def test_a_workspace_cannot_borrow_an_identity_through_a_link(connected, private, tmp_path):
     stranger = Cli(tmp_path / "stranger")
-    shutil.copytree(desk.root, stranger.root, ignore=shutil.ignore_patterns(".vocion"))
+    shutil.copytree(connected.root, stranger.root, ignore=shutil.ignore_patterns(".vocion"))
     (stranger.root / ".vocion").mkdir()
-    (stranger.root / ".vocion/identity.json").symlink_to(desk.root / ".vocion/identity.json")
+    (stranger.root / ".vocion/identity.json").symlink_to(connected.root / ".vocion/identity.json")
     assert "nothing changed" in stranger("connect", "moved").stdout
     assert "policy.yaml" in stranger("apply", "--dry-run").stdout
-    assert reaches(desk, private)
+    assert reaches(connected, private)
 
 
-def test_on_another_machine_it_waits_only_if_it_had_connections(desk, tmp_path, monkeypatch):
+def test_on_another_machine_it_waits_only_if_it_had_connections(connected, tmp_path, monkeypatch):
     plain = Cli(tmp_path / "plain")
     plain("init", plain.root)
     monkeypatch.setenv("VOCION_CONFIG_DIR", str(tmp_path / "another machine"))
-    assert "--fresh" in waiting(desk)
-    assert "Nothing is stored" in desk("connect", "moved", "--from", "nowhere", code=2).stderr
+    assert "--fresh" in waiting(connected)
+    assert "Nothing is stored" in connected("connect", "moved", "--from", "nowhere", code=2).stderr
     assert len(take(plain)) == 1
 
 
-def test_losing_the_state_folder_keeps_the_connections(desk, private):
-    shutil.rmtree(desk.root / ".vocion")
-    assert reaches(desk, private)
+def test_losing_the_state_folder_keeps_the_connections(connected, private):
+    shutil.rmtree(connected.root / ".vocion")
+    assert reaches(connected, private)
 
 
-def test_files_restored_without_the_state_folder_wait_and_can_recover(desk, private):
-    backup = move(desk)
-    shutil.copytree(backup.root, desk.root, ignore=shutil.ignore_patterns(".vocion"))
+def test_files_restored_without_the_state_folder_wait_and_can_recover(connected, private):
+    backup = move(connected)
+    shutil.copytree(backup.root, connected.root, ignore=shutil.ignore_patterns(".vocion"))
     for _ in range(2):  # The store that the first opening makes must not change the answer.
-        assert "--from" in waiting(desk)
-    desk("connect", "moved", "--from", desk.root)
-    assert reaches(desk, private)
+        assert "--from" in waiting(connected)
+    connected("connect", "moved", "--from", connected.root)
+    assert reaches(connected, private)
 
 
-def test_a_whole_backup_restored_in_place_just_works(desk, private):
-    backup = copy(desk)
-    shutil.rmtree(desk.root)
-    assert reaches(copy(backup, desk.root.name), private)
+def test_a_whole_backup_restored_in_place_just_works(connected, private):
+    backup = copy(connected)
+    shutil.rmtree(connected.root)
+    assert reaches(copy(backup, connected.root.name), private)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_the_console_says_so_and_goes_on_once_connected(desk, private):
+def test_the_console_says_so_and_goes_on_once_connected(connected, private):
     from tests.terminal import Terminal
 
-    desk.write("inbox/jo.eml", mail())
-    there = move(desk)
+    connected.write("inbox/jo.eml", mail())
+    there = move(connected)
     with Terminal([*COMMAND, "-w", there.root], size=(80, 24)) as terminal:
         terminal.wait_for(f"moved: run `{CURE}`")
         there("connect", "moved")
@@ -194,7 +194,7 @@ def test_the_console_says_so_and_goes_on_once_connected(desk, private):
 def old(tmp_path, private):
     """Two workspaces and their settings, as 0.1.0 wrote them. Never regenerate the archive.
 
-    Both accepted the same policy, which blocks rival.example. Only `desk` connected a model.
+    Both accepted the same policy, which blocks rival.example. Only the first connected a model.
     """
     with tarfile.open(Path(__file__).with_name("made-by-0.1.0.tar.gz")) as archive:
         archive.extractall(tmp_path, filter="data")

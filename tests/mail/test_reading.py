@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.domain.message import Skip
 from engine.mail import parts
 from engine.mail.addresses import is_address
 from engine.mail.reading import read
@@ -40,7 +41,11 @@ def test_a_form_is_answered_at_every_reply_to_address():
         "From: Shop <noreply@shop.example>", 'Reply-To: "Doe, Jo" <jo@example.com>, sam@example.com'
     )
     assert found.reply_to == ("jo@example.com", "sam@example.com")
-    assert (found.sender, found.sender_name, found.skip) == ("noreply@shop.example", "Doe, Jo", "")
+    assert (found.sender, found.sender_name, found.skip) == (
+        "noreply@shop.example",
+        "Doe, Jo",
+        None,
+    )
 
 
 @pytest.mark.parametrize(
@@ -95,7 +100,7 @@ def test_senders(header, name, address):
     ],
 )
 def test_skipping(headers, reason):
-    assert mail(*headers).skip == reason
+    assert mail(*headers).why_skipped == reason
 
 
 def test_html_inside_related_inside_mixed():
@@ -173,7 +178,7 @@ def test_a_megabyte_of_text_loads():
 def test_a_mail_past_a_limit_is_skipped_with_its_sender(raw, why):
     found = read(f"{JO}\n{raw}".encode())
     assert found.sender == "jo@example.com"
-    assert found.skip.startswith("unreadable") and why in found.skip
+    assert found.skip is Skip.UNREADABLE and why in found.why_skipped
 
 
 SCRAPS = [
@@ -209,7 +214,7 @@ def test_what_a_mailer_writes_comes_back(text):
 
 def test_every_client_reply_is_hello(shared):
     found = [read(file.read_bytes()) for file in (shared / "mail/clients").glob("*.eml")]
-    assert [(each.body, each.skip) for each in found] == [("Hello", "")] * 12
+    assert [(each.body, each.skip) for each in found] == [("Hello", None)] * 12
     assert all("Hi" in each.quoted for each in found)
 
 

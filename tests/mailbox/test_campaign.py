@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from tests import desk
+from tests import support
 from tests.servers.boxes import DOVECOT, EMULATE, HOUR, on
 from tests.servers.faults import Fault
 
@@ -27,7 +27,7 @@ MISHAPS = (
 
 class Process:
     def __init__(self, vocion, *args):
-        command = [*desk.COMMAND, "-w", vocion.root, *map(str, args)]
+        command = [*support.COMMAND, "-w", vocion.root, *map(str, args)]
         self.popen = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
 
     def kill(self, linger=0):

@@ -11,7 +11,7 @@ from engine.config import Config
 from engine.errors import BadInput
 from engine.mail.servers import Server
 from engine.mail.transport import secure_url
-from tests import desk
+from tests import support
 from tests.servers import dovecot as imap
 from tests.servers.boxes import DOVECOT, EMULATE, FAKE, HOUR, on
 from tests.servers.emulate import ADDRESS
@@ -79,7 +79,7 @@ def test_signing_in_previews_and_keeps_secrets_out_of_the_workspace(
 def test_approved_work_waits_out_a_revoked_sign_in(vocion, box, sign_in):
     box.fake.aliases.append("help@example.com")
     sign_in("--to", "help@example.com")
-    review = desk.start(vocion)
+    review = support.start(vocion)
     box.fake.refresh_tokens.clear()
     assert "vocion connect gmail" in vocion("reviews", "approve", review, code=1).stderr
     assert "revoked" in findings(vocion, 1)["mailbox"]
@@ -91,7 +91,7 @@ def test_approved_work_waits_out_a_revoked_sign_in(vocion, box, sign_in):
 def test_a_token_that_dies_early_is_renewed(vocion, box, sign_in):
     assert sign_in("--no-source", "--drafts-only")[1]["scope"].endswith("gmail.drafts.create")
     box.proxy.faults.append(Fault(status=401))
-    vocion("reviews", "approve", desk.start(vocion))
+    vocion("reviews", "approve", support.start(vocion))
     assert len(box.read("DRAFT")) == 1
 
 
@@ -111,8 +111,8 @@ def test_a_failed_sign_in_stores_nothing(vocion, sign_in, browser, cause):
 def test_forgetting_the_mailbox_brings_local_drafts_back(vocion, sign_in):
     sign_in("--no-source")
     vocion("connect", "gmail", "--forget")
-    vocion("reviews", "approve", desk.start(vocion))
-    assert len(desk.drafts(vocion.root)) == 1
+    vocion("reviews", "approve", support.start(vocion))
+    assert len(support.drafts(vocion.root)) == 1
 
 
 @pytest.mark.parametrize(
@@ -159,16 +159,16 @@ def test_imap_verifies_tls_and_finds_drafts_by_flag(vocion, box, security):
     assert Config(vocion.root).read("mailbox") == {}
     assert imap.DRAFTS in box.connect(vocion, *flags).stdout
     assert "Keeping" in vocion("connect", "imap", input=f"\ufeff{imap.PASSWORD}\r\n").stdout
-    vocion("reviews", "approve", desk.start(vocion))
+    vocion("reviews", "approve", support.start(vocion))
     assert [set(each[b"FLAGS"]) >= {b"\\Draft"} for each in box.fetch("DRAFT", "FLAGS")] == [True]
 
 
 def test_the_first_run_leads_from_nothing_to_a_draft(box, tmp_path):
     box.put("Parcel", age=HOUR, place="Support")
     Config().write("settings", {"theme": "nord"})
-    with Terminal(desk.COMMAND, (120, 60), cwd=tmp_path) as terminal:
+    with Terminal(support.COMMAND, (120, 60), cwd=tmp_path) as terminal:
         for question, answer in [
-            ("Folder", "my desk"),
+            ("Folder", "my shop"),
             ("Business name", "Café Zoë"),
             ("Built-in rules", ""),
             ("None for now", "1"),
@@ -182,7 +182,7 @@ def test_the_first_run_leads_from_nothing_to_a_draft(box, tmp_path):
             terminal.idle(0.2 if question == "Press any key" else 0)
             terminal.type(f"{answer}\n")
         terminal.wait_for("Café Zoë", "Queue", "DRAFT")
-    assert Config().read("settings") == {"theme": "nord", "workspace": str(tmp_path / "my desk")}
+    assert Config().read("settings") == {"theme": "nord", "workspace": str(tmp_path / "my shop")}
 
 
 @on(DOVECOT)
@@ -190,7 +190,7 @@ def test_imap_asks_for_what_it_needs_and_a_wrong_preview_can_be_refused(vocion, 
     box.put("Private", age=HOUR)
     box.put("Parcel", age=HOUR, place="Support")
     monkeypatch.setenv("SSL_CERT_FILE", str(box.server.ca))
-    with Terminal([*desk.COMMAND, "connect", "imap"], (120, 60), cwd=vocion.root) as terminal:
+    with Terminal([*support.COMMAND, "connect", "imap"], (120, 60), cwd=vocion.root) as terminal:
         for question, answer in [
             ("Your email address", box.user),
             ("IMAP server", f"127.0.0.1:{box.server.tls_port}"),
@@ -210,13 +210,13 @@ def test_imap_asks_for_what_it_needs_and_a_wrong_preview_can_be_refused(vocion, 
 
 def test_doctor_passes_a_new_workspace_but_for_its_sample_knowledge(vocion):
     statuses = {check: said.split(":")[0] for check, said in findings(vocion).items()}
-    fine = dict.fromkeys(("workspace", "store", "model", "mailbox"), "ok")
+    fine = dict.fromkeys(("workspace", "store", "model", "mailbox", "log"), "ok")
     assert statuses == fine | {"knowledge": "warning"}
     assert "drafts go to" in vocion("doctor").stdout
 
 
 def test_doctor_names_the_cure_for_each_failure(vocion, monkeypatch):
-    desk.add_workflow(vocion, desk.APPROVE, desk.send(draft=False))
+    support.add_workflow(vocion, support.APPROVE, support.send(draft=False))
     vocion.write("policy.yaml", (vocion.root / "policy.yaml").read_text() + "# Changed\n")
     monkeypatch.setenv("VOCION_MODEL", "openai/gpt-4o")
     found = findings(vocion, 1)

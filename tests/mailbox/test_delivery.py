@@ -6,13 +6,13 @@ from email.utils import formatdate
 import pytest
 
 from engine.actions.gmail_send import GmailSend
+from engine.domain.call import Call
 from engine.errors import Unavailable
-from engine.records import Call
-from tests import desk
+from tests import support
 from tests.servers.boxes import EMULATE, FAKE, HOUR, everywhere, on
 from tests.servers.faults import Fault
 
-CALL = Call("gmail.send", desk.send()["input"] | {"draft": True}, "k" * 32, 1)
+CALL = Call("gmail.send", support.send()["input"] | {"draft": True}, "k" * 32, 1)
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_a_lost_draft_with_no_thread_is_found_among_later_ones(vocion, box):
             box.put(name, place="DRAFT", To="sam@example.com", age=-5)
 
     box.proxy.faults.append(Fault(stored=True, after=others))
-    vocion("reviews", "approve", desk.start(vocion))
+    vocion("reviews", "approve", support.start(vocion))
     assert len(box.read("DRAFT")) == 7
 
 
@@ -132,7 +132,7 @@ async def test_a_pause_that_gmail_asks_for_is_kept(engine, box, status, reason, 
     box.proxy.faults.append(Fault(status=status, reason=reason, headers={"Retry-After": header()}))
     for _ in range(2):
         with pytest.raises(Unavailable) as raised:
-            await GmailSend(engine).perform(CALL)
+            await GmailSend(engine.mailboxes).perform(CALL)
         assert raised.value.retry_after == pytest.approx(seconds, abs=20)
     assert len(box.proxy.requests) == 1
 
@@ -159,13 +159,13 @@ def test_a_pause_outlasts_the_process(vocion, box, review, time_machine):
 @pytest.mark.parametrize("token", ["two words", "line\nbreak", "clé"])
 def test_a_malformed_token_is_never_quoted(vocion, box, monkeypatch, token):
     monkeypatch.setenv("VOCION_GMAIL_TOKEN", token)
-    said = vocion("reviews", "approve", desk.start(vocion), code=1).stderr
+    said = vocion("reviews", "approve", support.start(vocion), code=1).stderr
     assert "VOCION_GMAIL_TOKEN" in said and token[:3] not in said
 
 
 def test_a_wrong_address_for_gmail_keeps_the_work(vocion, box, monkeypatch):
     monkeypatch.setenv("VOCION_GMAIL_URL", box.url.removeprefix("http://"))
-    assert "https://" in vocion("reviews", "approve", desk.start(vocion), code=1).stderr
+    assert "https://" in vocion("reviews", "approve", support.start(vocion), code=1).stderr
     monkeypatch.setenv("VOCION_GMAIL_URL", f"{box.url}/")
     vocion("work", "--once")
     assert len(box.read("DRAFT")) == 1

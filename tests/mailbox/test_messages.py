@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.actions.gmail_send import GmailSend
+from engine.domain.call import Call
+from engine.domain.mail import Thread
 from engine.errors import BadInput, Uncertain
-from engine.mail import mailboxes
 from engine.mail.building import build
-from engine.records import Call, Thread
-from tests import desk
+from tests import support
 from tests.servers.boxes import parsed
 
 MAIL = {"to": "jo@example.com", "subject": "Hello", "body": "Hi"}
@@ -105,6 +105,19 @@ def test_the_message_decodes_to_exactly_what_was_prepared(subject, body, name, t
     assert max(map(len, text.splitlines())) <= 76 and max(map(len, head.splitlines())) <= 998
 
 
+def test_long_ids_and_many_recipients_travel_unchanged():
+    long_id, people = f"<{'x' * 200}@example.com>", [f"customer{n}@example.com" for n in range(100)]
+    raw = build(call_of(prepare(to=people), Thread(long_id)), "help@example.com")
+    assert raw.count(long_id.encode()) == 2 and max(map(len, raw.splitlines())) <= 998
+    assert [each.addr_spec for each in parsed(raw)["To"].addresses] == people
+
+
+@pytest.mark.parametrize("text", ["=?utf-8?q?a=0D=0ABcc:_sam@example.com?=", "a\x85Bcc: b\u2028c"])
+def test_a_subject_or_a_name_cannot_add_a_header(text):
+    message = parsed(build(call_of(prepare(subject=text)), "help@example.com", text))
+    assert (message["Subject"], message["Bcc"]) == (text, None)
+
+
 def test_a_ticket_cannot_add_a_header_through_its_ids():
     references = tuple(f"<{n}@example.com>" for n in range(50))
     thread = Thread("<a@example.com>\r\nBcc: sam@example.com", references)
@@ -114,11 +127,11 @@ def test_a_ticket_cannot_add_a_header_through_its_ids():
 
 
 async def test_a_local_draft_is_found_again_by_its_key(engine):
-    action, call = GmailSend(engine), call_of(prepare())
+    action, call = GmailSend(engine.mailboxes), call_of(prepare())
     assert await action.recover(call) is None
     result = await action.perform(call)
     assert await action.recover(call) == result
-    assert [draft["From"].addresses[0].display_name for draft in desk.drafts(engine.root)] == [
+    assert [draft["From"].addresses[0].display_name for draft in support.drafts(engine.root)] == [
         "Acme Support"
     ]
     with pytest.raises(Uncertain):
@@ -126,18 +139,18 @@ async def test_a_local_draft_is_found_again_by_its_key(engine):
 
 
 async def test_the_demo_ignores_the_environments_mailbox(engine, box):
-    assert mailboxes.label(engine) == "Gmail (VOCION_GMAIL_TOKEN)"
+    assert engine.mailboxes.label() == "Gmail (VOCION_GMAIL_TOKEN)"
     engine.demo = True
-    await GmailSend(engine).perform(call_of(prepare()))
-    assert mailboxes.label(engine) == "local drafts"
-    assert (len(desk.drafts(engine.root)), box.proxy.requests) == (1, [])
+    await GmailSend(engine.mailboxes).perform(call_of(prepare()))
+    assert engine.mailboxes.label() == "local drafts"
+    assert (len(support.drafts(engine.root)), box.proxy.requests) == (1, [])
 
 
 def test_a_live_send_with_no_mailbox_fails_with_the_cure(vocion):
-    desk.add_workflow(vocion, desk.APPROVE, desk.send(draft=False))
-    review = desk.start(vocion, "flow", body="Hi")
+    support.add_workflow(vocion, support.APPROVE, support.send(draft=False))
+    review = support.start(vocion, "flow", body="Hi")
     assert "vocion connect" in vocion("reviews", "approve", review, code=1).stderr
-    assert desk.drafts(vocion.root) == []
+    assert support.drafts(vocion.root) == []
 
 
 def test_a_ticket_whose_subject_has_a_line_break_can_be_answered(vocion, tmp_path):
@@ -145,7 +158,7 @@ def test_a_ticket_whose_subject_has_a_line_break_can_be_answered(vocion, tmp_pat
     (file := tmp_path / "ticket.json").write_text(json.dumps(ticket))
     vocion("import", file)
     vocion("reviews", "approve", 1)
-    [draft] = desk.drafts(vocion.root)
+    [draft] = support.drafts(vocion.root)
     assert (draft["Subject"], draft["Bcc"]) == ("Re: Late Bcc: sam@example.com", None)
 
 

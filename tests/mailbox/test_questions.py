@@ -6,14 +6,22 @@ from email.utils import formatdate
 import pytest
 import time_machine
 
-from tests import desk
+from tests import support
 from tests.fake_model import MODEL
 from tests.mailbox.test_sources import states, tickets
 from tests.servers.boxes import DOVECOT, FAKE, HOUR, everywhere, on
 from tests.servers.emulate import ADDRESS
 
 DAY = 24 * HOUR
+CANCEL = "Please cancel my order."
 LAWYER = "counsel@law.example"
+
+
+@pytest.fixture
+def too_long(monkeypatch):
+    """A body past the limit, which is lowered to keep the mail small."""
+    monkeypatch.setattr("engine.mail.parts.MAX_TEXT", 1000)
+    return "Cancel it.\n" * 100
 
 
 def waiting(vocion):
@@ -40,11 +48,11 @@ def test_a_sent_draft_does_not_answer_a_later_message(vocion, box, synced_betwee
     box.connect(vocion)
     states(vocion)
     vocion("reviews", "approve", 1)
-    box.put("b", after=["a"], age=60, body="Please cancel my order.")
+    box.put("b", after=["a"], age=60, body=CANCEL)
     if synced_between:
         states(vocion)
     box.put("r", after=["a"], place="SENT")
-    assert waiting(vocion) == ["Please cancel my order."]
+    assert waiting(vocion) == [CANCEL]
     assert synced_between or "outdated-draft" not in flags(vocion)
     box.put("r2", after=["a", "b"], place="SENT")
     assert tickets(vocion)["a"]["reason"] == "sent"
@@ -53,38 +61,38 @@ def test_a_sent_draft_does_not_answer_a_later_message(vocion, box, synced_betwee
 @everywhere
 def test_the_first_sync_takes_a_question_that_a_later_reply_passed_over(vocion, box):
     box.put("a", age=3 * HOUR)
-    box.put("b", after=["a"], age=2 * HOUR, body="Please cancel my order.")
+    box.put("b", after=["a"], age=2 * HOUR, body=CANCEL)
     box.put("r", after=["a"], age=HOUR, place="SENT")
     box.connect(vocion)
-    assert waiting(vocion) == ["Please cancel my order."]
+    assert waiting(vocion) == [CANCEL]
 
 
 def test_a_sent_reply_with_no_threading_answers_only_what_its_draft_did(vocion, box):
     box.connect(vocion, "--label", "Support")
-    for day, body in ((1, "Where is my order?"), (2, "Please cancel my order.")):
+    for day, body in ((1, "Where is my order?"), (2, CANCEL)):
         rows = f"id,email,subject,body,date\n7,jo@example.com,Tea,{body},2026-03-0{day}\n"
         vocion("import", vocion.write("../rows.csv", rows))
         if day == 1:
             vocion("reviews", "approve", 1)
     box.put("r", place="SENT", Subject="Re: Tea")
-    assert waiting(vocion) == ["Please cancel my order."]
+    assert waiting(vocion) == [CANCEL]
 
 
 @pytest.mark.parametrize("first_is_off", [5 * HOUR, 20 * HOUR, 0])
 @pytest.mark.parametrize("second_is_off", [0, -3 * DAY])
 def test_a_follow_up_is_newer_whatever_the_senders_clock_says(vocion, first_is_off, second_is_off):
-    desk.take(vocion, desk.mail(Date=formatdate(time.time() + first_is_off)))
+    support.take(vocion, support.mail(Date=formatdate(time.time() + first_is_off)))
     for name in "bc":  # Both reply to the first mail, so threading does not order them.
         headers = {"Message_ID": f"<{name}@example.com>", "In_Reply_To": "<a@example.com>"}
         date = formatdate(time.time() + second_is_off - (name == "c") * HOUR)
-        desk.take(vocion, desk.mail(f"Please cancel order {name}.", Date=date, **headers))
+        support.take(vocion, support.mail(f"Please cancel order {name}.", Date=date, **headers))
         assert waiting(vocion) == [f"Please cancel order {name}."]
 
 
 def test_an_earlier_message_that_comes_late_is_history(vocion):
-    later = desk.mail("Any news?", Message_ID="<b@example.com>", In_Reply_To="<a@example.com>")
-    [review] = desk.take(vocion, later)
-    assert desk.take(vocion, desk.mail(Date=formatdate(time.time() + HOUR))) == [review]
+    later = support.mail("Any news?", Message_ID="<b@example.com>", In_Reply_To="<a@example.com>")
+    [review] = support.take(vocion, later)
+    assert support.take(vocion, support.mail(Date=formatdate(time.time() + HOUR))) == [review]
     shown = vocion("tickets", "show", review["ticketId"]).stdout
     assert shown.index("#4821") < shown.index("Any news?")
 
@@ -95,8 +103,8 @@ def test_a_new_message_under_an_answered_id_is_a_new_question(vocion, box):
     states(vocion)
     box.put("r", after=["a"], age=HOUR, place="SENT")
     states(vocion)
-    box.put("again", after=["a"], Message_ID="<a@example.com>", body="Please cancel my order.")
-    assert waiting(vocion) == ["Please cancel my order."]
+    box.put("again", after=["a"], Message_ID="<a@example.com>", body=CANCEL)
+    assert waiting(vocion) == [CANCEL]
 
 
 @pytest.mark.parametrize(
@@ -108,32 +116,32 @@ def test_a_new_message_under_an_answered_id_is_a_new_question(vocion, box):
     ],
 )
 def test_a_customers_follow_up_through_a_list_is_a_follow_up(vocion, headers):
-    desk.take(vocion)
+    support.take(vocion)
     thread = {"Message_ID": "<b@example.com>", "In_Reply_To": "<a@example.com>"}
-    [review] = desk.take(vocion, desk.mail("Please cancel my order.", **thread, **headers))
-    assert waiting(vocion) == ["Please cancel my order."]
+    [review] = support.take(vocion, support.mail(CANCEL, **thread, **headers))
+    assert waiting(vocion) == [CANCEL]
     [call] = vocion.json("reviews", "show", review["id"])["calls"]
     assert call["input"]["to"] == "jo@example.com"
 
 
 def test_talk_on_a_mailing_list_stays_skipped(vocion):
-    desk.take(vocion, desk.mail(List_Id="<talk.example.com>"))
+    support.take(vocion, support.mail(List_Id="<talk.example.com>"))
     thread = {"Message_ID": "<b@example.com>", "In_Reply_To": "<a@example.com>"}
-    assert desk.take(vocion, desk.mail("And?", List_Id="<talk.example.com>", **thread)) == []
+    assert support.take(vocion, support.mail("And?", List_Id="<talk.example.com>", **thread)) == []
 
 
-def test_an_unreadable_follow_up_withdraws_the_review_and_needs_attention(vocion, box):
+def test_an_unreadable_follow_up_withdraws_the_review_and_needs_attention(vocion, box, too_long):
     box.put("a", age=HOUR)
     box.connect(vocion)
     states(vocion)
-    box.put("b", after=["a"], body="Cancel it.\n" * 500_000)
+    box.put("b", after=["a"], body=too_long)
     assert waiting(vocion) == []
     [ticket] = vocion.json("tickets", "list")
     assert ticket["state"] == "failed" and "unreadable" in ticket["reason"]
 
 
 def test_a_mail_to_a_colleague_leaves_the_customer_waiting(vocion):
-    [review] = desk.take(vocion)
+    [review] = support.take(vocion)
     vocion("reviews", "approve", review["id"], "--edit", '{"to": "sam@example.org"}')
     [ticket] = vocion.json("tickets", "list")
     assert ticket["state"] == "failed" and "sam@example.org" in ticket["reason"]
@@ -146,8 +154,10 @@ def test_a_mail_to_a_colleague_leaves_the_customer_waiting(vocion):
 
 
 def test_a_workflow_that_only_tells_a_colleague_says_so(vocion):
-    desk.add_workflow(vocion, desk.APPROVE, desk.send(to="sam@example.org"), slug="support-reply")
-    vocion("reviews", "approve", desk.take(vocion)[0]["id"])
+    support.add_workflow(
+        vocion, support.APPROVE, support.send(to="sam@example.org"), slug="support-reply"
+    )
+    vocion("reviews", "approve", support.take(vocion)[0]["id"])
     [ticket] = vocion.json("tickets", "list")
     assert ticket["state"] == "skipped" and "sam@example.org" in ticket["reason"]
 
@@ -206,7 +216,7 @@ def test_a_strangers_mail_joins_once_a_trailing_search_finds_it(vocion, box):
 
 @pytest.mark.parametrize("place", ["INBOX", "SENT"])
 def test_a_live_send_checks_its_thread_first(vocion, box, place):
-    from tests.api.test_api import decide, serving
+    from tests.api.test_api import decide, in_process
 
     box.put("a", age=HOUR)
     box.put("z", age=HOUR, From="sam@example.com")
@@ -214,7 +224,7 @@ def test_a_live_send_checks_its_thread_first(vocion, box, place):
     send_live(vocion)
     by_subject = {subject: ticket["id"] for subject, ticket in tickets(vocion).items()}
     reviews = {review["ticketId"]: review["id"] for review in vocion.json("reviews", "list")}
-    with serving(vocion.root) as api:  # One process, whose last sync is seconds old.
+    with in_process(vocion.root) as api:  # One engine, whose last sync is seconds old.
         assert decide(api, reviews[by_subject["z"]]).status_code == 200
         box.put("b", after=["a"], place=place)
         decide(api, reviews[by_subject["a"]])
@@ -238,7 +248,7 @@ def test_an_approval_that_outlives_its_deadline_goes_back_to_review(vocion, box,
         assert "approval-expired" in flags(vocion)
         vocion("reviews", "approve", 2)
     [mail] = box.read("SENT" if live else "DRAFT")
-    assert (desk.text_of(mail), mail["To"]) == ("As approved.", "jo@example.com")
+    assert (support.text_of(mail), mail["To"]) == ("As approved.", "jo@example.com")
 
 
 @on(FAKE, DOVECOT)
@@ -251,10 +261,10 @@ def test_the_first_sync_takes_a_follow_up_that_came_through_a_list(vocion, box, 
     assert waiting(vocion) == ["Cancel it."]
 
 
-def test_the_first_sync_shows_an_unreadable_follow_up(vocion, box):
+def test_the_first_sync_shows_an_unreadable_follow_up(vocion, box, too_long):
     box.put("a", age=3 * HOUR)
     box.put("r", after=["a"], age=2 * HOUR, place="SENT")
-    box.put("b", after=["a", "r"], body="Cancel it.\n" * 500_000)
+    box.put("b", after=["a", "r"], body=too_long)
     box.connect(vocion)
     assert list(states(vocion).values()) == ["failed"]
 
@@ -304,3 +314,55 @@ def test_a_lawyers_private_answer_reaches_no_model(vocion, box, fake_model, monk
     assert fake_model.requests
     leaked = "Admit nothing" in str(fake_model.requests)
     assert not leaked
+
+
+@on(DOVECOT)
+def test_a_follow_up_is_taken_after_its_answered_thread_was_archived(vocion, box):
+    box.put("a", age=3 * HOUR, place="Support")
+    box.put("r", after=["a"], age=2 * HOUR, place="SENT")
+    box.connect(vocion, "--label", "Support")
+    states(vocion)
+    box.client.create_folder("Done")
+    box.client.select_folder("Support")
+    box.client.move(box.client.search(), "Done")
+    box.put("b", after=["a", "r"], body=CANCEL)
+    assert waiting(vocion) == [CANCEL]
+
+
+@pytest.mark.parametrize("header", [{"Auto_Submitted": "auto-replied"}, {"List_Id": "<s.example>"}])
+def test_a_question_is_not_history_of_a_skipped_mail(vocion, header):
+    thread = {"Message_ID": "<b@example.com>", "References": "<a@example.com> <r@example.com>"}
+    support.take(vocion, support.mail("I am away.", **thread, **header))
+    assert len(support.take(vocion, support.mail(CANCEL))) == 1, vocion.json("tickets", "list")
+
+
+def test_a_reply_to_all_stops_a_live_send(vocion, box):
+    box.put("a", age=2 * HOUR, Cc="partner@example.com")
+    box.connect(vocion)
+    send_live(vocion)
+    states(vocion)
+    box.put("b", after=["a"], age=HOUR, From="partner@example.com", Cc="jo@example.com")
+    states(vocion)
+    box.put("r", after=["a"], place="SENT", Cc="partner@example.com")
+    states(vocion)
+    for review in vocion.json("reviews", "list"):
+        vocion("reviews", "approve", review["id"])
+    assert [mail["To"] for mail in box.read("SENT")].count("jo@example.com") == 1
+
+
+def test_an_older_export_does_not_replace_the_newest_question(vocion):
+    for day, body in ((9, CANCEL), (1, "Where is my order?")):
+        rows = f"id,email,subject,body,date\n7,jo@example.com,Tea,{body},2026-03-0{day}\n"
+        vocion("import", vocion.write("../rows.csv", rows))
+    assert waiting(vocion) == [CANCEL]
+
+
+def test_the_lists_copy_of_an_answered_mail_is_no_new_question(vocion, box):
+    box.put("a", age=2 * HOUR)
+    box.put("b", after=["a"], age=HOUR, body=CANCEL)
+    box.connect(vocion)
+    states(vocion)
+    vocion("reviews", "approve", 1)
+    copy = {"Message_ID": "<b@example.com>", "Subject": "[staff] Re: a", "List_Id": "<s.example>"}
+    box.put("copy", after=["a"], body=CANCEL, **copy)
+    assert waiting(vocion) == []

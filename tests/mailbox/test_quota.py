@@ -1,12 +1,13 @@
 """Gmail's quota of units a minute, which the fake Gmail enforces."""
 
-import subprocess
+import asyncio
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import time_machine
 
-from tests import desk
+from tests import support
 from tests.servers.boxes import HOUR
 from tests.servers.faults import Fault
 
@@ -20,15 +21,22 @@ def fill(box, answered, unanswered=()):
         box.put(name, age=HOUR)
 
 
-def in_fast_time(box, command, when_waiting=lambda: None):
-    """Run a command, and move the clock on by a minute whenever it stops asking Gmail."""
-    with ThreadPoolExecutor(1) as pool, time_machine.travel(time.time()) as clock:
-        running, asked = pool.submit(command), None
-        while wait([running], 0.3).not_done:
-            if asked == (asked := len(box.proxy.requests)):
-                when_waiting()
+def in_fast_time(command, while_waiting=lambda: None):
+    """Run a command, and move the clock on by a minute whenever it waits for the quota."""
+    one_at_a_time = asyncio.Lock()
+
+    async def sleep(_):
+        began = time.time()
+        async with one_at_a_time:
+            if time.time() < began + 65:  # Otherwise another read has moved the clock.
+                await asyncio.to_thread(while_waiting)
                 clock.shift(65)
-        return running.result()
+
+    with (
+        time_machine.travel(time.time()) as clock,
+        patch("engine.mail.gmail_quota.asyncio", SimpleNamespace(sleep=sleep)),
+    ):
+        return command()
 
 
 def subjects(vocion):
@@ -37,25 +45,24 @@ def subjects(vocion):
 
 def test_a_large_mailbox_is_connected_and_then_synced_within_the_quota(vocion, box):
     fill(box, 80, ["Parcel"])
-    connect = [*desk.COMMAND, "-w", vocion.root, "connect", "gmail", "--all"]
-    said = subprocess.run(connect, capture_output=True, text=True, check=True).stdout
+    said = box.connect(vocion).stdout
     assert "Parcel" in said and "The preview stopped early" in said
-    in_fast_time(box, lambda: vocion("sync", "support-mail"))
+    in_fast_time(lambda: vocion("sync", "support-mail"))
     assert subjects(vocion) == ["Parcel"]
     assert box.fake.over_quota == 0
 
 
 def test_a_sync_leaves_room_for_a_delivery(vocion, box):
     box.connect(vocion)
-    desk.add_workflow(vocion, desk.APPROVE, desk.send(draft=False))
-    waiting = [desk.start(vocion, "flow", body="Hello") for _ in range(3)]
+    support.add_workflow(vocion, support.APPROVE, support.send(draft=False))
+    waiting = [support.start(vocion, "flow", body="Hello") for _ in range(3)]
     fill(box, 80)
 
     def approve():
         while waiting and len(box.proxy.requests) > 150:
             vocion("reviews", "approve", waiting.pop())
 
-    in_fast_time(box, lambda: vocion("sync", "support-mail"), approve)
+    in_fast_time(lambda: vocion("sync", "support-mail"), approve)
     assert (waiting, box.fake.over_quota) == ([], 0)
 
 
@@ -63,9 +70,9 @@ def test_a_large_first_sync_that_is_cut_short_goes_on_where_it_stopped(vocion, b
     box.connect(vocion)
     fill(box, 160, ["Parcel"])
     box.proxy.faults.append(Fault(path=f"threads/{box.threads['old80']}?", status=403))
-    in_fast_time(box, lambda: vocion("sync", "support-mail", code=1))
+    in_fast_time(lambda: vocion("sync", "support-mail", code=1))
     with time_machine.travel(time.time() + HOUR):
-        in_fast_time(box, lambda: vocion("sync", "support-mail"))
+        in_fast_time(lambda: vocion("sync", "support-mail"))
     assert subjects(vocion) == ["Parcel"]
     threads_read = [request for request in box.proxy.requests if "/threads/" in request]
     assert len(threads_read) < 161 + 10

@@ -1,12 +1,16 @@
 """A store that was restored from a backup, or lost, repeats nothing and brings nobody back."""
 
 import shutil
+import time
 
 import pytest
+import time_machine
 
-from tests import desk
+from tests import support
+from tests.mailbox.test_questions import send_live
 from tests.mailbox.test_sources import states, tickets
-from tests.servers.boxes import HOUR, everywhere
+from tests.servers.boxes import DOVECOT, HOUR, everywhere, on
+from tests.servers.faults import Fault
 
 mishaps = pytest.mark.parametrize("mishap", ["restored", "lost"])
 
@@ -38,7 +42,7 @@ def test_a_draft_that_the_store_does_not_know_is_adopted(vocion, box, mishap):
     found = tickets(vocion)
     assert (found["a"]["reason"], found["b"]["state"]) == ("drafted, not sent", "in_review")
     assert [each["title"] for each in vocion.json("reviews", "list")] == ["b"]
-    assert "draft.adopted" in [row["event"] for row in desk.audit(vocion)]
+    assert "draft.adopted" in [row["event"] for row in support.audit(vocion)]
 
     vocion("tickets", "retry", found["a"]["id"])  # A person may still ask for a second reply.
     assert states(vocion)["a"] == "in_review"
@@ -75,12 +79,12 @@ def test_a_row_that_is_imported_again_finds_its_own_draft(vocion, box):
 
 
 def test_a_local_draft_is_adopted_when_only_the_store_is_restored(vocion, root):
-    desk.take(vocion)
+    support.take(vocion)
     before = (root / ".vocion/store.db").read_bytes()
     vocion("reviews", "approve", 1)
     (root / ".vocion/store.db").write_bytes(before)
     vocion("reviews", "approve", 1, code=1)
-    assert len(desk.drafts(root)) == 1
+    assert len(support.drafts(root)) == 1
 
 
 @mishaps
@@ -107,3 +111,60 @@ def test_muted_and_forgotten_customers_stay_so(vocion, box, mishap, tmp_path):
     assert not any(
         b"forgotten@" in f.read_bytes() or b"forgotten z" in f.read_bytes() for f in files
     )
+
+
+def test_a_backup_from_while_a_call_waited_makes_no_second_draft(vocion, box):
+    box.put("a", age=HOUR)
+    box.connect(vocion)
+    states(vocion)
+    box.proxy.faults.append(Fault(status=429))
+    vocion("reviews", "approve", 1, code=1)
+    backup = Backup(vocion)
+    with time_machine.travel(time.time() + HOUR):
+        states(vocion)
+        assert len(box.read("DRAFT")) == 1
+        backup.suffer("restored")
+        states(vocion)
+    assert len(box.read("DRAFT")) == 1
+
+
+@on(DOVECOT)
+def test_another_workflows_call_does_not_hide_a_stray(vocion, box):
+    box.put("a", age=HOUR)
+    box.connect(vocion)
+    support.add_workflow(vocion, support.APPROVE, support.send(to="sam@example.org"))
+    states(vocion)
+    backup = Backup(vocion)
+    vocion("reviews", "approve", 1)
+    backup.suffer("restored")
+    with time_machine.travel(time.time() + 60 * HOUR):
+        vocion("reviews", "approve", support.start(vocion, "flow", body="Hello"))
+        states(vocion)
+        for review in vocion.json("reviews", "list"):
+            vocion("reviews", "approve", review["id"])
+    assert [mail["To"] for mail in box.read("DRAFT")].count("jo@example.com") == 1
+
+
+@mishaps
+def test_a_sent_reply_to_a_row_is_not_sent_again(vocion, box, mishap):
+    box.connect(vocion)
+    send_live(vocion)
+    rows = vocion.write("../rows.csv", "email,subject,body\njo@example.com,Tea,Where is it?\n")
+    vocion("import", rows)
+    backup = Backup(vocion)
+    vocion("reviews", "approve", 1)
+    backup.suffer(mishap)
+    vocion("import", rows)
+    states(vocion)
+    for review in vocion.json("reviews", "list"):
+        vocion("reviews", "approve", review["id"])
+    assert len(box.read("SENT")) == 1
+
+
+@pytest.mark.parametrize(("age", "read"), [(HOUR, 30), (100 * 24 * HOUR, 1)])
+def test_looking_for_strays_reads_little_of_sent(vocion, box, age, read):
+    box.connect(vocion, "--no-source")
+    for number in range(35):
+        box.put(f"n{number}", age=age, place="SENT")
+    vocion("reviews", "approve", support.start(vocion))
+    assert sum("format=raw" in request for request in box.proxy.requests) == read

@@ -2,23 +2,16 @@
 
 import signal
 import subprocess
+import time
 from contextlib import ExitStack
 from functools import partial
 
 import pytest
 
-from tests import desk
-from tests.servers.faults import ScriptedServer, running
+from tests import support
+from tests.servers.faults import IMAP, ScriptedServer, running
 
 PASSWORD = "open-sesame"
-IMAP = {
-    "greeting": "* OK Ready",
-    "CAPABILITY": "* CAPABILITY IMAP4rev1\r\nTAG OK Done",
-    "LOGIN": "TAG OK Welcome",
-    "LIST": '* LIST (\\Drafts) "/" Drafts\r\n* LIST (\\Sent) "/" Sent\r\nTAG OK Done',
-    "NOOP": "TAG OK Done",
-    "APPEND": "+ Go on",
-}
 SMTP = {
     "greeting": "220 Ready",
     "EHLO": "250-Hello\r\n250 AUTH PLAIN LOGIN",
@@ -96,11 +89,12 @@ def test_a_refusal_can_neither_steer_the_terminal_nor_show_the_password(connect)
 
 def interrupt(vocion, server, *words):
     """Press ctrl+c once the server has fallen silent. Its own timeout would take twice as long."""
-    line = [*desk.COMMAND, "-w", vocion.root, *map(str, words)]
+    line = [*support.COMMAND, "-w", vocion.root, *map(str, words)]
     hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
     with subprocess.Popen(line, preexec_fn=hear) as command:
         try:
             assert server.silent.wait(60)
+            time.sleep(0.2)  # Python misses a signal that comes just as its loop goes to sleep.
             command.send_signal(signal.SIGINT)
             assert command.wait(15) != 0
         finally:
@@ -113,20 +107,22 @@ def test_a_silent_imap_server_does_not_hold_up_the_exit(vocion, connect, stage):
     imap.answers.pop(stage, None)
     if stage == "greeting":
         imap.greeting = None
-    interrupt(vocion, imap, "reviews", "approve", desk.start(vocion))
+    interrupt(vocion, imap, "reviews", "approve", support.start(vocion))
 
+    # The mailbox is read before any write, so only the last stage leaves an outcome in doubt.
     imap.greeting = "* BYE Closed for today"
-    assert "outcome unknown" in vocion("work", "--once", code=1).output
+    assert "Closed for today" in vocion("work", "--once", code=1).output
+    assert "call.done" not in (events := [row["event"] for row in support.audit(vocion)])
+    assert ("call.started" in events) == (stage == "the message")
 
 
 @pytest.mark.parametrize("stage", ["greeting", "AUTH", "the message"])
-def test_a_silent_smtp_server_does_not_hold_up_the_exit(vocion, connect, stage):
-    _, imap, smtp = connect()
+def test_a_silent_smtp_server_does_not_hold_up_the_exit(vocion, connect, stage, monkeypatch):
+    monkeypatch.setattr("engine.mail.recovery.SETTLE_SECONDS", 0)
+    *_, smtp = connect()
     smtp.answers.pop(stage, None)
     if stage == "greeting":
         smtp.greeting = None
-    desk.add_workflow(vocion, desk.APPROVE, desk.send(draft=False))
-    interrupt(vocion, smtp, "reviews", "approve", desk.start(vocion, "flow", body="Hello"))
-
-    imap.greeting = "* BYE Closed for today"
+    support.add_workflow(vocion, support.APPROVE, support.send(draft=False))
+    interrupt(vocion, smtp, "reviews", "approve", support.start(vocion, "flow", body="Hello"))
     assert "outcome unknown" in vocion("work", "--once", code=1).output

@@ -9,10 +9,11 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from engine.config import Config
-from tests import desk
+from tests import support
 from tests.servers.boxes import DOVECOT, on, parsed
 from tests.servers.dovecot import PASSWORD
 from tests.servers.emulate import ADDRESS
+from tests.servers.faults import IMAP, ScriptedServer, running
 from tests.servers.process import free_port
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(login_data|Requiring AUTH)")
@@ -61,20 +62,24 @@ def smtp():
 
 
 @pytest.fixture
-def send(vocion):
-    """Approves a live send through these SMTP settings. No IMAP server answers."""
+def send(vocion, monkeypatch):
+    """Approves a live send through these SMTP settings. The IMAP server takes no copy of it."""
+    monkeypatch.setattr("engine.mail.recovery.SETTLE_SECONDS", 0)
 
     def approve(server, code=0, password=PASSWORD, **mail):
         account = {"kind": "imap", "address": ADDRESS, "user": ADDRESS, "password": password}
-        Config(vocion.root).write("mailbox", account | {"smtp": server, "imap": server})
+        imap = {"host": "127.0.0.1", "port": port, "security": "none"}
+        Config(vocion.root).write("mailbox", account | {"smtp": server, "imap": imap})
         return approve_send(vocion, code, **mail)
 
-    return approve
+    answers = {"AUTHENTICATE": "TAG OK Welcome", "APPEND": "TAG NO Over quota"}
+    with running(ScriptedServer(**IMAP | answers)) as port:
+        yield approve
 
 
 def approve_send(vocion, code=0, **mail):
-    desk.add_workflow(vocion, desk.APPROVE, desk.send(draft=False, **mail))
-    return vocion("reviews", "approve", desk.start(vocion, "flow", body=BODY), code=code).output
+    support.add_workflow(vocion, support.APPROVE, support.send(draft=False, **mail))
+    return vocion("reviews", "approve", support.start(vocion, "flow", body=BODY), code=code).output
 
 
 @pytest.mark.parametrize("security", ["tls", "starttls"])
@@ -130,7 +135,7 @@ def test_a_drop_after_data_is_never_repeated(vocion, smtp, send):
     postbox, server = smtp()
     postbox.answers.append("drop")
     assert "outcome unknown" in send(server, 1)
-    vocion("work", "--once", code=1)
+    vocion("work", "--once")
     assert len(postbox.taken) == 1
 
 

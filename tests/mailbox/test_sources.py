@@ -2,8 +2,7 @@
 
 import pytest
 
-from engine.sources.sync import sync
-from tests import desk
+from tests import support
 from tests.servers import dovecot as imap
 from tests.servers.boxes import DOVECOT, EMULATE, FAKE, HOUR, everywhere, on
 from tests.servers.emulate import ADDRESS
@@ -137,7 +136,7 @@ def test_a_form_that_we_send_to_ourselves_is_a_ticket(vocion, box):
 @everywhere
 def test_a_reply_to_an_imported_ticket_is_drafted_and_seen_when_sent(vocion, box):
     box.connect(vocion, "--label", "Support")
-    [review] = desk.take(vocion)
+    [review] = support.take(vocion)
     vocion("reviews", "approve", review["id"])
     assert [draft["In-Reply-To"] for draft in box.read("DRAFT")] == ["<a@example.com>"]
     box.put("r", after=["a"], place="SENT")
@@ -193,11 +192,11 @@ def test_a_sync_that_is_cut_short_loses_nothing(vocion, box):
 @everywhere
 async def test_an_idle_poll_costs_at_most_two_requests(vocion, box, connected):
     engine = await connected("--label", "Support")
-    await sync(engine, ["support-mail"])
+    await engine.syncs.sync(["support-mail"])
     box.put("private")
     for _ in range(2):
         box.proxy.requests.clear()
-        assert str((await sync(engine, ["support-mail"]))["support-mail"]) == "nothing new"
+        assert str((await engine.syncs.sync(["support-mail"]))["support-mail"]) == "nothing new"
     assert 1 <= len(box.proxy.requests) <= 2
 
 
@@ -255,7 +254,7 @@ def test_reads_outlast_a_passing_fault_and_a_deleted_message(vocion, box):
 
 def test_nothing_is_drafted_while_the_mailbox_cannot_be_checked(vocion, box):
     box.connect(vocion)
-    vocion.write("inbox/a.eml", desk.mail())
+    vocion.write("inbox/a.eml", support.mail())
     box.fake.tokens.clear()
     assert "VOCION_GMAIL_TOKEN" in vocion("work", "--once", code=1).stderr
     assert vocion.json("reviews", "list") == []
@@ -313,14 +312,16 @@ async def test_without_list_status_the_inbox_and_sent_take_turns(box, connected)
     box.proxy.hidden = b" LIST-STATUS"
     box.put("a", age=HOUR, place="Support")
     engine = await connected("--folder", "Support")
-    await sync(engine)
+    await engine.syncs.sync(["support-mail"])
     box.proxy.requests.clear()
     for _ in range(2):
-        await sync(engine)
+        await engine.syncs.sync(["support-mail"])
     asked = [request.split()[2].strip('"') for request in box.proxy.requests]
     assert len(asked) == 4 and asked[::2] == ["Support"] * 2 and asked[1] != asked[3]
     box.put("more", after=["a"])
-    assert "1 follow-up" in [str((await sync(engine))["support-mail"]) for _ in range(2)]
+    assert "1 follow-up" in [
+        str((await engine.syncs.sync(["support-mail"]))["support-mail"]) for _ in range(2)
+    ]
 
 
 @on(DOVECOT)
@@ -354,13 +355,13 @@ def test_copies_under_a_gmail_label_are_not_tickets(vocion, box):
 async def test_a_plainer_server_and_a_dropped_connection_still_sync(box, connected):
     box.proxy.hidden = b" LIST-STATUS"
     engine = await connected("--all")
-    await sync(engine)
+    await engine.syncs.sync(["support-mail"])
     box.put("a")
     box.proxy.faults.append(Fault(path="STATUS"))
-    assert str((await sync(engine))["support-mail"]) == "1 new"
-    await sync(engine)
+    assert str((await engine.syncs.sync(["support-mail"]))["support-mail"]) == "1 new"
+    await engine.syncs.sync(["support-mail"])
     box.proxy.requests.clear()
-    await sync(engine)
+    await engine.syncs.sync(["support-mail"])
     assert len(box.proxy.requests) == 2
 
 

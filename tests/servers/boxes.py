@@ -12,7 +12,8 @@ import httpx
 import pytest
 from imapclient import IMAPClient
 
-from tests import desk
+from engine.mail.transport import tls
+from tests import support
 from tests.servers import dovecot as imap
 from tests.servers.emulate import ADDRESS, TOKEN
 from tests.servers.fake_gmail import FakeGmail
@@ -40,7 +41,7 @@ class Box:
         if after:
             given["References"] = " ".join(f"<{each}@example.com>" for each in after)
         given |= {"Message_ID": f"<{name}@example.com>", "Date": formatdate(at)} | headers
-        raw = desk.mail(body or f"Where is my order? ({name})", **given).replace("\n", "\r\n")
+        raw = support.mail(body or f"Where is my order? ({name})", **given).replace("\n", "\r\n")
         return self.store(raw.encode(), name, after, at, place)
 
 
@@ -50,7 +51,8 @@ class GmailBox(Box):
     def __init__(self, url, proxy, proxy_url, fake):
         self.proxy, self.url, self.fake, self.upstream = proxy, proxy_url, fake, url
         headers = {"Authorization": f"Bearer {TOKEN}"}
-        self.http = httpx.Client(base_url=f"{url}/gmail/v1/users/me/", headers=headers)
+        base = f"{url}/gmail/v1/users/me/"
+        self.http = httpx.Client(base_url=base, headers=headers, verify=tls())
         self.ids, self.threads = {}, {}
         self.labels = {"Support": self._post("labels", {"name": "Support"})["id"]}
 
@@ -128,8 +130,8 @@ class ImapBox(Box):
 
 @contextmanager
 def _gmail(url, monkeypatch, fake=None):
-    proxy = HttpProxy(url)
-    with http_server(proxy) as proxy_url:
+    proxy = HttpProxy(fake or url)
+    with http_server(proxy, keep_alive=True) as proxy_url:
         monkeypatch.setenv("VOCION_GMAIL_TOKEN", TOKEN)
         monkeypatch.setenv("VOCION_GMAIL_URL", proxy_url)
         box = GmailBox(url, proxy, proxy_url, fake)
@@ -144,7 +146,10 @@ def box(request, monkeypatch):
     monkeypatch.setattr("engine.mail.gmail_api.READ_PAUSES", (0.01, 0.01))
     match getattr(request, "param", "fake"):
         case "fake":
-            with http_server(fake := FakeGmail()) as url, _gmail(url, monkeypatch, fake) as made:
+            with (
+                http_server(fake := FakeGmail(), keep_alive=True) as url,
+                _gmail(url, monkeypatch, fake) as made,
+            ):
                 yield made
         case "emulate":
             with _gmail(request.getfixturevalue("emulate"), monkeypatch) as made:

@@ -19,6 +19,7 @@ from urllib.parse import parse_qs, parse_qsl, urlsplit
 
 from tests.servers.emulate import ADDRESS, TOKEN
 
+JSON = {"Content-Type": "application/json"}
 QUOTA = 6000
 UNITS = {
     "POST (messages|drafts)/send": 100,
@@ -58,7 +59,7 @@ class FakeGmail:
                 status, answer = 200, route(path, json.loads(body) if body else query)
             except KeyError:
                 status, answer = 404, {"error": {"message": "Requested entity was not found."}}
-        return status, {}, json.dumps({k: v for k, v in answer.items() if v != []}).encode()
+        return status, JSON, json.dumps({k: v for k, v in answer.items() if v != []}).encode()
 
     def _charge(self, method, path):
         request = f"{method} {path.removeprefix('/gmail/v1/users/me/')}"
@@ -150,11 +151,10 @@ class FakeGmail:
 
     def _matches(self, message, query):
         labels = {label.lower().removeprefix("label_") for label in message["labelIds"]}
-        to = email.message_from_bytes(urlsafe_b64decode(message["raw"]))["To"]
         tests = {
             "in": lambda name: name.lower() in labels,
             "label": lambda name: name.lower() in labels,
-            "to": lambda address: address in to,
+            "to": lambda address: address in _to(message),
             "before": lambda seconds: int(message["internalDate"]) < int(seconds) * 1000,
             "after": lambda seconds: int(message["internalDate"]) > int(seconds) * 1000,
         }
@@ -167,6 +167,10 @@ class FakeGmail:
         start = int(query.get("pageToken", 0))
         end = start + min(self.page, int(query.get("maxResults", 100)))
         return {key: items[start:end]} | ({"nextPageToken": str(end)} if end < len(items) else {})
+
+
+def _to(message):
+    return email.message_from_bytes(urlsafe_b64decode(message["raw"]))["To"]
 
 
 def _ids(message):

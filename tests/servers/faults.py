@@ -12,6 +12,19 @@ from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+# The script of an IMAP server whose folders are empty.
+IMAP = {
+    "greeting": "* OK Ready",
+    "CAPABILITY": "* CAPABILITY IMAP4rev1\r\nTAG OK Done",
+    "LOGIN": "TAG OK Welcome",
+    "LIST": '* LIST (\\Drafts) "/" Drafts\r\n* LIST (\\Sent) "/" Sent\r\nTAG OK Done',
+    "EXAMINE": "* 0 EXISTS\r\n* OK [UIDVALIDITY 1] Valid\r\nTAG OK Done",
+    "UID": "* SEARCH\r\nTAG OK Done",
+    "CLOSE": "TAG OK Done",
+    "NOOP": "TAG OK Done",
+    "APPEND": "+ Go on",
+}
+
 
 @dataclass
 class Fault:
@@ -30,7 +43,7 @@ class Fault:
 def running(server):
     server.daemon_threads = True
     server.handle_error = lambda *_: None  # Clients are killed on purpose.
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    threading.Thread(target=server.serve_forever, args=(0.002,), daemon=True).start()
     try:
         yield server.server_address[1]
     finally:
@@ -39,10 +52,13 @@ def running(server):
 
 
 @contextmanager
-def http_server(answer):
+def http_server(answer, keep_alive=False):
     """Serve `answer(method, target, headers, body) -> (status, headers, bytes) | None`."""
 
     class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1" if keep_alive else "HTTP/1.0"
+        disable_nagle_algorithm = True
+
         def handle_one(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             if reply := answer(self.command, self.path, self.headers, body):
@@ -52,6 +68,8 @@ def http_server(answer):
                     self.send_header(name, str(value))
                 self.end_headers()
                 self.wfile.write(data)
+            else:
+                self.close_connection = True
 
         do_GET = do_POST = handle_one
 
@@ -88,8 +106,11 @@ class ScriptedServer(socketserver.ThreadingTCPServer):
 
 
 class HttpProxy:
+    """`upstream` is an address, or a function such as `http_server` takes."""
+
     def __init__(self, upstream):
-        self.upstream, self.faults, self.requests = urlsplit(upstream).netloc, [], []
+        self.upstream = upstream if callable(upstream) else urlsplit(upstream).netloc
+        self.faults, self.requests = [], []
 
     def __call__(self, method, target, headers, body):
         self.requests.append(f"{method} {target}")
@@ -106,9 +127,11 @@ class HttpProxy:
         return fault.status and (fault.status, fault.headers, json.dumps(error).encode())
 
     def _forward(self, method, target, headers, body):
+        headers = dict(headers) | {"Accept-Encoding": "identity", "Via": "1.1 faults"}
+        if callable(self.upstream):
+            return self.upstream(method, target, headers, body)
         connection = HTTPConnection(self.upstream)
-        added = {"Accept-Encoding": "identity", "Via": "1.1 faults"}
-        connection.request(method, target, body, dict(headers) | added)
+        connection.request(method, target, body, headers)
         with connection.getresponse() as response:
             reply = response.status, {"Content-Type": "application/json"}, response.read()
         connection.close()

@@ -1,8 +1,14 @@
+import asyncio
 import json
 import sqlite3
 from contextlib import closing
 
-from engine.views import item, queue
+from engine.domain.queue import QueueView
+from engine.mail.participants import stamp
+from engine.service.forget import forget_customer
+from engine.views import queue
+from engine.views.reader import open_reader
+from tests import support
 
 ANN = "ann@example.com"
 SECRETS = (b"quokka", b"zwirbel", b"<" + ANN.encode(), b'"' + ANN.encode())
@@ -20,6 +26,13 @@ def mail(vocion, name, sender, body, headers=""):
 def leaks(vocion):
     files = [path for path in (vocion.root / ".vocion").rglob("*") if path.is_file()]
     return [(path.name, s) for path in files for s in SECRETS if s in path.read_bytes().lower()]
+
+
+async def check_that_every_row_opens(root):
+    async with open_reader(root) as reader:
+        keys = [key for view in QueueView for key in await queue.keys(reader, view)]
+        assert keys and set(await queue.rows(reader, keys)) == set(keys)
+        assert len(await queue.items(reader, keys)) == len(keys)
 
 
 def test_no_byte_of_the_customer_is_left_and_everything_else_works(vocion):
@@ -72,11 +85,7 @@ def test_no_byte_of_the_customer_is_left_and_everything_else_works(vocion):
         vocion("reviews", "approve", review["id"], code=1)
     for words in (["stats"], ["runs", "list"], ["audit"], ["apply"]):
         vocion(*words)
-    with closing(sqlite3.connect(vocion.root / ".vocion" / "store.db")) as db:
-        db.row_factory = sqlite3.Row
-        keys = [key for view in queue.VIEWS for key in queue.keys(db, view)]
-        assert keys and set(queue.entries(db, keys)) == set(keys)
-        assert all(item.get(db, key) for key in keys)
+    asyncio.run(check_that_every_row_opens(vocion.root))
 
     vocion("import", mail(vocion, "f", ANN, "Hello again"))
     [new] = vocion.json("reviews", "list")
@@ -90,3 +99,44 @@ def test_an_unclear_customer_erases_nothing(vocion):
     for who in ("", "%", "@example.com", "nn@example.com", "ann@example.co"):
         assert "Nothing is stored" in vocion("tickets", "forget", who, code=2).stderr
     assert vocion.json("tickets", "list") == [ticket]
+
+
+def test_files_in_an_editor_go_with_their_customer(vocion):
+    vocion("import", mail(vocion, "a", ANN, "Quokka"))
+    vocion("import", mail(vocion, "b", "jo@example.com", "Walrus"))
+    for name in ("1.txt", "1.txt~", ".1.txt.swp", ".half-written", "2.txt", ".2.txt.swp"):
+        vocion.write(f".vocion/editing/{name}", "Typed")
+    vocion("tickets", "forget", ANN)
+    assert {file.name for file in vocion.root.glob(".vocion/editing/*")} == {"2.txt", ".2.txt.swp"}
+
+
+def test_stray_mails_and_a_mailboxs_stamps_go_with_their_customer(vocion):
+    store, thread = vocion.root / ".vocion/store.db", "<old@mail.example>"
+    backup = store.read_bytes()
+    for sender in (ANN, "jo@example.com"):
+        [review] = support.take(vocion, support.mail(From=sender, Message_ID=f"<1{sender}>"))
+        vocion("reviews", "approve", review["id"])
+    store.write_bytes(backup)  # It knows neither of the two drafts.
+    vocion("work", "--once")
+    kept = [thread, stamp("member", "jo@example.com", thread)]
+    hers = [stamp(role, ANN, thread) for role in ("customer", "member")]
+    with closing(sqlite3.connect(store, isolation_level=None)) as db:
+        for origin in kept + hers:
+            db.execute("INSERT INTO origins VALUES ('inbox', ?, 'support', 1)", (origin,))
+        assert len(db.execute("SELECT * FROM stray_mails").fetchall()) == 2
+        vocion("tickets", "forget", ANN.upper())
+        strays = db.execute("SELECT in_reply_to FROM stray_mails").fetchall()
+        stamps = db.execute("SELECT origin FROM origins WHERE stamp = 'support'").fetchall()
+    assert strays == [("<1jo@example.com>",)] and sorted(kept) == sorted(s for (s,) in stamps)
+
+
+async def test_unsent_questions_go_with_a_customer_who_has_no_ticket(vocion, engine):
+    await asyncio.to_thread(support.start, vocion, requester_email=ANN)
+    await engine.chat.keep_unsent(None, f"Does {ANN} keep a quokka?")
+    [other] = (
+        r["ticketId"] for r in await asyncio.to_thread(support.take, vocion) if r["ticketId"]
+    )
+    await engine.chat.keep_unsent(other, "Does joann@example.com keep a walrus?")
+    await forget_customer(engine, ANN)
+    assert await engine.chat.unsent(None) == ""
+    assert "walrus" in await engine.chat.unsent(other)

@@ -6,11 +6,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from engine.context import Notice
+from engine.domain.trace import Trace
+from engine.events import Notice
 from engine.service import otlp
-from engine.trace import Trace
-from tests.desk import take
 from tests.fake_model import PAID_MODEL
+from tests.support import take
 
 
 class Receiver(BaseHTTPRequestHandler):
@@ -35,7 +35,7 @@ def collector(monkeypatch):
         server.open.set()
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setattr(otlp, "GOODBYE", 60)
+        monkeypatch.setattr(otlp, "FLUSH_SECONDS", 60)
         yield server
         server.open.set()
         server.shutdown()
@@ -73,7 +73,7 @@ def test_text_is_sent_only_when_asked_for(vocion, collector, monkeypatch):
 
 
 def test_a_collector_that_hangs_stops_no_work(vocion, collector, monkeypatch):
-    monkeypatch.setattr(otlp, "GOODBYE", 0.1)
+    monkeypatch.setattr(otlp, "FLUSH_SECONDS", 0.1)
     collector.open.clear()
     assert len(take(vocion)) == 1
 
@@ -90,13 +90,12 @@ async def test_each_outermost_span_is_sent_once_with_its_error(
     collector, engine, monkeypatch, content, said
 ):
     monkeypatch.setenv(otlp.CONTENT, content)
-    otlp.attach(engine)
-    trace = Trace("v1", None, engine.emit)
+    trace = Trace("v1", None, engine.events.emit)
     with trace.span("agent", "first"):
         pass
     with pytest.raises(ValueError), trace.span("agent", "second"), trace.span("tool", "a.b"):
         raise ValueError("No.")
-    engine.emit(trace)
+    engine.events.emit(trace)
     await engine.exits.aclose()
     assert [(span.name, span.status.message) for span in collector.spans] == [
         ("invoke_agent first", ""),
@@ -109,8 +108,7 @@ async def test_each_outermost_span_is_sent_once_with_its_error(
 async def test_a_missing_extra_is_named(collector, engine, monkeypatch):
     monkeypatch.setitem(sys.modules, "opentelemetry.sdk.trace", None)
     notices = asyncio.Queue()
-    engine.listeners.append(lambda event: isinstance(event, Notice) and notices.put_nowait(event))
-    otlp.attach(engine)
-    with Trace("v1", None, engine.emit).span("agent", "support"):
-        pass
-    assert "[otlp]" in (await notices.get()).text
+    with engine.events.listening(lambda e: isinstance(e, Notice) and notices.put_nowait(e)):
+        with Trace("v1", None, engine.events.emit).span("agent", "support"):
+            pass
+        assert "[otlp]" in (await notices.get()).text

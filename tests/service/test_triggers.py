@@ -5,7 +5,7 @@ from contextlib import closing
 
 import time_machine
 
-from tests.desk import APPROVE, COMMAND, add_workflow
+from tests.support import APPROVE, COMMAND, add_workflow
 
 HOURLY = {"type": "schedule", "cron": "0 * * * *", "input": {"body": "On the hour"}}
 

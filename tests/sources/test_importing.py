@@ -3,6 +3,7 @@ import json
 import pytest
 
 from engine.sources.importing import import_paths
+from engine.views import listings
 
 
 @pytest.mark.parametrize("separator", ",;")
@@ -79,7 +80,8 @@ def test_import_needs_a_lead_unless_there_is_one_agent(vocion):
 
 async def test_a_thousand_tickets_keep_their_ids_and_text(engine, shared):
     file = shared / "tickets.jsonl"
-    assert await import_paths(engine, [file], mapping={}, dates=None) == ({"new": 1000}, [])
-    stored = await engine.store.read(lambda db: dict(db.execute("SELECT id, body FROM tickets")))
+    imported = await import_paths(engine, engine.mailboxes, [file], mapping={}, dates=None)
+    assert imported == ({"new": 1000}, [])
+    stored = {each.id: each.body for each in await listings.tickets(engine.reader)}
     rows = map(json.loads, file.read_text("utf-8").splitlines()[1:])
     assert stored == {row["id"]: row["body"] for row in rows}

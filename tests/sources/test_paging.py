@@ -1,5 +1,6 @@
 """What all service connectors share, seen through one of them."""
 
+import gzip
 import json
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from email.utils import formatdate
 import pytest
 
 from engine.errors import Unavailable, VocionError
-from engine.sources import credentials, http, texts
+from engine.sources import credentials, http
 from engine.sources.connectors.hubspot import SERVICE
 from tests.sources.connectors.test_drive import drive
 from tests.sources.vendor import TOKEN, Raw, Vendor, add_source, connect, find, status, sync
@@ -80,8 +81,15 @@ def test_a_bad_reply_is_an_error_that_leaves_the_index(vocion, vendor, reply, er
     assert status(vocion)["count"] == 3
 
 
+def test_a_compressed_reply_is_unpacked_once(vocion, vendor):
+    packed = Raw(200, gzip.compress(b"An emu."), {"Content-Encoding": "gzip"})
+    vendor.fault = lambda request: packed if "/1/" in request.path else None
+    sync(vocion, "--full")
+    assert find(vocion, "emu")[0]["text"] == "An emu."
+
+
 def test_an_oversized_file_is_a_problem_of_its_own(vocion, vendor):
-    vendor.fault = lambda r: "x" * (texts.MAX_FILE_BYTES + 1) if "/1/" in r.path else None
+    vendor.fault = lambda r: "x" * (http.MAX_FILE_BYTES + 1) if "/1/" in r.path else None
     assert "over 10 MB" in sync(vocion, "--full", code=1)["problems"][0]
 
 

@@ -1,13 +1,15 @@
 import asyncio
 import sqlite3
+from contextlib import closing
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from engine.knowledge.query import expression
 from engine.service.lifecycle import reload
-from engine.sources import passages, terms
-from engine.sources.search import document, search
+from engine.sources import passages
+from engine.store import documents
 from tests.sources.vendor import add_source, find
 
 HANDBOOK = """\
@@ -73,7 +75,7 @@ def test_passages_are_bounded_and_lose_no_text(text):
 def test_any_text_is_a_valid_query(text):
     db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE t USING fts5 (body)")
-    if match := terms.expression(text):
+    if match := expression(text):
         assert db.execute("SELECT * FROM t (?)", (match,)).fetchall() == []
     db.close()
 
@@ -140,6 +142,9 @@ def test_a_disabled_or_removed_source_is_never_found(notes):
         assert bool(notes.json("search", "aardvark")) == enabled
     (notes.root / "sources/far.yaml").unlink()
     assert notes.json("search", "aardvark") == []
+    with closing(sqlite3.connect(notes.root / ".vocion/store.db")) as db:
+        assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+        assert db.execute("SELECT * FROM passage_terms ('aardvark')").fetchall() == []
 
 
 async def test_objects_and_scopes(notes, engine):
@@ -148,15 +153,17 @@ async def test_objects_and_scopes(notes, engine):
     await reload(engine)
 
     async def sources(**scope):
-        return {hit.source for hit in await search(engine, "aardvark", **scope)}
+        return {hit.source for hit in await engine.knowledge.search("aardvark", **scope)}
 
     assert await asyncio.gather(sources(), sources()) == [{"far", "object:animal"}] * 2
     assert await sources(sources=[], object_types=["animal"]) == {"object:animal"}
     assert await sources(sources=["far"], object_types=[]) == {"far"}
     assert await sources(sources=["knowledge"], object_types=[]) == set()
-    assert (await engine.store.read(document, "object:animal", "a1")).title == "Animal: Arthur"
+    assert (
+        await engine.store.read(documents.find, "object:animal", "a1")
+    ).title == "Animal: Arthur"
 
     notes.write("objects/animal/records/all.yaml", "- {id: b1, name: Bert, species: bittern}\n")
     await reload(engine)
     assert await sources(sources=[]) == set()
-    assert await engine.store.read(document, "object:animal", "a1") is None
+    assert await engine.store.read(documents.find, "object:animal", "a1") is None

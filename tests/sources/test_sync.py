@@ -6,13 +6,10 @@ import pytest
 import time_machine
 from filelock import FileLock
 
-from engine.context import Notice
 from engine.errors import Unavailable
+from engine.events import Notice
 from engine.service.lifecycle import reload
-from engine.sources import freshness, http
-from engine.sources import sync as syncing
-from engine.sources.search import search
-from engine.views.sources import listing
+from engine.sources import http
 from tests.sources.connectors.test_google_calendar import calendar
 from tests.sources.vendor import TOKEN, Raw, Vendor, add_source, find, sync
 
@@ -35,7 +32,7 @@ async def add(engine, vocion, kind="google-calendar", config=None, **keys):
 
 async def due(engine, later=0):
     with time_machine.travel(time.time() + later):
-        return (await syncing.sync_due(engine, poll=True)).get("far")
+        return (await engine.syncs.sync_due(poll=True)).get("far")
 
 
 def test_one_failing_source_stops_no_other(vocion, vendor):
@@ -85,7 +82,7 @@ async def test_a_service_syncs_on_its_schedule_and_finds_deletions_daily(engine,
 
 async def test_a_long_retry_after_is_honoured_and_told_once(engine, vocion, vendor):
     events = []
-    engine.listeners.append(events.append)
+    engine.exits.enter_context(engine.events.listening(events.append))
     await add(engine, vocion, schedule="* * * * *")
     vendor.fault = lambda _: Raw(429, headers={"Retry-After": "3600"})
     assert (await due(engine)).error
@@ -98,11 +95,11 @@ async def test_a_slow_service_keeps_no_dropped_file_waiting(engine, vocion, vend
     release = threading.Event()
     vendor.fault = lambda _: release.wait(30) and None
     await add(engine, vocion, schedule="0 * * * *")
-    await syncing.sync_due(engine)
+    await engine.syncs.sync_due()
     vocion.write("inbox/a.txt", "From: jo@example.com\nSubject: Late\n\nWhere is it?")
-    assert (await syncing.sync_due(engine))["inbox"].fates == {"new": 1}
+    assert (await engine.syncs.sync_due())["inbox"].fates == {"new": 1}
     release.set()
-    while not await search(engine, "aardvark"):
+    while not await engine.knowledge.search("aardvark"):
         await asyncio.sleep(0.02)
 
 
@@ -110,36 +107,36 @@ async def test_a_source_removed_during_its_sync_leaves_nothing(engine, vocion, v
     release = threading.Event()
     vendor.fault = lambda _: release.wait(30) and None
     await add(engine, vocion)
-    running = asyncio.create_task(syncing.sync(engine, ["far"]))
+    running = asyncio.create_task(engine.syncs.sync(["far"]))
     while not vendor.requests:
         await asyncio.sleep(0.01)
     (vocion.root / "sources/far.yaml").unlink()
     await reload(engine)
-    await syncing.sync_due(engine)
+    await engine.syncs.sync_due()
     release.set()
     assert "removed" in (await running)["far"].error
     await add(engine, vocion)
-    await syncing.sync_due(engine)
-    assert {s["slug"]: s["count"] for s in await engine.store.read(listing)}["far"] == 0
+    await engine.syncs.sync_due()
+    assert {each.slug: each.count for each in await engine.syncs.listing()}["far"] == 0
 
 
 async def test_the_demo_contacts_nothing(engine, vocion, vendor):
     engine.demo = True
     await add(engine, vocion, schedule="* * * * *")
     assert await due(engine) is None
-    assert "demo" in (await syncing.sync(engine, ["far"]))["far"].error
+    assert "demo" in (await engine.syncs.sync(["far"]))["far"].error
     assert vendor.requests == []
 
 
 async def test_another_process_at_work_holds_up_a_sync_but_no_search(engine, monkeypatch):
-    monkeypatch.setattr(syncing, "LOCK_SECONDS", 0)
+    monkeypatch.setattr("engine.sources.sync.LOCK_SECONDS", 0)
     with FileLock(engine.store.folder / "work.lock"):
-        assert "Another vocion process" in (await syncing.sync(engine, ["inbox"]))["inbox"].error
-        assert await search(engine, "refund")
+        assert "Another vocion process" in (await engine.syncs.sync(["inbox"]))["inbox"].error
+        assert await engine.knowledge.search("refund")
 
 
 async def test_no_reply_goes_out_while_the_mailbox_cannot_be_checked(engine, vocion):
-    await freshness.catch_up(engine)
+    await engine.mail_checks.catch_up()
     await add(engine, vocion, "gmail", inbox="support")
     with pytest.raises(Unavailable, match=r"Cannot check far.*connect"):
-        await freshness.catch_up(engine)
+        await engine.mail_checks.catch_up()

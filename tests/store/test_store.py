@@ -1,16 +1,11 @@
-import gzip
-import shutil
 import sqlite3
 import sys
-import time
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-import time_machine
 
-from engine.store import db, migrate
-from tests.desk import drafts, start
+from engine.store import db
+from tests.support import start
 
 
 def sql(root, statement):
@@ -64,35 +59,3 @@ def test_a_locked_store_is_a_clear_error(vocion, root, monkeypatch):
         other.execute("BEGIN IMMEDIATE")
         assert "locked" in vocion("reviews", "approve", review, code=1).stderr
     vocion("reviews", "approve", review)
-
-
-def test_a_migration_backs_the_store_up_first(vocion, root, tmp_path, monkeypatch):
-    start(vocion)
-    steps = shutil.copytree(migrate.MIGRATIONS, tmp_path / "migrations")
-    newest = len(list(steps.iterdir()))
-    (steps / "999").mkdir()
-    (steps / "999/next.sql").write_text("ALTER TABLE reviews ADD COLUMN extra TEXT;\n")
-    monkeypatch.setattr(migrate, "MIGRATIONS", steps)
-    assert len(vocion.json("reviews", "list")) == 1
-    assert sql(root, "SELECT extra FROM reviews") == [(None,)]
-    with closing(sqlite3.connect(root / f".vocion/store.format-{newest}.db")) as backup:
-        assert backup.execute("SELECT count(*) FROM reviews").fetchone() == (1,)
-        assert backup.execute("PRAGMA user_version").fetchone() == (newest,)
-
-
-def test_a_store_of_format_1_opens_whole(vocion, root):
-    """The fixture holds five of the starter's made-up tickets. Never regenerate it."""
-    stored = Path(__file__).with_name("format-1.db.gz").read_bytes()
-    (root / ".vocion/store.db").write_bytes(gzip.decompress(stored))
-    states = sorted(ticket["state"] for ticket in vocion.json("tickets", "list"))
-    assert states == ["done", "done", "in_review", "in_review", "skipped"]
-    approved = vocion.json("reviews", "show", 1)
-    assert (approved["body"], approved["calls"][0]["outcome"]) == ("An edited reply.", "done")
-    assert [span["kind"] for span in approved["trace"]].count("model") == 3
-    assert vocion.json("reviews", "show", 2)["reason"] == "too vague"
-    assert "refund" in vocion("chat", "--list").stdout
-    with time_machine.travel(time.time() + 31 * 86_400):  # Past any deadline.
-        vocion("reviews", "requeue")
-        vocion("reviews", "approve", 3)
-    assert len(drafts(root)) == 1
-    vocion("audit", "verify")

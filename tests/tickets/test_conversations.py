@@ -1,4 +1,4 @@
-from tests.desk import APPROVE, add_workflow, drafts, mail, send, take
+from tests.support import APPROVE, add_workflow, drafts, mail, send, take
 
 LATER = {"Date": "Tue, 03 Nov 2026 10:00:00 +0000", "Message_ID": "<b@example.com>"}
 FOLLOW_UP = mail("My order has still not arrived.", In_Reply_To="<a@example.com>", **LATER)

@@ -2,15 +2,27 @@ import os
 
 import pytest
 
-from engine.workspace import tree
+from engine.errors import Conflict
+from engine.workspace import scaffold
 from engine.workspace.documents import frontmatter
 from engine.workspace.loader import build, load
-from tests.workspace.desk import AGENT, FILES, FLOW, SKILL, add, good, source, swap, write
+from tests.workspace.minimal import (
+    AGENT,
+    FILES,
+    FLOW,
+    SKILL,
+    add,
+    good,
+    only_problem,
+    source,
+    swap,
+    write,
+)
 
 
 @pytest.fixture
-def desk(tmp_path):
-    return write(tmp_path / "desk")
+def acme(tmp_path):
+    return write(tmp_path / "acme")
 
 
 @pytest.mark.parametrize(
@@ -91,7 +103,17 @@ def test_records_fit_a_schema_of_fields():
     ]
 
 
-def test_the_version_holds_definitions_and_knowledge_but_no_tickets(desk):
+@pytest.mark.parametrize("key", ["seats", "seat count", "seat-count"])
+def test_a_record_is_faulted_at_the_line_of_its_key(key):
+    schema = f"{{properties: {{{key}: {{type: number}}}}}}"
+    changes = {
+        "objects/c/type.yaml": f"slug: client\nlabel: Client\nschema: {schema}",
+        "objects/c/records/ada.yaml": f"name: Ada\n{key}: many",
+    }
+    assert only_problem(changes).startswith("objects/c/records/ada.yaml:2: ")
+
+
+def test_the_version_holds_definitions_and_knowledge_but_no_tickets(acme):
     held = (
         source("docs", "{directory: .}")
         | source("mail", "{directory: ./docs/in/}", "inbox: helper")
@@ -100,38 +122,47 @@ def test_the_version_holds_definitions_and_knowledge_but_no_tickets(desk):
     )
     others = ["docs/in/t.md", "docs/dump.txt", "samples/s.md", ".vocion/x.md", "docs/.#a.md"]
     others += [f"{SKILL}~", f"{SKILL}___jb_tmp___", "agents/.helper.yaml.swp", "docs/a.png"]
-    workspace, problems = load(write(desk, held | dict.fromkeys(others, "x")))
+    workspace, problems = load(write(acme, held | dict.fromkeys(others, "x")))
     assert problems == []
     assert set(workspace.files) == {*FILES, *held}
     assert workspace.knowledge == {"docs": ("docs/a.MD", SKILL)}
     assert build(workspace.files)[0].version == workspace.version
-    (desk / "docs/a.MD").write_text("y")
-    assert load(desk)[0].version != workspace.version
+    (acme / "docs/a.MD").write_text("y")
+    assert load(acme)[0].version != workspace.version
 
 
-def test_an_edit_of_equal_length_in_the_same_tick_is_seen(desk, monkeypatch):
-    coarse = os.stat(desk / SKILL).st_mtime_ns  # noqa: PTH116
-    monkeypatch.setattr(tree, "stamp", lambda status: (coarse, coarse, status.st_size, 1))
-    load(desk)
-    write(desk, swap(SKILL, "brief", "terse"))
-    assert load(desk)[0].skills["draft_reply"].body == "Be terse."
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"workspace.yaml": "[broken", "agents/p.yaml": "slug: proposal-writer\nextends: core"},
+        add("workspace.yaml", "extends: core\nuse: all") | {"teams/t.yaml": "[broken"},
+    ],
+)
+def test_a_new_agent_takes_no_slug_that_a_broken_workspace_has(acme, changes):
+    with pytest.raises(Conflict, match="is in the way"):
+        scaffold.new(write(acme, changes), "agent", "proposal-writer")
 
 
-def test_an_edit_that_keeps_an_old_modification_time_is_seen(desk, monkeypatch):
-    monkeypatch.setattr(tree, "TICK_NS", -(10**9))  # Trust every stamp.
-    os.utime(desk / SKILL, (1, 1))
-    load(desk)
-    (desk / "new").write_text(FILES[SKILL].replace("brief", "terse"))
-    os.utime(desk / "new", (1, 1))
-    (desk / "new").replace(desk / SKILL)
-    assert load(desk)[0].skills["draft_reply"].body == "Be terse."
+def test_an_edit_of_equal_length_in_the_same_tick_is_seen(acme):
+    load(acme)
+    write(acme, swap(SKILL, "brief", "terse"))
+    assert load(acme)[0].skills["draft_reply"].body == "Be terse."
+
+
+def test_an_edit_that_keeps_an_old_modification_time_is_seen(acme):
+    os.utime(acme / SKILL, (1, 1))
+    load(acme)
+    (acme / "new").write_text(FILES[SKILL].replace("brief", "terse"))
+    os.utime(acme / "new", (1, 1))
+    (acme / "new").replace(acme / SKILL)
+    assert load(acme)[0].skills["draft_reply"].body == "Be terse."
 
 
 @pytest.mark.parametrize(
     "link, target, changes",
     [
         ("agents/p.md", "outside/a.md", add(AGENT, "systemPromptFile: p.md")),
-        ("agents/p.md", "desk/.env", add(AGENT, "systemPromptFile: p.md")),
+        ("agents/p.md", "acme/.env", add(AGENT, "systemPromptFile: p.md")),
         ("shared", "outside", add(AGENT, "systemPromptFile: ../shared/a.md")),
         ("skills/draft/a.md", "outside/a.md", {}),
         ("playbooks", "outside", {}),
@@ -140,23 +171,23 @@ def test_an_edit_that_keeps_an_old_modification_time_is_seen(desk, monkeypatch):
         ("docs/b", "outside", source("docs", "{directory: docs}") | {"docs/a.md": "x"}),
     ],
 )
-def test_a_link_that_leaves_is_one_error(desk, tmp_path, link, target, changes):
+def test_a_link_that_leaves_is_one_error(acme, tmp_path, link, target, changes):
     (tmp_path / "outside").mkdir()
     (tmp_path / "outside/a.md").write_text("private")
-    write(desk, changes | {".env": "private"})
-    (desk / link).symlink_to(tmp_path / target)
-    workspace, problems = load(desk)
+    write(acme, changes | {".env": "private"})
+    (acme / link).symlink_to(tmp_path / target)
+    workspace, problems = load(acme)
     assert workspace is None
     assert ["leaves the workspace" in problem.message for problem in problems] == [True]
 
 
-def test_links_within_are_followed_and_loops_end(desk):
-    write(desk, {"shared/tone.md": "Kind."})
-    (desk / "skills/draft/shared").symlink_to(desk / "shared")
-    (desk / "shared/again").symlink_to(desk / "shared")
-    (desk / "skills/draft/up").symlink_to(desk / "skills")
-    (desk / "skills/draft/self").symlink_to("self")
-    assert load(desk)[0].skills["draft_reply"].resource_texts == {"shared/tone.md": "Kind."}
+def test_links_within_are_followed_and_loops_end(acme):
+    write(acme, {"shared/tone.md": "Kind."})
+    (acme / "skills/draft/shared").symlink_to(acme / "shared")
+    (acme / "shared/again").symlink_to(acme / "shared")
+    (acme / "skills/draft/up").symlink_to(acme / "skills")
+    (acme / "skills/draft/self").symlink_to("self")
+    assert load(acme)[0].skills["draft_reply"].resource_texts == {"shared/tone.md": "Kind."}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.workspace.loader import build
-from tests.workspace.desk import AGENT, FILES, MANIFEST, SKILL, add, good, only_problem
+from tests.workspace.minimal import AGENT, FILES, MANIFEST, SKILL, add, good, only_problem
 
 WRITER = "slug: proposal-writer\nextends: core\n"
 REVIEW = "slug: proposal_review\nextends: core\n"

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.workspace.documents import Document
+from engine.workspace.documents import ParsedFile
 from engine.workspace.loader import build
-from tests.workspace.desk import (
+from tests.workspace.minimal import (
     AGENT,
     FILES,
     FLOW,
@@ -194,7 +194,7 @@ def places(value):
 @given(st.data())
 def test_any_value_anywhere_loads_or_is_explained(data):
     path = data.draw(st.sampled_from([path for path in EVERY_KIND if path.endswith(".yaml")]))
-    value = Document(path, EVERY_KIND[path]).value
+    value = ParsedFile(path, EVERY_KIND[path]).value
     parent, key = data.draw(st.sampled_from(list(places(value))))
     parent[key] = data.draw(st.sampled_from(ODD))
     workspace, problems = build(EVERY_KIND | {path: json.dumps(value).encode()})

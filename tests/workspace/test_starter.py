@@ -15,14 +15,14 @@ def test_init_writes_a_clean_workspace_with_no_tickets(vocion):
 
 @pytest.mark.parametrize("name", ['Bo\'s "Bikes": #1', "no", "- {{x}} \\n", "Café 🚲", "123"])
 def test_any_name_reaches_the_manifest_as_typed(tmp_path, name):
-    Cli(tmp_path)("init", tmp_path / "desk", "--name", name)
-    manifest = yaml.safe_load((tmp_path / "desk/workspace.yaml").read_bytes())
+    Cli(tmp_path)("init", tmp_path / "acme", "--name", name)
+    manifest = yaml.safe_load((tmp_path / "acme/workspace.yaml").read_bytes())
     assert manifest["name"] == manifest["mail"]["signature"] == name
 
 
 @pytest.mark.parametrize("path", ["policy.yaml", "workspace.yml", "knowledge/orders.md", "inbox"])
 def test_init_writes_nothing_where_a_file_is_in_the_way(tmp_path, path):
-    vocion = Cli(tmp_path / "desk")
+    vocion = Cli(tmp_path / "acme")
     mine = vocion.write(path, "mine")
     assert "already exists" in vocion("init", vocion.root, code=2).stderr
     assert [file for file in vocion.root.rglob("*") if file.is_file()] == [mine]
@@ -53,7 +53,7 @@ def test_made_up_knowledge_is_known_until_it_is_rewritten(vocion):
 
 
 def test_the_command_that_init_suggests_survives_a_space(tmp_path):
-    folder = tmp_path / "my desk"
+    folder = tmp_path / "my acme"
     assert f'vocion -w "{folder}"' in Cli(folder)("init", folder).stdout
 
 

@@ -8,7 +8,7 @@ import watchfiles
 from engine.workspace import watcher
 from engine.workspace.git import head_commit
 from engine.workspace.loader import load
-from tests.workspace.desk import FILES, SKILL, swap, write
+from tests.workspace.minimal import FILES, SKILL, swap, write
 
 
 @asynccontextmanager
@@ -81,7 +81,7 @@ async def test_a_file_system_without_events(tmp_path, monkeypatch, events):
 
 
 async def test_a_ticket_is_reported_but_state_and_editor_files_are_not(tmp_path):
-    root = write(tmp_path / ".hidden" / "desk", {".vocion/db": "", "inbox/.keep": ""})
+    root = write(tmp_path / ".hidden" / "acme", {".vocion/db": "", "inbox/.keep": ""})
     async with watching(root) as seen:
         for name in (".vocion/db", "skills/draft/.SKILL.md.swp", "skills/draft/4913"):
             (root / name).write_text("x")

@@ -1,6 +1,7 @@
 """The ASGI application: the bearer token, the size limit, and errors in one shape."""
 
 import secrets
+from collections.abc import AsyncIterator
 from importlib.metadata import version
 from typing import Annotated
 
@@ -10,12 +11,13 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
 
-from engine.context import Engine
+from engine import log
 from engine.errors import BadInput, Conflict, NotFound, Stale, Unavailable, VocionError
-from engine.text import Json, visible
-from engine.workflows.plans import NotActive
+from engine.runs.plans import NotActive
+from engine.service.engine import Engine
+from engine.text import visible
+from vocion_tui.api.models import ErrorDetail, ErrorResponse, InvalidField
 from vocion_tui.api.routes import router
-from vocion_tui.api.shapes import Failure
 
 MAX_BODY_BYTES = 4 * 2**20
 ERRORS: dict[type[VocionError], tuple[int, str]] = {
@@ -27,7 +29,13 @@ ERRORS: dict[type[VocionError], tuple[int, str]] = {
     Unavailable: (503, "UNAVAILABLE"),
     VocionError: (502, "FAILED"),
 }
-CODES = {401: "UNAUTHORIZED", 404: "NOT_FOUND", 405: "METHOD_NOT_ALLOWED", 413: "TOO_LARGE"}
+CODES = {
+    401: "UNAUTHORIZED",
+    404: "NOT_FOUND",
+    405: "METHOD_NOT_ALLOWED",
+    413: "TOO_LARGE",
+    500: "INTERNAL",
+}
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
@@ -55,19 +63,35 @@ def make_app(engine: Engine, token: str) -> FastAPI:
     app.include_router(
         router,
         prefix="/api/v1",
-        dependencies=[Depends(authorize)],
-        responses={"4XX": {"model": Failure}},
+        dependencies=[Depends(authorize), Depends(_log_crashes)],
+        responses={"4XX": {"model": ErrorResponse}},
     )
     return app
 
 
+async def _log_crashes(request: Request) -> AsyncIterator[None]:
+    """An unexpected error goes to the log, and not to the server's output as a traceback."""
+    try:
+        yield
+    except (VocionError, RequestValidationError, HTTPException):
+        raise
+    except Exception as error:
+        log.failed("api", error)
+        file = log.path(request.app.state.engine.root)
+        raise HTTPException(500, f"An unexpected error. The details are in {file}.") from error
+
+
 def _failure(
-    request: Request, status: int, code: str, message: str, details: list[Json] | None = None
+    request: Request,
+    status: int,
+    code: str,
+    message: str,
+    details: list[InvalidField] | None = None,
 ) -> JSONResponse:
     if status == 400 and request.url.path.startswith("/api/v1/workflows/"):
         code = "INVALID_BODY"
-    error = {"code": code, "message": visible(message), "details": details}
-    return JSONResponse({"error": error}, status)
+    error = ErrorDetail(code=code, message=visible(message), details=details)
+    return JSONResponse(ErrorResponse(error=error).model_dump(), status)
 
 
 async def _refused(request: Request, error: VocionError) -> JSONResponse:
@@ -79,10 +103,9 @@ async def _invalid(request: Request, error: RequestValidationError) -> JSONRespo
     details = []
     for each in error.errors():
         path = [] if each["type"] == "json_invalid" else each["loc"][1:]
-        details.append(
-            {"field": visible(".".join(map(str, path))) or "body", "message": each["msg"]}
-        )
-    message = "; ".join("{field}: {message}".format_map(each) for each in details)
+        field = visible(".".join(map(str, path))) or "body"
+        details.append(InvalidField(field=field, message=each["msg"]))
+    message = "; ".join(f"{each.field}: {each.message}" for each in details)
     return _failure(request, 400, "VALIDATION_FAILED", message, details)
 
 

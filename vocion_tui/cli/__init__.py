@@ -1,17 +1,16 @@
 """The `vocion` command. A command's module is imported only when that command runs."""
 
-import gc
 import io
 import sys
 from importlib import import_module
 from pathlib import Path
 
 import click
+from click.exceptions import Abort, ClickException, Exit
 
 from engine.errors import BadInput, VocionError
 from engine.text import one_line, visible
 
-# Command → the module in this package that defines it.
 COMMANDS = {
     "demo": "start",
     "init": "start",
@@ -36,32 +35,39 @@ COMMANDS = {
     "replay": "replay",
     "learn": "learn",
     "versions": "versions",
-    "new": "scaffold",
-    "schema": "scaffold",
-    "serve": "serve",
-    "completion": "completion",
+    "new": "check",
+    "schema": "check",
+    "serve": "work",
+    "completion": "start",
 }
 
 
-def command_in(module: str, name: str) -> click.Command:
-    defined = vars(import_module(module)).values()
-    return next(each for each in defined if isinstance(each, click.Command) and each.name == name)
+class Crashed(Exception):
+    """An unexpected error, which is now in the log. `main` prints this message in its place."""
 
 
-class Vocion(click.Group):
+class LazyGroup(click.Group):
+    modules: dict[str, str]  # Command → the module that defines it, in the group's own package.
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(self.modules)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in self.modules:
             return None
-        return command_in(f"{__name__}.{COMMANDS[cmd_name]}", cmd_name)
+        defined = vars(import_module(f".{self.modules[cmd_name]}", self.__module__)).values()
+        commands = (each for each in defined if isinstance(each, click.Command))
+        return next(each for each in commands if each.name == cmd_name)
+
+
+class Vocion(LazyGroup):
+    modules = COMMANDS
 
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly on this one, as `vocion audit | head` needs.
+        except (ClickException, Abort, Exit, EOFError, BrokenPipeError):
+            raise  # click handles these, and the last one quietly, as `audit | head` needs.
         except (VocionError, OSError) as error:
             click.echo(f"vocion: {visible(str(error))}", err=True)
             ctx.exit(2 if isinstance(error, BadInput) else 1)
@@ -69,6 +75,15 @@ class Vocion(click.Group):
             text = one_line(error.object, 60)
             click.echo(f"vocion: {text} is not valid text. Give it as UTF-8.", err=True)
             ctx.exit(2)
+        except Exception as error:
+            from engine import log
+            from vocion_tui.cli.common import root
+
+            try:
+                folder = root()
+            except Exception:
+                folder = None
+            raise Crashed(log.crashed(folder, error)) from error
 
 
 @click.group(
@@ -95,7 +110,7 @@ def vocion(ctx: click.Context, workspace: Path | None, model: str | None) -> Non
 
 
 def _set_up_streams() -> None:
-    """Pipes and files carry UTF-8, also on Windows. A terminal spells out what it cannot show."""
+    """Pipes and files carry UTF-8, also on Windows. A terminal escapes what it cannot show."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"
@@ -105,5 +120,7 @@ def _set_up_streams() -> None:
 
 def main() -> None:
     _set_up_streams()
-    gc.set_threshold(50_000, 20, 100)  # Imports make many objects and little garbage.
-    vocion(prog_name="vocion")
+    try:
+        vocion(prog_name="vocion")
+    except Crashed as crash:
+        sys.exit(str(crash))

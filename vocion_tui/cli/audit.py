@@ -6,17 +6,22 @@ import io
 import json
 import re
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
 import click
 
-from engine.store.db import Store
-from engine.text import Json, dumps, one_line, plural, visible
-from engine.views import audit as log
-from vocion_tui.cli.common import json_option, query, root, show, show_json, tell
+from engine.domain.audit import AuditFilter, AuditRow
+from engine.text import dumps, iso, one_line, plural, visible
+from engine.views import audit as views
+from engine.views.reader import open_reader
+from vocion_tui.cli.common import query, root
+from vocion_tui.cli.output import json_option, show, show_json, tell
 
+# The fields of an `AuditRow`, as JSON and CSV name them.
+COLUMNS = ("seq", "at", "event", "actor", "via", "reviewId", "ticketId", "data", "note", "hash")
 # A spreadsheet runs a cell that starts with one of these, and some split cells at `;` or a tab.
 FORMULA = re.compile(r'(?:^|(?<=[;\t\n]))(?=[\s"]{0,99}[=+\-@＝＋－＠]|[\s"]{100})')
 
@@ -49,7 +54,7 @@ def audit(ctx: click.Context, /, form: str, follow: bool, **wanted: Any) -> None
     """Read, export, follow or verify the audit log."""
     if ctx.invoked_subcommand is None:
         with suppress(*[KeyboardInterrupt] if follow else []):
-            asyncio.run(_print(log.Filter(**wanted), form, follow))
+            asyncio.run(_print(AuditFilter(**wanted), form, follow))
 
 
 @audit.command()
@@ -57,10 +62,9 @@ def audit(ctx: click.Context, /, form: str, follow: bool, **wanted: Any) -> None
 @json_option
 def verify(head: str | None, as_json: bool) -> None:
     """Look for altered or removed rows. Exit 1 if there are any."""
-    check = query(log.verify, head and head.strip().lower())
+    check = query(views.verify, head and head.strip().lower())
     if as_json:
-        facts = {"rows": check.rows, "head": check.head, "faults": check.faults}
-        show_json({"ok": not check.faults} | facts)
+        show_json({"ok": not check.faults} | check._asdict())
     elif check.faults:
         show("\n".join([*check.faults, "The audit log is not intact. Compare it with a backup."]))
     else:
@@ -69,43 +73,49 @@ def verify(head: str | None, as_json: bool) -> None:
         raise click.exceptions.Exit(1)
 
 
-async def _print(wanted: log.Filter, form: str, follow: bool) -> None:
-    async with Store(root()) as store:
+async def _print(wanted: AuditFilter, form: str, follow: bool) -> None:
+    async with open_reader(root()) as reader:
         if form == "csv":
-            _write_csv([dict(zip(log.COLUMNS, log.COLUMNS, strict=True))])
-        after, mark = 0, await store.changed()
-        while True:
-            rows = await store.read(log.page, wanted, after)
-            if not rows and not follow:
-                break
+            _write_csv([COLUMNS])
+        after, mark = 0, await reader.changed()
+        while (rows := await views.page(reader, wanted, after)) or follow:
             if not rows:
-                mark = await store.changed(mark)
+                mark = await reader.changed(mark)
                 continue
-            after = rows[-1]["seq"]
+            after = rows[-1].seq
             if form == "csv":
-                _write_csv(rows)
+                _write_csv(map(_values, rows))
             else:
-                click.echo("\n".join(map(json.dumps if form == "jsonl" else _line, rows)))
+                click.echo("\n".join(map(_json_line if form == "jsonl" else _text_line, rows)))
     if form == "text" and not after:
         tell("No audit row matches.")
 
 
-def _line(row: Json) -> str:
-    about = [f"{name} {row[f'{name}Id']}" for name in ("review", "ticket") if row[f"{name}Id"]]
+def _values(row: AuditRow) -> tuple[object, ...]:
+    return (row.seq, iso(row.at), *row[2:])
+
+
+def _json_line(row: AuditRow) -> str:
+    return json.dumps(dict(zip(COLUMNS, _values(row), strict=True)))
+
+
+def _text_line(row: AuditRow) -> str:
+    ids = {"review": row.review_id, "ticket": row.ticket_id}
+    about = [f"{name} {id}" for name, id in ids.items() if id]
     facts = [
         f"{key}={value[:7] if re.fullmatch('[0-9a-f]{40,}', str(value)) else value}"
-        for key, value in row["data"].items()
+        for key, value in row.data.items()
         if value not in (None, "", [])
     ]
-    note = "(note erased)" if row["note"] is None else row["note"]
+    note = "(note erased)" if row.note is None else row.note
     details = one_line(" ".join([*about, *facts, note]), 300)
-    who = one_line(f"{row['actor']} ({row['via']})")
-    return f"{row['seq']:>5}  {row['at']}  {one_line(row['event']):<18}  {who}  {details}"
+    who = one_line(f"{row.actor} ({row.via})")
+    return f"{row.seq:>5}  {iso(row.at)}  {one_line(row.event):<18}  {who}  {details}"
 
 
-def _write_csv(rows: list[Json]) -> None:
+def _write_csv(rows: Iterable[Iterable[object]]) -> None:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row.values()) for row in rows)
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
     click.echo(text.getvalue().encode(), nl=False)
 
 

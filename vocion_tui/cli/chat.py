@@ -5,22 +5,24 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from threading import current_thread, main_thread
 from typing import Any
 
 import click
 
-from engine.agents import chat as chats
 from engine.agents.missions import run_mission
-from engine.agents.models import Models
 from engine.agents.wiring import working_agent
-from engine.context import Engine
+from engine.domain.chat import Citation, Turn
+from engine.domain.flag import Flag
 from engine.errors import BadInput, VocionError
-from engine.text import Json, one_line, visible
+from engine.service.engine import Engine
+from engine.text import iso, one_line, visible
 from engine.views import chat as views
-from engine.views import reviews
-from vocion_tui.cli.common import json_option, show, show_json, show_table, tell, with_engine
+from vocion_tui import json_shapes
+from vocion_tui.cli.common import with_engine
+from vocion_tui.cli.output import json_option, show, show_json, show_table, tell
+from vocion_tui.json_shapes import camel_case
 
 HELP = "/open N shows a citation. /up and /down [NOTE] rate the answer. /quit or ctrl+d leaves."
 
@@ -48,19 +50,20 @@ async def chat(
     /down [NOTE] rates it. They work with -m too.
     """
     if listing:
-        rows = await engine.store.read(views.conversations)
-        header = ("id", "agent", "ticket", "title", "turns", "updated")
+        found = await views.conversations(engine.reader)
         if as_json:
-            return show_json(rows)
-        return show_table(header, (list(row.values()) for row in rows), "No conversations yet.")
-    earlier = [] if resume is None else await engine.store.read(views.turns, resume)
-    session = Session(engine, agent, ticket, resume, as_json)
+            return show_json([camel_case(each._asdict()) for each in found])
+        rows = ((*each[:-1], iso(each.updated_at)) for each in found)
+        header = ("id", "agent", "ticket", "title", "turns", "updated")
+        return show_table(header, rows, "No conversations yet.")
+    earlier = [] if resume is None else await views.turns(engine.reader, resume)
+    session = ChatSession(engine, agent, ticket, resume, as_json)
     if message is not None:
         return await session.take(message)
-    if agent:  # Before a question is typed in vain.
+    if agent:  # A wrong name is refused now, before a question is typed in vain.
         working_agent(engine.workspace, agent)
     for turn in earlier:
-        show_json(turn) if as_json else show(f"> {turn['question']}\n{turn['answer']}\n")
+        _show_turn_json(turn) if as_json else show(f"> {turn.question}\n{turn.answer}\n")
     return await session.converse()
 
 
@@ -71,16 +74,16 @@ async def chat(
 @with_engine()
 async def mission(engine: Engine, slug: str, prompt: str, as_json: bool) -> None:
     """Run a mission now. Its report waits as a review."""
-    run = await run_mission(engine, slug, prompt=prompt)
+    run = await run_mission(engine.toolkit, slug, prompt=prompt)
     if as_json:
-        return show_json(reviews.describe(run))
+        return show_json(json_shapes.run(run))
     show(run.plan.input["body"])
     _tell_flags(run.plan.flags)
     return tell(f"The report waits as review {run.progress.review_id}.")
 
 
 @dataclass
-class Session:
+class ChatSession:
     engine: Engine
     agent: str | None
     ticket: str | None
@@ -91,7 +94,7 @@ class Session:
     async def converse(self) -> None:
         at_terminal = sys.stdin.isatty()
         if at_terminal:
-            tell(f"{self.engine.part(Models).label()}. {HELP} ctrl+c stops an answer.")
+            tell(f"{self.engine.models.label()}. {HELP} ctrl+c stops an answer.")
         while (line := _read_line(at_terminal)) not in (None, "/quit"):
             try:
                 if line:
@@ -105,30 +108,33 @@ class Session:
         word, _, rest = line.strip().partition(" ")
         if word in ("/up", "/down"):
             turn_id = await self._last_answer()
-            await chats.rate(self.engine, turn_id, 1 if word == "/up" else -1, rest)
+            await self.engine.chat.rate(turn_id, 1 if word == "/up" else -1, rest)
             tell(f"Rated {word[1:]}.")
         elif word == "/open" and (number := rest.strip(" []")).isdecimal() and len(number) < 4:
-            cited = await self.engine.store.read(
-                views.citation, await self._last_answer(), int(number)
-            )
-            show_json(cited) if self.as_json else _show_citation(cited)
+            turn_id = await self._last_answer()
+            cited, whole = await views.citation(self.engine.reader, turn_id, int(number))
+            if self.as_json:
+                show_json(asdict(cited) | {"whole": whole})
+            else:
+                _show_citation(cited, whole)
         elif word.startswith("/") and word[1:].isalpha():
             raise BadInput(HELP)
         else:
             await self._ask(line)
 
     async def _last_answer(self) -> int:
-        """Of this conversation, else of the latest one."""
-        read = self.engine.store.read
-        latest = [each["id"] for each in await read(views.conversations)]
+        """The id of the last turn of this conversation, else of the latest one."""
+        latest = await views.conversations(self.engine.reader)
         if not latest:
             raise BadInput("There is no answer yet. Ask something first.")
-        return int((await read(views.turns, self.conversation or latest[0]))[-1]["id"])
+        return (await views.turns(self.engine.reader, self.conversation or latest[0].id))[-1].id
 
     async def _ask(self, text: str) -> None:
-        asked = self.engine, self.conversation, self.agent, text
+        asked = self.conversation, self.agent, text
         task = asyncio.create_task(
-            chats.send(*asked, ticket_id=self.ticket, on_begin=self._began, on_text=self._print)
+            self.engine.chat.send(
+                *asked, ticket_id=self.ticket, on_begin=self._began, on_text=self._print
+            )
         )
         with _on_interrupt(lambda *_: task.get_loop().call_soon_threadsafe(task.cancel)):
             await asyncio.wait([task])
@@ -139,13 +145,13 @@ class Session:
             raise VocionError("Stopped.")
         turn = task.result()
         if self.as_json:
-            return show_json(turn)
-        if lines := [_source(each) for each in turn["citations"]]:
+            return _show_turn_json(turn)
+        if lines := [_source(each) for each in turn.citations]:
             show("\n".join(["", *lines]))
-        for action in turn["actions"]:
-            review = f" as review {action['reviewId']}" if action.get("reviewId") else ""
-            tell(f"{action['name']}: {action['state']}{review}")
-        return _tell_flags(turn["flags"])
+        for report in turn.reports:
+            review = f" as review {report.review_id}" if report.review_id else ""
+            tell(f"{report.name}: {report.state}{review}")
+        return _tell_flags(turn.flags)
 
     def _began(self, conversation: int) -> None:
         self.conversation = conversation
@@ -181,19 +187,25 @@ def _read_line(prompt: bool) -> str | None:
         return None
 
 
-def _source(cited: Json) -> str:
-    where = cited["link"] or f"{cited['source']}: {cited['document']}"
-    return f"[{cited['number']}] {one_line(cited['title'], 70)} ({one_line(where)})"
+def _source(cited: Citation) -> str:
+    where = cited.link or f"{cited.source}: {cited.document}"
+    return f"[{cited.number}] {one_line(cited.title, 70)} ({one_line(where)})"
 
 
-def _show_citation(cited: Json) -> None:
-    show(f"{_source(cited)}\n\n{cited['text']}")
-    if cited["whole"] is None:
+def _show_citation(cited: Citation, whole: str | None) -> None:
+    show(f"{_source(cited)}\n\n{cited.text}")
+    if whole is None:
         tell("Its document is no longer in the source.")
-    elif cited["whole"].strip() != cited["text"].strip():
-        show(f"\n--- The whole document ---\n\n{cited['whole'].strip()}")
+    elif whole.strip() != cited.text.strip():
+        show(f"\n--- The whole document ---\n\n{whole.strip()}")
 
 
-def _tell_flags(flags: list[Json]) -> None:
+def _show_turn_json(turn: Turn) -> None:
+    fields = camel_case(asdict(turn))
+    fields["actions"] = [camel_case(report) for report in fields.pop("reports")]
+    show_json(fields)
+
+
+def _tell_flags(flags: list[Flag]) -> None:
     for flag in flags:
-        tell(f"Flag: {flag['text']} {flag['note']}".replace("  ", " "))
+        tell(f"Flag: {flag.text} {flag.note}".replace("  ", " "))

@@ -1,12 +1,20 @@
-"""`vocion check`: every problem in the files. It opens no store, so it leaves nothing behind."""
+"""Help with writing the files: `check`, `new` and `schema`. They open no store."""
 
-from dataclasses import asdict
+import json
 from pathlib import Path
 
 import click
 
+from engine.errors import BadInput
 from engine.text import plural
-from vocion_tui.cli.common import find_root, json_option, show, show_json
+from vocion_tui.cli.common import find_root, root
+from vocion_tui.cli.output import json_option, show, show_json, tell
+
+NEXT = {
+    "skill": "List {slug} under an agent's `skills` to use it.",
+    "agent": "List its skills and sources, then try it with `vocion chat {slug}`.",
+    "workflow": "List {slug} under an agent's `workflows`, or start it with `vocion run {slug}`.",
+}
 
 
 @click.command()
@@ -24,7 +32,7 @@ def check(ctx: click.Context, as_json: bool) -> None:
     }
     if as_json:
         report = {"ok": bool(workspace), "version": workspace and workspace.version}
-        show_json(report | slugs | {"problems": [asdict(problem) for problem in problems]})
+        show_json(report | slugs | {"problems": problems})
     else:
         for problem in problems:
             show(f"{problem.file}:{problem.line}: {problem.severity}: {problem.message}")
@@ -37,3 +45,31 @@ def check(ctx: click.Context, as_json: bool) -> None:
             counts.append(plural(len(problems) - errors, "warning"))
         show(f"{verdict}: {', '.join(counts)}.")
     ctx.exit(0 if workspace else 2)
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(list(NEXT)))
+@click.argument("slug")
+def new(kind: str, slug: str) -> None:
+    """Write a valid start for a skill, an agent or a workflow."""
+    from engine.workspace import scaffold
+
+    for path in scaffold.new(root(), kind, slug):
+        show(str(path))
+    tell(NEXT[kind].format(slug=slug))
+
+
+@click.command()
+@click.argument("kind", required=False)
+def schema(kind: str | None) -> None:
+    """Write JSON Schemas for your editor to schemas/, or print that of one KIND of file."""
+    from engine.workspace import json_schemas
+
+    if kind is None:
+        settings = {"yaml.schemas": json_schemas.write(root())}
+        tell("Wrote schemas/. Give your editor's YAML language server these settings:")
+        show(json.dumps(settings, indent=2))
+    elif kind in json_schemas.SCHEMAS:
+        show_json(json_schemas.schema_of(kind))
+    else:
+        raise BadInput(f"No schema for {kind!r}. Choose one of: {', '.join(json_schemas.SCHEMAS)}.")

@@ -1,12 +1,12 @@
 """`vocion doctor`."""
 
 import asyncio
-from dataclasses import asdict
 
 import click
 
 from engine.service.doctor import Finding, examine
-from vocion_tui.cli.common import json_option, options, root, show, show_json
+from vocion_tui.cli.common import options, root
+from vocion_tui.cli.output import json_option, show, show_json
 
 
 @click.command()
@@ -27,5 +27,5 @@ def doctor(ctx: click.Context, as_json: bool) -> None:
     findings = asyncio.run(gather())
     ok = all(finding.status != "error" for finding in findings)
     if as_json:
-        show_json({"ok": ok, "checks": [asdict(finding) for finding in findings]})
+        show_json({"ok": ok, "checks": findings})
     ctx.exit(0 if ok else 1)

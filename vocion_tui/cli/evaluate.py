@@ -1,20 +1,21 @@
 """`eval`: the workspace's eval suites, and new cases from reviews."""
 
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from engine.authoring import cases, changes, evals
-from engine.authoring.evals import FAILED, NOT_JUDGED, PASSED, Trial
-from engine.authoring.replay import total
-from engine.context import Engine
+from engine.authoring import cases, evals, files, junit
+from engine.authoring.evals import FAILED, NOT_JUDGED, PASSED, EvalState, Trial
+from engine.domain.trace import total_cost
+from engine.domain.version import FileChange
 from engine.errors import BadInput, VocionError
-from engine.text import Json, one_line
-from vocion_tui.cli.common import json_option, show, show_json, show_table, tell, with_engine
-from vocion_tui.cli.replay import yes_option
+from engine.service.engine import Engine
+from engine.text import one_line
+from vocion_tui.cli.common import with_engine, yes_option
+from vocion_tui.cli.output import json_option, show, show_json, show_table, tell
 
+FILE = click.Path(dir_okay=False, path_type=Path)
 SLOW_SECONDS = 0.5  # A case that takes this long is reported as it ends.
 
 
@@ -24,9 +25,7 @@ SLOW_SECONDS = 0.5  # A case that takes this long is reported as it ends.
 @click.option("--judge", metavar="MODEL", help="Judge rubrics with this model, not the agent's.")
 @click.option("--strict", is_flag=True, help="Exit 1 if a case was not judged, or on a warning.")
 @click.option("--fresh", is_flag=True, help="Use no cached answer.")
-@click.option(
-    "--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML here."
-)
+@click.option("--junit", "xml", type=FILE, help="Also write JUnit XML here.")
 @click.option("--add", "review", type=int, metavar="REVIEW", help="Make a case of a review.")
 @click.option("--add-chat", "turn", type=int, metavar="TURN", help="Or of a rated chat answer.")
 @yes_option
@@ -39,7 +38,7 @@ async def evaluate(
     judge: str | None,
     strict: bool,
     fresh: bool,
-    junit: Path | None,
+    xml: Path | None,
     review: int | None,
     turn: int | None,
     yes: bool,
@@ -49,48 +48,49 @@ async def evaluate(
     if review is not None and turn is not None:
         raise BadInput("Give --add or --add-chat, not both.")
     if review is not None:
-        return _add(engine, await cases.from_review(engine, review), yes, as_json)
+        return await _add(engine, await cases.from_review(engine, review), yes, as_json)
     if turn is not None:
-        return _add(engine, await cases.from_turn(engine, turn), yes, as_json)
+        return await _add(engine, await cases.from_turn(engine, turn), yes, as_json)
     trials = evals.select(engine.workspace, suites, tags)
-    files = {trial.suite.file for trial in trials}
-    warnings = [each for each in engine.problems if each.file in files]
+    suite_files = {trial.suite.file for trial in trials}
+    warnings = [each for each in engine.problems if each.file in suite_files]
     for each in warnings:  # A check with a misspelt key is not run.
         tell(str(each))
-    async for trial in evals.run(engine, trials, judge=judge, fresh=fresh):
+    async for trial in evals.run(engine.toolkit, trials, judge=judge, fresh=fresh):
         if trial.seconds > SLOW_SECONDS:
             tell(f"{trial.state}: {one_line(trial.name)}")
-    states = Counter(trial.state for trial in trials)
     objection = evals.objection(trials, strict=strict)
     if strict and warnings and not objection:
         objection = "A suite has a warning."
     if as_json:
-        counts = {"passed": states[PASSED], "failed": states[FAILED]}
-        counts["notJudged"] = states[NOT_JUDGED]
-        about = {"ok": not objection, "version": engine.workspace.version}
-        cost = total([trial.cost for trial in trials])
-        show_json(about | counts | {"costUsd": cost, "cases": [_as_json(t) for t in trials]})
+        _show_json(trials, engine.workspace.version, ok=not objection)
     else:
         _show(trials)
-        show(", ".join(f"{states[each]:,} {each}" for each in (PASSED, FAILED, NOT_JUDGED)))
-    if junit:
-        junit.parent.mkdir(parents=True, exist_ok=True)
-        junit.write_bytes(evals.junit(trials))
+    if xml:
+        xml.parent.mkdir(parents=True, exist_ok=True)
+        xml.write_bytes(junit.report(trials))
     if objection:
         raise VocionError(objection)
     return None
 
 
-def _as_json(trial: Trial) -> Json:
-    return {
-        "suite": trial.suite.slug,
-        "file": trial.suite.file,
-        "name": trial.name,
-        "state": trial.state,
-        "output": trial.output,
-        "noReply": trial.no_reply or None,
-        "checks": [asdict(check) for check in trial.checks],
-    }
+def _show_json(trials: list[Trial], version: str, *, ok: bool) -> None:
+    states = Counter(trial.state for trial in trials)
+    counts = {"passed": states[PASSED], "failed": states[FAILED], "notJudged": states[NOT_JUDGED]}
+    cases = [
+        {
+            "suite": trial.suite.slug,
+            "file": trial.suite.file,
+            "name": trial.name,
+            "state": trial.state,
+            "output": trial.output,
+            "noReply": trial.no_reply or None,
+            "checks": trial.checks,
+        }
+        for trial in trials
+    ]
+    cost = total_cost([trial.cost for trial in trials])
+    show_json({"ok": ok, "version": version, **counts, "costUsd": cost, "cases": cases})
 
 
 def _show(trials: list[Trial]) -> None:
@@ -109,15 +109,17 @@ def _show(trials: list[Trial]) -> None:
     show()
     for remark in dict.fromkeys(unjudged):
         show(f"Not judged: {remark}.")
+    states = Counter(trial.state for trial in trials)
+    show(", ".join(f"{states[each]:,} {each}" for each in EvalState))
 
 
-def _add(engine: Engine, change: changes.Change, yes: bool, as_json: bool) -> None:
-    changes.applied(engine.workspace, change)
-    tell(changes.text_of(change.after))
+async def _add(engine: Engine, change: FileChange, yes: bool, as_json: bool) -> None:
+    await files.check(engine, change)
+    tell(files.text_of(change.after))
     tell(f"This text, a customer's words included, would enter {change.file}.")
     if not yes:
         click.confirm("Write it?", abort=True, err=True)
-    changes.write(engine.root, change)
+    files.write(engine.root, change)
     if as_json:
         show_json({"file": change.file})
     else:

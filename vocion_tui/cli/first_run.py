@@ -7,9 +7,10 @@ import click
 
 from engine.config import Config
 from engine.errors import VocionError
-from vocion_tui.cli.common import is_workspace, options, tell
+from engine.service.folders import create, is_workspace
+from vocion_tui.cli.common import options
 from vocion_tui.cli.connect import language_model, mailbox
-from vocion_tui.cli.start import create
+from vocion_tui.cli.output import tell
 
 WELCOME = """\
 Welcome to Vocion. An agent drafts your support replies, and nothing leaves until you approve it.
@@ -26,7 +27,7 @@ MAILBOXES = {
 }
 
 
-def first_run() -> Path:
+def first_run() -> None:
     tell(WELCOME)
     options()["workspace"] = folder = _workspace()
     Config().write("settings", Config().read("settings") | {"workspace": str(folder)})
@@ -34,7 +35,6 @@ def first_run() -> Path:
     _offer("Where is your support mail?", MAILBOXES)
     tell(f"\nReady. Put your own answers in {folder / 'knowledge'}: replies quote them.")
     click.pause("Press any key to open the console. Next time, just run `vocion`.", err=True)
-    return folder
 
 
 def _workspace() -> Path:

@@ -2,24 +2,18 @@
 
 import click
 
-from engine.authoring import changes, learning
-from engine.authoring.learning import Proposal
-from engine.context import Engine
+from engine.authoring import files, learning
+from engine.authoring.learning import ProposedRule
+from engine.authoring.signals import SignalKind
+from engine.service.engine import Engine
 from engine.text import Json, one_line, plural
 from vocion_tui.cli import replay
-from vocion_tui.cli.common import (
-    json_option,
-    list_by_default,
-    show,
-    show_json,
-    show_table,
-    tell,
-    with_engine,
-)
+from vocion_tui.cli.common import list_by_default, with_engine, yes_option
+from vocion_tui.cli.output import json_option, show, show_json, show_table, tell
 from vocion_tui.cli.versions import show_diff
 
 EXAMPLES = 5
-NONE = "No rule is proposed. One is when two tickets get the same edit, rejection reason or note."
+EMPTY = "No rule is proposed. One is when two tickets get the same edit, rejection reason or note."
 
 text_option = click.option("--text", help="Word the rule yourself.")
 reword_option = click.option("--reword", is_flag=True, help="Have the language model word it.")
@@ -42,7 +36,7 @@ async def listing(engine: Engine, as_json: bool) -> None:
     if as_json:
         return show_json([_as_json(engine, each) for each in found])
     rows = ((each.id, len(each.evidence), each.agent, each.text) for each in found)
-    show_table(("id", "tickets", "agent", "rule"), rows, NONE)
+    show_table(("id", "tickets", "agent", "rule"), rows, EMPTY)
     if found:
         tell("`vocion learn show ID` gives a rule's evidence and replay; `accept ID` writes it.")
     if not all(learning.is_read(engine, each) for each in found):
@@ -54,7 +48,7 @@ async def listing(engine: Engine, as_json: bool) -> None:
 @click.argument("id")
 @text_option
 @reword_option
-@replay.yes_option
+@yes_option
 @json_option
 @with_engine()
 async def show_rule(
@@ -62,20 +56,19 @@ async def show_rule(
 ) -> None:
     """A rule's diff, its evidence and its replay result. Nothing is written."""
     proposal = await _worded(engine, id, text, reword)
-    if as_json:
-        results = await replay.run(engine, *await learning.trial(engine, proposal), ask=not yes)
-        change = learning.change(engine, proposal)
-        file = {"file": change.file, "after": changes.text_of(change.after)}
-        return show_json(_as_json(engine, proposal) | file | {"replay": replay.as_report(results)})
-    await _present(engine, proposal, ask=not yes)
-    return None
+    if not as_json:
+        return await _present(engine, proposal, ask=not yes)
+    results = await replay.run(engine, await learning.trial(engine, proposal), ask=not yes)
+    change = learning.change(engine, proposal)
+    file = {"file": change.file, "after": files.text_of(change.after)}
+    return show_json(_as_json(engine, proposal) | file | {"replay": replay.as_report(results)})
 
 
 @learn.command()
 @click.argument("id")
 @text_option
 @reword_option
-@replay.yes_option
+@yes_option
 @with_engine()
 async def accept(engine: Engine, id: str, text: str | None, reword: bool, yes: bool) -> None:
     """Show a rule, ask, and write it to learnings/. With --yes there is no replay."""
@@ -95,33 +88,33 @@ async def accept(engine: Engine, id: str, text: str | None, reword: bool, yes: b
 @with_engine()
 async def dismiss(engine: Engine, id: str) -> None:
     """Never propose this rule again."""
-    await engine.store.write(learning.dismiss, (await learning.find(engine, id)).id)
+    await learning.dismiss(engine, await learning.find(engine, id))
     show(f"Dismissed {id}.")
 
 
-async def _worded(engine: Engine, id: str, text: str | None, reword: bool) -> Proposal:
+async def _worded(engine: Engine, id: str, text: str | None, reword: bool) -> ProposedRule:
     proposal = await learning.find(engine, id)
     proposal = proposal if text is None else learning.worded(proposal, text)
-    return await learning.reworded(engine, proposal) if reword else proposal
+    return await learning.reworded(engine.toolkit, proposal) if reword else proposal
 
 
-async def _present(engine: Engine, proposal: Proposal, *, ask: bool) -> None:
+async def _present(engine: Engine, proposal: ProposedRule, *, ask: bool) -> None:
     change = learning.change(engine, proposal)
-    before = None if change.before is None else changes.text_of(change.before)
-    show_diff(change.file, before, changes.text_of(change.after))
+    before = None if change.before is None else files.text_of(change.before)
+    show_diff(change.file, before, files.text_of(change.after))
     show(f"\nSeen on {plural(len(proposal.evidence), 'ticket')}:")
     for each in proposal.evidence[:EXAMPLES]:
         did = f"[-{each.removed}-]" if each.removed else ""
         did += f"{{+{each.said}+}}" if each.said else ""
-        said = did if each.kind == "edit" else each.said
+        said = did if each.kind is SignalKind.EDIT else each.said
         show(f"  {one_line(each.past.ticket.id, 30)} {each.kind}: {one_line(said, 400)}")
     show()
-    replay.show_report(await replay.run(engine, *await learning.trial(engine, proposal), ask=ask))
+    replay.show_report(await replay.run(engine, await learning.trial(engine, proposal), ask=ask))
     if not learning.is_read(engine, proposal):
         tell(learning.UNREAD)
 
 
-def _as_json(engine: Engine, proposal: Proposal) -> Json:
+def _as_json(engine: Engine, proposal: ProposedRule) -> Json:
     evidence = [
         {"reviewId": each.past.review_id, "ticketId": each.past.ticket.id, "kind": each.kind}
         | {"removed": each.removed, "said": each.said}

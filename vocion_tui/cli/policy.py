@@ -1,26 +1,17 @@
 """`vocion policy` and `vocion apply`."""
 
 import difflib
-from typing import TYPE_CHECKING
 
 import click
 
+from engine.domain.call import Risk, Verdict
 from engine.errors import BadInput
-from engine.records import Risk
+from engine.policy.saved import has_policy, read_saved
+from engine.policy.verdicts import judge
+from engine.service.engine import Engine
 from engine.text import Json, plural, span
-from vocion_tui.cli.common import (
-    JsonObject,
-    find_root,
-    json_option,
-    root,
-    show,
-    show_json,
-    tell,
-    with_engine,
-)
-
-if TYPE_CHECKING:
-    from engine.context import Engine
+from vocion_tui.cli.common import JsonObject, find_root, root, with_engine
+from vocion_tui.cli.output import json_option, show, show_json, tell
 
 SHOWN_CALLS = 20
 
@@ -42,43 +33,29 @@ def policy() -> None:
 @json_option
 def try_call(tool: str, arguments: Json, risk: Risk, as_json: bool) -> None:
     """Say what the policy, as it is on disk, does with a call. Nothing runs."""
-    from engine.gate import files
-    from engine.gate.verdicts import judge
-    from engine.workspace import policy_names
-    from engine.workspace.documents import failed
-    from engine.workspace.policy import PolicyFile, parse
-    from engine.workspace.tree import peek
-
     if not tool.strip():
         raise BadInput("TOOL is empty. Name one, such as gmail.send.")
     folder = find_root()
-    if folder is None or not any((folder / name).exists() for name in policy_names.POLICY_FILES):
+    if folder is None or not has_policy(folder):
         folder = root()
-    names = [path.name for path in folder.iterdir()]
-    file = policy_names.policy_file(names)
-    rules, problems = parse(PolicyFile, files.read(folder / file), file)
-    problems += policy_names.check(names, lambda name: peek(folder, name))
-    if rules is None or failed(problems):
-        raise BadInput("\n".join(str(each) for each in problems if each.severity == "error"))
+    rules, problems = read_saved(folder)
     for problem in problems:
         tell(f"warning: {problem}")
-    verdict = judge(rules, tool.strip(), arguments, risk)
+    judged = judge(rules, tool.strip(), arguments, risk)
     if as_json:
-        show_json({"verdict": verdict.verdict, "reason": verdict.reason, "ttlSeconds": rules.ttl})
+        show_json({"verdict": judged.verdict, "reason": judged.reason, "ttlSeconds": rules.ttl})
     else:
-        wait = f". It would wait up to {span(rules.ttl)}" if verdict.verdict == "hold" else ""
-        show(f"{verdict.verdict}: {verdict.reason}{wait}")
+        wait = f". It would wait up to {span(rules.ttl)}" if judged.verdict is Verdict.HOLD else ""
+        show(f"{judged.verdict}: {judged.reason}{wait}")
 
 
 @click.command()
 @click.option("--dry-run", is_flag=True, help="Show what waits, and accept nothing.")
 @with_engine()
-async def apply(engine: "Engine", dry_run: bool) -> None:
+async def apply(engine: Engine, dry_run: bool) -> None:
     """Accept the current policy, trust and outside access."""
-    from engine.gate import acceptance
-
     engine.config.require()
-    changes = await acceptance.pending(engine)
+    changes = await engine.acceptance.pending()
     for change in changes:
         sides = change.before.splitlines(), change.after.splitlines()
         titles = f"{change.title} (accepted)", f"{change.title} (now)"
@@ -93,5 +70,5 @@ async def apply(engine: "Engine", dry_run: bool) -> None:
     elif dry_run:
         show(f"Waiting for `vocion apply`: {titles_line}.")
     else:
-        await acceptance.accept(engine, changes)
+        await engine.acceptance.accept(changes)
         show(f"Accepted {titles_line}. Version {engine.workspace.version[:7]} is live.")

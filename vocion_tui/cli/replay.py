@@ -2,24 +2,21 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
 from difflib import unified_diff
 
 import click
 
 from engine.authoring import estimates, past
 from engine.authoring import replay as replays
-from engine.authoring.past import Past
-from engine.authoring.replay import Draft, Result, Setup
-from engine.context import Engine
+from engine.authoring.replay import ReplayPlan
+from engine.authoring.results import Grade, Rehearsal, ReplayResult, summarize
 from engine.errors import VocionError
-from engine.store.db import Db
+from engine.service.engine import Engine
 from engine.text import Json, one_line, plural
-from vocion_tui.cli.common import json_option, show, show_json, show_table, tell, with_engine
+from vocion_tui.cli.common import with_engine, yes_option
+from vocion_tui.cli.output import json_option, show, show_json, show_table, tell
 
 SHOWN = 3  # Regressions whose changes are printed without --full.
-
-yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 
 
 @click.command()
@@ -56,26 +53,20 @@ async def replay(
     as_json: bool,
 ) -> None:
     """Draft past tickets again, and see whether the replies got better."""
-
-    def choose(db: Db) -> list[int]:
-        if repin:
-            past.unpin_all(db)
-        for ticket in (*pin, *unpin):
-            past.pin(db, past.of_ticket(db, ticket), ticket in pin)
-        named = [id for ticket in dict.fromkeys(tickets) for id in past.of_ticket(db, ticket)]
-        return named or (past.replies(db, last) if everything or last else past.handful(db))
-
     tried = await replays.setup(engine, new, to_model)
     baseline = await replays.setup(engine, old, from_model) if old or from_model else None
-    pasts = await engine.store.read(past.load, await engine.store.write(choose))
-    if not pasts:
+    chosen = await past.choose(
+        engine, tickets, newest=last, everything=everything, repin=repin, to_pin=pin, to_unpin=unpin
+    )
+    if not chosen.replies:
         raise VocionError("There is nothing to replay yet. Import some tickets, and review them.")
+    plan = ReplayPlan(chosen.replies, tried, baseline)
     if estimate:
-        found = await estimates.estimate(engine, pasts, tried, baseline)
+        found = await estimates.estimate(engine.toolkit, plan)
         figures = {"calls": found.calls, "seconds": found.seconds, "costUsd": found.cost}
-        said = f"{plural(len(pasts), 'ticket')}: {found}."
-        return show_json({"tickets": len(pasts)} | figures) if as_json else show(said)
-    results = await run(engine, pasts, tried, baseline, ask=not yes)
+        said = f"{plural(len(plan.replies), 'ticket')}: {found}."
+        return show_json({"tickets": len(plan.replies)} | figures) if as_json else show(said)
+    results = await run(engine, plan, ask=not yes)
     if as_json:
         show_json({"version": tried.workspace.version} | as_report(results))
     else:
@@ -83,32 +74,29 @@ async def replay(
         for each in results if whole else [each for each in results if each.worse][:SHOWN]:
             _show_texts(each, whole=whole)
         show_report(results)
-        more = len(await engine.store.read(past.replies, len(pasts) + 1)) > len(pasts)
-        if more and not (tickets or last):
+        if chosen.has_more and not (tickets or last):
             tell("These are the pinned replies. --all takes every one.")
-    if failed := sum(each.verdict == "failed" for each in results):
+    if failed := sum(each.grade is Grade.FAILED for each in results):
         raise VocionError(f"{plural(failed, 'ticket')} could not be drafted.")
     return None
 
 
-async def run(
-    engine: Engine, pasts: Sequence[Past], new: Setup, old: Setup | None, *, ask: bool
-) -> list[Result]:
-    """Say what it takes, then replay. Returns the worst first."""
-    estimate, results = await estimates.estimate(engine, pasts, new, old), []
-    tell(f"Replaying {plural(len(pasts), 'ticket')}: {estimate}.")
+async def run(engine: Engine, plan: ReplayPlan, *, ask: bool) -> list[ReplayResult]:
+    """Say what it takes, then replay. The worst result comes first."""
+    estimate, results = await estimates.estimate(engine.toolkit, plan), []
+    tell(f"Replaying {plural(len(plan.replies), 'ticket')}: {estimate}.")
     if ask and estimate.cost != 0 and sys.stdin.isatty():
         click.confirm("Go on?", default=True, abort=True, err=True)
-    async for result in replays.run(engine, pasts, new, old):
+    async for result in replays.run(engine.toolkit, plan):
         results.append(result)
         if not estimate.rules_only or len(results) % 200 == 0:
             ticket = one_line(result.past.ticket.subject, 50)
-            tell(f"{len(results)}/{len(pasts)} {result.verdict}: {ticket}")
+            tell(f"{len(results)}/{len(plan.replies)} {result.grade}: {ticket}")
     return sorted(results, key=lambda each: each.rank)
 
 
-def as_report(results: Sequence[Result]) -> Json:
-    def draft(made: Draft, distance: int | None) -> Json:
+def as_report(results: Sequence[ReplayResult]) -> Json:
+    def draft(made: Rehearsal, distance: int | None) -> Json:
         why = {"noReply": made.no_reply or None, "error": made.error or None}
         return {"body": made.body, "distance": distance} | why
 
@@ -118,22 +106,40 @@ def as_report(results: Sequence[Result]) -> Json:
             "ticketId": each.past.ticket.id,
             "subject": each.past.ticket.subject,
             "outcome": each.past.outcome,
-            "verdict": each.verdict,
+            "verdict": each.grade,
             "old": draft(each.old, each.before),
             "new": draft(each.new, each.after),
             "approved": each.past.approved,
             "lastDistance": each.last,
-            "newFlags": [asdict(flag) for flag in each.new_flags],
+            "newFlags": each.new_flags,
         }
         for each in results
     ]
-    return replays.summary(results) | {"results": rows}
+    summary = summarize(results)
+    outcomes = {
+        outcome: {
+            "tickets": own.tickets,
+            **{grade: own.grades[grade] for grade in Grade},
+            "distanceBefore": own.before,
+            "distanceAfter": own.after,
+        }
+        for outcome, own in summary.outcomes.items()
+    }
+    return {
+        "outcomes": outcomes,
+        "newFlags": summary.new_flags,
+        "slipped": summary.slipped,
+        "calls": summary.calls,
+        "cachedCalls": summary.cached_calls,
+        "costUsd": summary.cost,
+        "results": rows,
+    }
 
 
-def show_report(results: Sequence[Result]) -> None:
+def show_report(results: Sequence[ReplayResult]) -> None:
     rows = (
         (
-            each.verdict,
+            each.grade,
             _distances(each),
             each.past.outcome,
             each.past.ticket.id,
@@ -144,29 +150,29 @@ def show_report(results: Sequence[Result]) -> None:
     )
     show_table(("verdict", "distance", "was", "ticket", "subject", "new flags"), rows, "")
     show()
-    found = replays.summary(results)
-    for outcome, own in found["outcomes"].items():
-        said = ", ".join(f"{own[each]:,} {each}" for each in replays.VERDICTS if own[each])
-        if own["distanceAfter"] is not None:
-            said += f"; distance {own['distanceBefore']:,} → {own['distanceAfter']:,}"
+    summary = summarize(results)
+    for outcome, own in summary.outcomes.items():
+        said = ", ".join(f"{own.grades[each]:,} {each}" for each in Grade if own.grades[each])
+        if own.after is not None:
+            said += f"; distance {own.before:,} → {own.after:,}"
         show(f"{outcome.capitalize():<10} {said}")
-    if found["slipped"]:
-        show(f"{found['slipped']:,} further than at the last replay")
-    cost = "cost unknown" if found["costUsd"] is None else f"${found['costUsd']:.4f}"
-    calls = f"{plural(found['calls'], 'model call')} and {found['cachedCalls']:,} cached"
-    show(f"{plural(found['newFlags'], 'new flag')}; {calls}, {cost}")
+    if summary.slipped:
+        show(f"{summary.slipped:,} further than at the last replay")
+    cost = "cost unknown" if summary.cost is None else f"${summary.cost:.4f}"
+    calls = f"{plural(summary.calls, 'model call')} and {summary.cached_calls:,} cached"
+    show(f"{plural(summary.new_flags, 'new flag')}; {calls}, {cost}")
 
 
-def _distances(result: Result) -> str:
+def _distances(result: ReplayResult) -> str:
     if result.after is None:
         return ""
     last = f" (last {result.last})" if result.slipped else ""
     return f"{result.before} → {result.after}{last}"
 
 
-def _show_texts(result: Result, *, whole: bool) -> None:
+def _show_texts(result: ReplayResult, *, whole: bool) -> None:
     was = result.past
-    show(f"== {result.verdict}: {was.ticket.id} {one_line(was.ticket.subject, 60)}")
+    show(f"== {result.grade}: {was.ticket.id} {one_line(was.ticket.subject, 60)}")
     texts = {
         name: each.body or each.no_reply or each.error
         for name, each in (("Old draft", result.old), ("New draft", result.new))

@@ -1,25 +1,19 @@
-"""`reviews`: listing, reading and deciding. Listing imports no more than the store."""
+"""`reviews`: listing, reading and deciding. Imports wait until needed, so a listing is quick."""
 
-import json
-from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
+from engine.errors import BadInput
 from engine.text import Json
-from engine.views import reviews as views
-from vocion_tui.cli.common import (
-    JsonObject,
-    json_option,
-    query,
-    show,
-    show_json,
-    show_table,
-    with_engine,
-)
+from engine.views import listings
+from vocion_tui.cli.common import JsonObject, query, with_engine
+from vocion_tui.cli.output import json_option, show, show_json, show_table
 
 if TYPE_CHECKING:
-    from engine.context import Engine
+    from engine.service.engine import Engine
+
+STATES = ("pending", "approved", "rejected", "expired", "withdrawn")  # Those of `ReviewState`.
 
 review_id = click.argument("review_id", metavar="ID", type=int)
 hash_option = click.option(
@@ -33,15 +27,14 @@ def reviews() -> None:
 
 
 @reviews.command("list")
-@click.option("--state", type=click.Choice([*views.STATES, "all"]), default="pending")
+@click.option("--state", type=click.Choice([*STATES, "all"]), default="pending")
 @json_option
 def list_(state: str, as_json: bool) -> None:
     """List reviews, by default the pending ones."""
-    found = query(views.listing, state)
+    found = query(listings.reviews, None if state == "all" else state)
     if as_json:
         return show_json(found)
-    keys = ("id", "kind", "state", "ticketId", "expiresAt", "title")
-    rows = ([review[key] for key in keys] for review in found)
+    rows = ((r.id, r.kind, r.state, r.ticket_id, r.expires_at, r.title) for r in found)
     empty = "No reviews. Add tickets with `vocion import`." if state == "all" else f"None {state}."
     return show_table(("id", "kind", "state", "ticket", "expires", "title"), rows, empty)
 
@@ -52,33 +45,14 @@ def list_(state: str, as_json: bool) -> None:
 @with_engine(strict=False)
 async def show_(engine: "Engine", review_id: int, as_json: bool) -> None:
     """Show a review: exactly what an approval would run."""
-    from engine.workflows.preview import judge
+    from vocion_tui import json_shapes
+    from vocion_tui.cli.review_text import describe
 
-    review = await engine.store.read(views.detail, review_id, partial(judge, engine))
+    item = await engine.reviews.item(review_id)
     if as_json:
-        show_json(review)
+        show_json(json_shapes.review(item))
     else:
-        show("\n\n".join(filter(None, _sections(review))))
-
-
-def _sections(review: Json) -> list[str]:
-    head = (
-        "Review {id} ({kind}, {state}): {title}\nHash: {hash}\n"
-        "Version: {workspaceVersion}\nExpires: {expiresAt}"
-    )
-    flags = (f"Flag ({f['kind']}): {f['text']} {f['note']}" for f in review["flags"])
-    calls = [_call(call) for call in review["calls"]] or [review["body"]]
-    return [head.format_map(review), review["prompt"], review["summary"], "\n".join(flags), *calls]
-
-
-def _call(call: Json) -> str:
-    arguments, kind = dict(call["input"]), ""
-    body = arguments.pop("body") if isinstance(arguments.get("body"), str) else ""
-    if call["action"].startswith("gmail.") and isinstance(arguments.get("draft"), bool):
-        kind = " creates a DRAFT" if arguments.pop("draft") else " SENDS AT ONCE"
-    lines = [f"{call['action']}{kind} [{call['outcome'] or call['verdict']}: {call['reason']}]"]
-    lines += [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in arguments.items()]
-    return "\n".join([*lines, *(f"│ {line}" for line in body.split("\n") if body)])
+        show(describe(item))
 
 
 @reviews.command()
@@ -88,10 +62,10 @@ def _call(call: Json) -> str:
 @with_engine(strict=False)
 async def approve(engine: "Engine", review_id: int, edit: Json | None, hash: str | None) -> None:
     """Approve a review, and deliver at once."""
-    from engine.workflows import decisions
+    from engine.domain.review import Edit
     from vocion_tui.cli.runs import report
 
-    report(await decisions.approve(engine, review_id, hash=hash, edit=edit))
+    report(await engine.reviews.approve(review_id, hash=hash, edit=Edit(edit or {})))
 
 
 @reviews.command()
@@ -111,9 +85,7 @@ def answer(ctx: click.Context, review_id: int, text: str, hash: str | None) -> N
 @with_engine(strict=False)
 async def reject(engine: "Engine", review_id: int, reason: str, hash: str | None) -> None:
     """Reject a review. Nothing runs."""
-    from engine.workflows import decisions
-
-    await decisions.reject(engine, review_id, reason=reason, hash=hash)
+    await engine.reviews.reject(review_id, reason=reason, hash=hash)
     show(f"Review {review_id} rejected.")
 
 
@@ -122,22 +94,24 @@ async def reject(engine: "Engine", review_id: int, reason: str, hash: str | None
 @with_engine(strict=False)
 async def undo(engine: "Engine", review_id: int) -> None:
     """Take back a rejection, or an approval whose delivery has not begun."""
-    from engine.workflows import decisions
-
-    await decisions.undo(engine, review_id)
+    await engine.reviews.undo(review_id)
     show(f"Review {review_id} is pending again.")
 
 
 @reviews.command()
 @review_id
 @click.option("--note", default="", help='What to change, such as "shorter".')
+@click.option("--undo", is_flag=True, help="Go back to the draft from before the last redraft.")
 @with_engine()
-async def redraft(engine: "Engine", review_id: int, note: str) -> None:
+async def redraft(engine: "Engine", review_id: int, note: str, undo: bool) -> None:
     """Draft a waiting reply again from the current files. Any edit stays."""
-    from engine.agents import drafting
-
-    await drafting.redraft(engine, review_id, note=note)
-    show(f"Review {review_id} has a new draft.")
+    if undo and note:
+        raise BadInput("Give --note or --undo, not both.")
+    if undo:
+        await engine.drafter.undo_redraft(review_id)
+    else:
+        await engine.drafter.redraft(review_id, note=note)
+    show(f"Review {review_id} has {'its earlier draft again' if undo else 'a new draft'}.")
 
 
 @reviews.command()
@@ -145,6 +119,4 @@ async def redraft(engine: "Engine", review_id: int, note: str) -> None:
 @with_engine(strict=False)
 async def requeue(engine: "Engine", review_id: int | None) -> None:
     """Queue an expired review again, or all of them."""
-    from engine.workflows import decisions
-
-    show(f"{await decisions.requeue(engine, review_id)} queued again.")
+    show(f"{await engine.reviews.requeue(review_id)} queued again.")

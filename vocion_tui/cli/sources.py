@@ -2,18 +2,18 @@
 
 import sys
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 import click
 
-from engine.context import Engine
+from engine.domain.source import SourceStatus
 from engine.errors import BadInput, NotFound, VocionError
-from engine.sources import search as searching
-from engine.sources import sync as syncing
-from engine.sources.catalog import Catalog
-from engine.sources.runner import Progress
-from engine.text import one_line, plural
-from engine.views.sources import listing
-from vocion_tui.cli.common import json_option, show, show_json, show_table, tell, with_engine
+from engine.events import Event, SyncProgress
+from engine.service.engine import Engine
+from engine.text import iso, one_line, plural
+from vocion_tui.cli.common import with_engine
+from vocion_tui.cli.output import json_option, show, show_json, show_table, tell
 
 
 @click.command()
@@ -31,16 +31,11 @@ async def search(
         if source.inbox or not source.enabled:
             why = "yields tickets, not documents" if source.inbox else "is disabled"
             raise BadInput(f"{source.slug} {why}. See {source.file}.")
-    passages = await searching.search(
-        engine,
-        " ".join(query),
-        sources=slugs or None,
-        object_types=[] if slugs else None,
-        limit=limit,
+    passages = await engine.knowledge.search(
+        " ".join(query), sources=slugs or None, object_types=[] if slugs else None, limit=limit
     )
     if as_json:
-        fields = ("source", "title", "text", "document", "link", "score")
-        return show_json([{name: getattr(each, name) for name in fields} for each in passages])
+        return show_json(passages)
     for each in passages:
         show(f"{one_line(each.title)}  ({each.source}: {each.link or each.document})")
         show(textwrap.indent(each.text, "    ") + "\n")
@@ -61,8 +56,10 @@ async def sync(
     """Fetch what is new from these sources, or from all."""
     _check(engine, slugs)
     if status:
-        return await _status(engine, slugs, as_json)
-    reports = await _with_progress(engine, slugs, full)
+        listed = await engine.syncs.listing()
+        return _show_status([each for each in listed if not slugs or each.slug in slugs], as_json)
+    with _spinner(engine) if sys.stderr.isatty() else nullcontext():
+        reports = await engine.syncs.sync(slugs or None, full=full)
     for slug, report in reports.items():
         for problem in report.problems:
             tell(f"{slug}: {problem}")
@@ -95,41 +92,37 @@ def _check(engine: Engine, slugs: tuple[str, ...]) -> None:
         raise NotFound(f"No source {unknown[0]!r}. There are: {', '.join(known) or 'none'}.")
 
 
-async def _with_progress(
-    engine: Engine, slugs: tuple[str, ...], full: bool
-) -> dict[str, syncing.Report]:
-    if not sys.stderr.isatty():
-        return await syncing.sync(engine, slugs or None, full=full)
+@contextmanager
+def _spinner(engine: Engine) -> Iterator[None]:
     from rich.console import Console
 
     counts: dict[str, int] = {}
-    with Console(stderr=True).status("Syncing") as spinner:
 
-        def advance(event: object) -> None:
-            if isinstance(event, Progress):
-                counts[event.source] = event.records
-                spinner.update("Syncing " + ", ".join(f"{s} {n:,}" for s, n in counts.items()))
+    def advance(event: Event) -> None:
+        if isinstance(event, SyncProgress):
+            counts[event.source] = event.records
+            spinner.update("Syncing " + ", ".join(f"{s} {n:,}" for s, n in counts.items()))
 
-        engine.listeners.append(advance)
-        return await syncing.sync(engine, slugs or None, full=full)
+    with Console(stderr=True).status("Syncing") as spinner, engine.events.listening(advance):
+        yield
 
 
-async def _status(engine: Engine, slugs: tuple[str, ...], as_json: bool) -> None:
-    await engine.part(Catalog).follow(engine.workspace)
-    sources = [s for s in await engine.store.read(listing) if not slugs or s["slug"] in slugs]
+def _show_status(sources: list[SourceStatus], as_json: bool) -> None:
     if as_json:
-        return show_json(sources)
-    rows = (
-        (
-            each["slug"],
-            each["kind"],
-            plural(each["count"], each["yields"].removesuffix("s")),
-            (each["lastSync"] or "never") if each["enabled"] else "disabled",
+        same = "slug", "enabled", "inbox", "kind", "name", "schedule", "count", "error", "problems"
+        return show_json(
+            [
+                {name: getattr(each, name) for name in same}
+                | {"yields": f"{each.noun}s", "lastSync": iso(each.synced_at)}
+                for each in sources
+            ]
         )
-        for each in sources
-    )
+    rows = []
+    for each in sources:
+        last_sync = (iso(each.synced_at) or "never") if each.enabled else "disabled"
+        rows.append((each.slug, each.kind, plural(each.count, each.noun), last_sync))
     show_table(("source", "kind", "holds", "last sync"), rows, "No sources. Add one in sources/.")
     for each in sources:
-        for trouble in filter(None, (each["error"], *each["problems"])):
-            show(f"{each['slug']}: {trouble}")
+        for trouble in filter(None, (each.error, *each.problems)):
+            show(f"{each.slug}: {trouble}")
     return None

@@ -6,63 +6,78 @@ from typing import TYPE_CHECKING
 
 import click
 
+from engine.domain.ticket import TicketState
 from engine.text import iso, plural, span, visible
-from engine.tickets import ticket as stored
-from engine.tickets import triage
-from engine.views import tickets as views
-from vocion_tui.cli.common import json_option, query, show, show_json, show_table, with_engine
+from engine.views import listings
+from vocion_tui.cli.common import query, with_engine
+from vocion_tui.cli.output import json_option, quoted, show, show_json, show_table
 
 if TYPE_CHECKING:
-    from engine.context import Engine
+    from engine.service.engine import Engine
 
 ticket_id = click.argument("ticket_id", metavar="ID")
 
 
 @click.group()
 def tickets() -> None:
-    """List, retry, restore and forget tickets."""
+    """List, skip, retry, restore and forget tickets."""
 
 
 @tickets.command("list")
-@click.option("--state", type=click.Choice(views.STATES))
+@click.option("--state", type=click.Choice([*map(str, TicketState)]))
 @json_option
 def list_(state: str | None, as_json: bool) -> None:
     """List tickets."""
-    found = query(views.listing, state)
+    found = query(listings.tickets, state)
     if as_json:
         return show_json(found)
-    keys = ("id", "state", "from", "subject", "reason")
-    rows = ([ticket[key] for key in keys] for ticket in found)
-    return show_table(keys, rows, "No tickets. Add some with `vocion import`.")
+    rows = ((t.id, t.state, t.sender, t.subject, t.explanation) for t in found)
+    header = ("id", "state", "from", "subject", "reason")
+    return show_table(header, rows, "No tickets. Add some with `vocion import`.")
 
 
 @tickets.command("show")
 @ticket_id
 def show_(ticket_id: str) -> None:
     """Show a ticket's whole conversation."""
-    ticket = query(stored.get, ticket_id)
-    show(f"{ticket.id}: {ticket.subject}\nState: {ticket.state} {ticket.reason}")
+    from engine.views import tickets as views
+
+    ticket = query(views.get, ticket_id)
+    show(f"{ticket.id}: {ticket.subject}\nState: {ticket.state} {ticket.explanation}")
     if ticket.drafted_at:
         show(f"Unsent draft, {span(time.time() - ticket.drafted_at)} old: {ticket.draft_link}")
-    for entry in ticket.messages:
-        show(f"\n{entry.sender}, {iso(entry.at)}")
-        show("\n".join(f"│ {line}" for line in entry.body.split("\n")))
-        if entry.attachments:
-            show(f"Attached: {', '.join(entry.attachments)}")
+    for message in ticket.messages:
+        show(f"\n{message.sender}, {iso(message.at)}\n{quoted(message.body)}")
+        if message.attachments:
+            show(f"Attached: {', '.join(message.attachments)}")
 
 
 @tickets.command()
 @ticket_id
 @with_engine()
 async def retry(engine: "Engine", ticket_id: str) -> None:
-    """Draft a failed, skipped or finished ticket again."""
-    from engine.agents.drafting import Drafter
+    """Draft a failed, skipped or finished ticket again, or bring back a skipped review."""
+    await engine.triage.reopen(ticket_id)
+    await engine.drafter.draft_all()
+    await _report_state(engine, ticket_id)
 
-    await engine.store.write(triage.draft_again, engine.config, ticket_id, engine.actor)
-    await engine.part(Drafter).draft_all()
-    ticket = await engine.store.read(stored.get, ticket_id)
-    show(f"Ticket {ticket_id}: {ticket.state} {ticket.reason}".rstrip())
-    if ticket.state == "failed":
+
+@tickets.command()
+@ticket_id
+@click.option("--reason", default="", help='Why, such as "answered by phone".')
+@with_engine(strict=False)
+async def skip(engine: "Engine", ticket_id: str, reason: str) -> None:
+    """Set a ticket aside, as one that needs no reply. `tickets retry` takes that back."""
+    await engine.triage.skip(ticket_id, reason)
+    await _report_state(engine, ticket_id)
+
+
+async def _report_state(engine: "Engine", ticket_id: str) -> None:
+    from engine.views import tickets as views
+
+    ticket = await views.get(engine.reader, ticket_id)
+    show(f"Ticket {ticket.id}: {ticket.state} {ticket.explanation}".rstrip())
+    if ticket.state is TicketState.FAILED:
         raise click.exceptions.Exit(1)
 
 
@@ -71,10 +86,9 @@ async def retry(engine: "Engine", ticket_id: str) -> None:
 @with_engine(strict=False)
 async def answer(engine: "Engine", ticket_id: str) -> None:
     """Open a review with an empty draft, to answer by hand."""
-    from engine.agents.drafting import write_by_hand
     from vocion_tui.cli.runs import report
 
-    report(await write_by_hand(engine, ticket_id))
+    report(await engine.drafter.write_by_hand(ticket_id))
 
 
 @tickets.command()
@@ -82,7 +96,7 @@ async def answer(engine: "Engine", ticket_id: str) -> None:
 @with_engine(strict=False)
 async def mute(engine: "Engine", ticket_id: str) -> None:
     """Mark a ticket's sender as not support. `tickets retry` takes that back."""
-    count = await engine.store.write(triage.mute, engine.config, ticket_id, engine.actor)
+    count = len((await engine.triage.mute(ticket_id)).skipped)
     show(f"Skipped {plural(count, 'ticket')}. Later mail from this sender is skipped too.")
 
 

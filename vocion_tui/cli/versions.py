@@ -1,21 +1,17 @@
 """`versions`: the workspace's history, the diff between two versions, and a reply's prompts."""
 
+from dataclasses import asdict
 from difflib import unified_diff
 
 import click
 
-from engine.context import Engine
 from engine.errors import NotFound
-from engine.text import Json
+from engine.service.engine import Engine
+from engine.text import iso
 from engine.views import versions as views
-from vocion_tui.cli.common import (
-    json_option,
-    list_by_default,
-    show,
-    show_json,
-    show_table,
-    with_engine,
-)
+from vocion_tui.cli.common import list_by_default, with_engine
+from vocion_tui.cli.output import json_option, show, show_json, show_table
+from vocion_tui.json_shapes import camel_case
 
 
 @click.group(invoke_without_command=True)
@@ -32,16 +28,22 @@ def versions(ctx: click.Context, as_json: bool) -> None:
 @with_engine(strict=False)
 async def listing(engine: Engine, limit: int, as_json: bool) -> None:
     """Each version, with the share of its drafts that were approved unedited."""
-    found = await engine.store.read(views.listing, limit)
+    found = await views.listing(engine.reader, limit)
     if as_json:
-        return show_json(found)
+        return show_json(
+            [
+                camel_case(asdict(each))
+                | {"gitCommit": each.git_commit or None, "uneditedShare": each.unedited_share}
+                for each in found
+            ]
+        )
     rows = (
         (
-            each["id"][:7],
-            each["liveAt"],
-            (each["gitCommit"] or "")[:7],
-            f"{each['uneditedShare']:.0%} of {each['decided']:,}" if each["decided"] else "",
-            ", ".join(each["changed"]),
+            each.id[:7],
+            iso(each.live_at),
+            each.git_commit[:7],
+            f"{each.unedited_share:.0%} of {each.decided:,}" if each.decided else "",
+            ", ".join(each.changed),
         )
         for each in found
     )
@@ -55,12 +57,12 @@ async def listing(engine: Engine, limit: int, as_json: bool) -> None:
 @with_engine(strict=False)
 async def diff(engine: Engine, old: str, new: str, as_json: bool) -> None:
     """What changed from version OLD to version NEW. By default, in the last save."""
-    ids = [await engine.store.read(views.resolve, each) for each in (old, new)]
-    found = await engine.store.read(views.differences, *ids)
+    ids = [await views.resolve(engine.reader, each) for each in (old, new)]
+    found = await views.differences(engine.reader, *ids)
     if as_json:
-        return show_json(found)
+        return show_json([each._asdict() for each in found])
     for each in found:
-        show_diff(each["file"], each["before"], each["after"])
+        show_diff(*each)
     return None
 
 
@@ -70,7 +72,7 @@ async def diff(engine: Engine, old: str, new: str, as_json: bool) -> None:
 @with_engine(strict=False)
 async def show_version(engine: Engine, version: str, file: str | None) -> None:
     """List a version's files, or print one as it was."""
-    texts = await engine.store.read(views.texts, await engine.store.read(views.resolve, version))
+    texts = await views.texts(engine.reader, await views.resolve(engine.reader, version))
     if file and file not in texts:
         raise NotFound(f"That version has no {file}. See `vocion versions show {version}`.")
     show(texts[file].removesuffix("\n") if file else "\n".join(texts))
@@ -82,11 +84,17 @@ async def show_version(engine: Engine, version: str, file: str | None) -> None:
 @with_engine(strict=False)
 async def prompts(engine: Engine, review: int, as_json: bool) -> None:
     """The prompts that were live when a review's draft was made."""
-    found: Json = await engine.store.read(views.prompts, review)
+    item = await engine.reviews.item(review)
+    calls = [
+        {"name": each.name, "model": each.model, "file": each.detail.get("file")}
+        | {"prompt": each.prompt}
+        for each in item.spans
+        if each.kind == "model"
+    ]
     if as_json:
-        return show_json(found)
-    show(f"Version {found['version']}")
-    for call in found["calls"]:
+        return show_json({"version": item.version, "calls": calls})
+    show(f"Version {item.version}")
+    for call in calls:
         show(f"\n== {call['name']} on {call['model']}\n{call['prompt']}")
     return None
 

@@ -1,21 +1,26 @@
-"""`import`, `run` and `work`: the engine without the console."""
+"""`import`, `run`, `work` and `serve`: the engine without the console."""
 
+import asyncio
+import os
+import secrets
+import socket
 import sys
 import time
 from pathlib import Path
 
 import click
 
-from engine.agents.drafting import Drafter, count_new
-from engine.context import Engine
+from engine.domain.ticket import TicketState
 from engine.errors import BadInput, VocionError
+from engine.runs import plans
 from engine.service import worker
+from engine.service.engine import Engine
 from engine.sources.importing import import_paths
-from engine.store.db import Db
 from engine.text import Json, plural
-from engine.views import reviews as views
-from engine.workflows import delivery, plans
-from vocion_tui.cli.common import JsonObject, json_option, show, show_json, tell, with_engine
+from engine.views import listings, tickets
+from vocion_tui import json_shapes
+from vocion_tui.cli.common import JsonObject, with_engine
+from vocion_tui.cli.output import json_option, show, show_json, tell
 from vocion_tui.cli.runs import report
 from vocion_tui.signals import stop_requests
 
@@ -51,23 +56,24 @@ async def import_(
         raise BadInput(f"--map {bad}: write FIELD=COLUMN, such as body=Description.")
     mapping = dict(pair.split("=", 1) for pair in pairs)
     fates, problems = await import_paths(
-        engine, paths, mapping=mapping, dates=dates, encoding=encoding
+        engine, engine.mailboxes, paths, mapping=mapping, dates=dates, encoding=encoding
     )
     for problem in problems:
         tell(str(problem))
     show(", ".join(f"{count:,} {fate}" for fate, count in fates.items()) or "No tickets found.")
     failed, began = 0, time.time()
-    if waiting := await engine.store.read(count_new):
+    if waiting := await tickets.count(engine.reader, TicketState.NEW):
         hidden = not sys.stderr.isatty()
         with click.progressbar(
             length=waiting, label="Drafting", show_pos=True, file=sys.stderr, hidden=hidden
         ) as bar:
-            await engine.part(Drafter).draft_all(lambda: bar.update(1))
-        await delivery.deliver_due(engine)
-        in_review, by_hand, failed = await engine.store.read(_outcomes, began)
+            await engine.drafter.draft_all(lambda: bar.update(1))
+        await engine.delivery.deliver_due()
+        in_review = await tickets.count(engine.reader, TicketState.IN_REVIEW)
+        unanswerable, failed = await listings.failed_since(engine.reader, began)
         show(f"{plural(in_review, 'ticket')} in review. Open the console with `vocion`.")
-        if by_hand:
-            tell(f"{by_hand:,} with no text or no address. {SEE_FAILED}")
+        if unanswerable:
+            tell(f"{unanswerable:,} with no text or no address. {SEE_FAILED}")
     if errors := sum(problem.severity == "error" for problem in problems):
         raise BadInput(f"{plural(errors, 'problem')} above kept some input from loading.")
     if failed:
@@ -81,9 +87,9 @@ async def import_(
 @with_engine()
 async def run(engine: Engine, workflow: str, input: Json, as_json: bool) -> None:
     """Start a workflow, and exit when it pauses or ends."""
-    started = await delivery.start(engine, plans.of_workflow(engine.workspace, workflow, input))
+    started = await engine.delivery.start(plans.of_workflow(engine.workspace, workflow, input))
     if as_json:
-        show_json(views.describe(started))
+        show_json(json_shapes.run(started))
     report(started, tell if as_json else show)
 
 
@@ -101,13 +107,43 @@ async def work(engine: Engine, once: bool) -> None:
         await worker.work_until(engine, stop_requested.wait())
 
 
-def _outcomes(db: Db, since: float) -> tuple[int, int, int]:
-    """Tickets in review; and of the newly failed, those that no agent could take, and the rest."""
-    undraftable = "(requester = '' OR trim(body, char(9, 10, 13, 32)) = '')"
-    in_review, by_hand, failed = db.execute(
-        "SELECT (SELECT count(*) FROM tickets WHERE state = 'in_review'),"
-        f" count(*) FILTER (WHERE {undraftable}), count(*) FILTER (WHERE NOT {undraftable})"
-        " FROM tickets WHERE state = 'failed' AND changed_at >= ?",
-        (since,),
-    ).fetchone()
-    return in_review, by_hand, failed
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65_535), default=8787, show_default=True)
+@with_engine(via="api")
+async def serve(engine: Engine, port: int) -> None:
+    """Serve the review API on 127.0.0.1, and do the work of `vocion work`."""
+    import uvicorn
+
+    from vocion_tui.api.app import make_app
+
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise VocionError(f"Cannot listen on port {port}: {error.strerror}. Try --port.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    config = uvicorn.Config(
+        make_app(engine, _token(engine)),
+        log_level="warning",
+        lifespan="off",
+        timeout_graceful_shutdown=int(worker.STOP_SECONDS),
+    )
+    server, address = uvicorn.Server(config), f"http://127.0.0.1:{listener.getsockname()[1]}"
+    with stop_requests() as stop_requested:
+        tell(f"Listening on {address}/api/v1, described at {address}/openapi.json")
+        async with asyncio.TaskGroup() as tasks:
+            serving = tasks.create_task(server.serve([listener]))
+            tasks.create_task(worker.work_until(engine, serving))
+            await stop_requested.wait()  # Uvicorn passes on the signals that it takes itself.
+            server.should_exit = True
+
+
+def _token(engine: Engine) -> str:
+    """The token is never printed, because a server's output often ends up in a log."""
+    if given := os.environ.get("VOCION_API_TOKEN"):
+        return given
+    token: str | None = engine.config.read("api").get("token")
+    if not token:
+        token = f"vcn_live_{secrets.token_urlsafe(24)}"
+        engine.config.write("api", {"token": token})
+    tell(f"The bearer token is in {engine.config.path('api')}")
+    return token

@@ -10,10 +10,10 @@ from typing import Literal, TypeAlias
 from rich.text import Span, Text
 
 from engine.text import visible
-from vocion_tui.console.text import fit, line, stretches, wrap
+from vocion_tui.console.text import line, stretches, to_width, wrap
 
 Kind: TypeAlias = Literal["same", "removed", "added"]
-Change: TypeAlias = tuple[Kind, str]
+Piece: TypeAlias = tuple[Kind, str]
 
 MARKERS = {"same": ("", ""), "removed": ("[-", "-]"), "added": ("{+", "+}")}
 MAX_TOKENS = 1500  # Matching is quadratic. Longer stretches go by lines, then as a whole.
@@ -31,11 +31,11 @@ def _words(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=16)
-def changes(before: str, after: str) -> list[Change]:
+def changes(before: str, after: str) -> list[Piece]:
     """Without the removed parts they spell `after`, and without the added ones `before`."""
     if before == after:
         return [("same", after)]
-    found: list[Change] = []
+    found: list[Piece] = []
     old_lines, new_lines = before.splitlines(keepends=True), after.splitlines(keepends=True)
     short = len(before) + len(after) < MAX_TOKENS * 4
     for same, old, new in [(False, before, after)] if short else _match(old_lines, new_lines):
@@ -70,7 +70,7 @@ def _shared(old: Sequence[str], new: Sequence[str]) -> int:
     return next(differing, min(len(old), len(new)))
 
 
-def _replaced(old: str, new: str) -> list[Change]:
+def _replaced(old: str, new: str) -> list[Piece]:
     """Words carry their spaces, so a word or a space that both sides share is taken back out."""
     word = "".join(_words(old[:80])[:1]).rstrip(" ")
     if word != "".join(_words(new[:80])[:1]).rstrip(" ") or len(word) > 40:
@@ -115,12 +115,12 @@ def of_files(before: str, after: str, context: int = 2) -> Iterator[Text]:
 def _cell(text: Text, width: int) -> Text:
     text = text.copy()
     text.rstrip()
-    return fit(text, width)
+    return to_width(text, width)
 
 
-def _blocks(found: list[Change]) -> Iterator[list[Change]]:
+def _blocks(found: list[Piece]) -> Iterator[list[Piece]]:
     """Cut at the line ends that both sides share, so that the columns stay level."""
-    block: list[Change] = []
+    block: list[Piece] = []
     for kind, text in found:
         if kind == "same" and "\n" in text:
             first, _, text = text.partition("\n")
@@ -132,7 +132,7 @@ def _blocks(found: list[Change]) -> Iterator[list[Change]]:
     yield block
 
 
-def _lines(found: list[Change], flagged: Iterable[str]) -> Iterator[Text]:
+def _lines(found: list[Piece], flagged: Iterable[str]) -> Iterator[Text]:
     whole, spans, at = [], [], 0
     for kind, text in found:
         opening, closing = MARKERS[kind]

@@ -1,65 +1,42 @@
-"""What the console runs on: the store from the start, and the engine once it has loaded."""
+"""What the console runs on: the store's views from the start, and the engine once it has loaded."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
+from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING
 
-from engine.errors import BadInput
-from engine.store.db import Db, Store
-from engine.views import item as items
-from engine.views.item import Item
+from engine.domain.item import Item
+from engine.views import queue
+from engine.views.reader import Reader, open_reader
 
 if TYPE_CHECKING:
-    from engine.context import Engine
+    from engine.service.engine import Engine
 
 
-_LOADED: dict[str, ModuleType] = {}
-
-
-async def load(module: str) -> ModuleType:
-    """Import off the event loop, so that the screen goes on painting."""
-    if module not in _LOADED:
-        _LOADED[module] = await asyncio.to_thread(import_module, module)
-    return _LOADED[module]
-
-
+@dataclass
 class Session:
-    def __init__(self, root: Path, model: str | None = None, demo: bool = False) -> None:
-        self.root, self.model, self.demo = root, model, demo
-        self.store = Store(root)
-        self.quick = Store(root)  # For the item under the cursor, which must wait behind nothing.
-        self.engine: Engine | None = None
-        self.ready = asyncio.Event()  # Set once the engine is open.
-        self.held: list[int] = []  # Runs approved here, which may still be in their undo time.
+    root: Path
+    model: str | None
+    demo: bool
+    reader: Reader  # The engine shares this one.
+    cursor_reader: Reader  # For the item under the cursor, which must wait behind nothing.
+    engine: "Engine | None" = None
+    ready: asyncio.Event = field(default_factory=asyncio.Event)  # Set once the engine is open.
+    mission_reports: dict[str, int] = field(default_factory=dict)  # Each mission's last review.
+    # By ticket: the agent, and the id of the conversation.
+    last_chats: dict[str | None, tuple[str, int | None]] = field(default_factory=dict)
 
-    @asynccontextmanager
-    async def opened(self) -> AsyncIterator["Session"]:
-        async with self.store, self.quick:
-            yield self
+    async def item(self, key: str) -> Item | None:
+        """Once the engine has loaded, waiting calls carry the verdict that they would get now."""
+        item = await queue.item(self.cursor_reader, key)
+        return self.engine.reviews.judged(item) if self.engine and item else item
 
-    async def undelivered(self) -> list[str]:
-        """What was approved here and has not gone out, each with the reason."""
-        if not self.held:
-            return []
-        from engine.service.worker import undelivered
 
-        return await self.store.read(undelivered, self.held)
-
-    def item(self, db: Db, key: str) -> Item | None:
-        """An item whose waiting calls carry the verdict that they would get now."""
-        item = items.get(db, key)
-        if not (self.engine and item and item.open):
-            return item
-        from engine.actions.registry import Actions
-        from engine.workflows.preview import judge
-
-        try:
-            for call in item.calls:
-                self.engine.part(Actions).get(call["action"])
-        except BadInput:  # Its tool server is not running yet. Approving starts it, and judges.
-            return item
-        return item._replace(calls=[judge(self.engine, call) for call in item.calls])
+@asynccontextmanager
+async def open_session(
+    root: Path, model: str | None = None, demo: bool = False
+) -> AsyncIterator[Session]:
+    async with open_reader(root) as reader, open_reader(root) as cursor_reader:
+        yield Session(root, model, demo, reader, cursor_reader)

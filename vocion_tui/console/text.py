@@ -68,7 +68,7 @@ def hang(mark: Part, text: Text, width: int) -> Iterator[Text]:
         margin = Text(" " * margin.cell_len)
 
 
-def fit(text: Text, width: int) -> Text:
+def to_width(text: Text, width: int) -> Text:
     """Cut or pad to a number of cells."""
     if width < 1:
         return Text()
@@ -79,7 +79,7 @@ def fit(text: Text, width: int) -> Text:
 def spread(left: Text, right: Text, width: int) -> Text:
     """One text at each edge. The left one gives way."""
     gap = " " if right else ""
-    return line(fit(left, width - right.cell_len - len(gap)), gap, right)
+    return line(to_width(left, width - right.cell_len - len(gap)), gap, right)
 
 
 def heading(title: str, width: int) -> Text:
@@ -106,17 +106,6 @@ def message(text: str, style: str, advice: str) -> Text:
 def clickable(text: Text, action: str) -> Text:
     text.stylize(Style.from_meta({"@click": action}))
     return text
-
-
-def footer(keys: list[tuple[str, str, str]], width: int, *, last_apart: bool = True) -> Text:
-    """As many keys as fit, and the last at the far end. Each is a name, its look and its use."""
-    shown = [clickable(hints((look, use)), f"screen.press({name!r})") for name, look, use in keys]
-    start, end = line(" "), line(shown.pop(), " ") if last_apart else Text()
-    for hint in shown:
-        if start.cell_len + hint.cell_len + 2 + end.cell_len <= width:
-            start.append_text(line(hint, "  " if width < 100 else "   "))
-    start.rstrip()
-    return line(spread(start, end, width), style="bar")
 
 
 def age(then: float) -> str:

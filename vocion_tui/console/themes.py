@@ -9,6 +9,8 @@ def _theme(name: str, *, dark: bool, extra: dict[str, str], **colours: str) -> T
         "input-selection-background": extra["cursor"],
         "block-cursor-background": extra["cursor"],
         "block-cursor-foreground": colours["foreground"],
+        "footer-key-foreground": colours["primary"],
+        "footer-description-foreground": extra["muted"],
         "scrollbar": extra["line"],
         "scrollbar-background": colours["background"],
     }

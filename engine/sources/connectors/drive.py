@@ -2,14 +2,15 @@
 
 from functools import partial
 
+from msgspec import Struct, convert
 from pydantic import Field
 
-from engine.records import Document
+from engine.domain.knowledge import Document
 from engine.sources import google
 from engine.sources.http import Api
 from engine.sources.paging import Body, Page, ServiceSettings, Visit, paged
-from engine.sources.texts import download, seconds, segment
-from engine.text import Json, digest
+from engine.sources.texts import seconds, segment
+from engine.text import digest
 
 FILES = "/drive/v3/files"
 FIELDS = "nextPageToken,incompleteSearch,files(id,name,mimeType,modifiedTime,size,webViewLink)"
@@ -18,6 +19,8 @@ EXPORTS = {
     "application/vnd.google-apps.presentation": "text/plain",
     "application/vnd.google-apps.spreadsheet": "text/csv",  # The first sheet.
 }
+# Drive's own default, `user`, leaves out the shared drives' files that one never opened.
+CORPORA = {"all": "allDrives", "mine": "user"}
 INCOMPLETE = (
     "Drive did not search every shared drive, so files may be missing. If this lasts, give each"
     " drive a source of its own: set `drive` to `mine` or to a shared drive's id."
@@ -36,8 +39,17 @@ class Settings(ServiceSettings):
     drive: str = Field("all", min_length=1)  # Or `mine`, or one shared drive's id.
 
 
+class _File(Struct, rename="camel"):
+    id: str
+    name: str
+    mime_type: str
+    modified_time: str | None = None
+    size: int = 0  # Google's own formats may have none.
+    web_view_link: str | None = None
+
+
 async def page(visit: Visit[Settings], token: str | None) -> Page:
-    query = visit.settings.query
+    query, drive = visit.settings.query, visit.settings.drive
     reply = await visit.api.get(
         FILES,
         q=query if "trashed" in query else f"({query}) and trashed = false",  # Drive lists its bin.
@@ -46,34 +58,28 @@ async def page(visit: Visit[Settings], token: str | None) -> Page:
         pageToken=token,
         supportsAllDrives=True,
         includeItemsFromAllDrives=True,
-        **_corpora(visit.settings.drive),
+        corpora=CORPORA.get(drive, "drive"),
+        driveId=None if drive in CORPORA else drive,
     )
     bodies = [
-        Body(f["id"], f["name"], digest(f["modifiedTime"], f["name"]), partial(_read, visit.api, f))
-        for f in reply["files"]
-        if f["mimeType"] in (*EXPORTS, "application/json") or f["mimeType"].startswith("text/")
+        Body(f.id, f.name, digest(f.modified_time, f.name), partial(_read, visit.api, f))
+        for f in convert(reply["files"], list[_File], strict=False)
+        if f.mime_type in (*EXPORTS, "application/json") or f.mime_type.startswith("text/")
     ]
     incomplete = INCOMPLETE if reply.get("incompleteSearch") else ""
     return Page(reply.get("nextPageToken"), bodies=bodies, partial=incomplete)
 
 
-def _corpora(drive: str) -> dict[str, str]:
-    """Drive's own default, `user`, leaves out the shared drives' files that one never opened."""
-    named = {"all": "allDrives", "mine": "user"}
-    return {"corpora": named[drive]} if drive in named else {"corpora": "drive", "driveId": drive}
-
-
-async def _read(api: Api, file: Json) -> Document:
-    path, kind = f"{FILES}/{segment(file['id'])}", file["mimeType"]
+async def _read(api: Api, file: _File) -> Document:
+    path, kind = f"{FILES}/{segment(file.id)}", file.mime_type
     if kind in EXPORTS:
-        text = await download(api, f"{path}/export", params={"mimeType": EXPORTS[kind]})
+        text, _ = await api.download(f"{path}/export", params={"mimeType": EXPORTS[kind]})
         text = text.partition("\n[image1]: <data:")[0]  # Markdown ends with its images, inlined.
     else:
         params = {"alt": "media", "supportsAllDrives": True}
-        size = int(file.get("size", 0))
-        text = await download(api, path, size, page=kind == "text/html", params=params)
-    link = file.get("webViewLink") or f"https://drive.google.com/open?id={segment(file['id'])}"
-    return Document(file["id"], file["name"], text, link, seconds(file["modifiedTime"]))
+        text, _ = await api.download(path, file.size, is_html=kind == "text/html", params=params)
+    link = file.web_view_link or f"https://drive.google.com/open?id={segment(file.id)}"
+    return Document(file.id, file.name, text, link, seconds(file.modified_time))
 
 
 pull = paged(page)

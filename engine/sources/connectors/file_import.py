@@ -1,15 +1,16 @@
 """One export file: its rows are documents or, with `inbox`, tickets."""
 
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
 from pydantic import Field
 
 from engine.errors import BadInput
-from engine.sources.connector import Batch, Job
-from engine.sources.files import read_documents, syncing
-from engine.sources.files.reader import Layout
+from engine.sources.connector import Batch, SyncJob
+from engine.sources.files import syncing
+from engine.sources.files.reader import Layout, read_documents
 from engine.workspace.models import Model
 
 
@@ -23,22 +24,21 @@ class Settings(syncing.ExportSettings):
     format: Literal["auto", "jsonl", "json", "csv", "xlsx", "eml", "mbox"] = "auto"
     csv_options: CsvOptions = CsvOptions()
 
+    def layout(self) -> Layout:
+        format, csv = None if self.format == "auto" else self.format, self.csv_options
+        return replace(super().layout(), format=format, separator=csv.delimiter, header=csv.header)
 
-def fingerprint(job: Job[Settings]) -> str:
+
+def fingerprint(job: SyncJob[Settings]) -> str:
     return syncing.fingerprint(_scan(job))
 
 
-def pull(job: Job[Settings]) -> AsyncIterator[Batch]:
-    settings, csv = job.settings, job.settings.csv_options
-    format = None if settings.format == "auto" else settings.format
-    layout = Layout(format, csv.delimiter, csv.header, settings.encoding)
-    if job.source.inbox:
-        return syncing.pull(job, partial(_scan, job), syncing.tickets(job, layout))
-    read = partial(read_documents, mapping=settings.field_mapping, layout=layout)
-    return syncing.pull(job, partial(_scan, job), lambda _, path: read(path))
+def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
+    layout = job.settings.layout()
+    return syncing.pull(job, partial(_scan, job), lambda _, path: read_documents(path, layout))
 
 
-def _scan(job: Job[Settings]) -> syncing.Files:
+def _scan(job: SyncJob[Settings]) -> syncing.Files:
     shown, path = syncing.locate(job, job.settings.path)
     if not path.is_file():
         raise BadInput(f"{shown} is not a file. Correct `path` in {job.source.file}.")

@@ -4,11 +4,11 @@ import re
 
 from pydantic import Field
 
-from engine.records import Document
+from engine.domain.knowledge import Document
 from engine.sources import google
-from engine.sources.catalog import lines
 from engine.sources.paging import Page, ServiceSettings, Visit, paged
-from engine.text import Json, dumps
+from engine.sources.texts import lines
+from engine.text import dumps
 
 SERVICE = google.service(
     "ga4",
@@ -40,22 +40,17 @@ async def page(visit: Visit[Settings], offset: int | None) -> Page:
     )
     metrics = [header["name"] for header in reply["metricHeaders"]]
     link = f"https://analytics.google.com/analytics/web/#/p{number}/reports/intelligenthome"
-    rows = reply.get("rows", [])
-    end = (offset or 0) + len(rows)
-    return Page(
-        end if rows and end < reply["rowCount"] else None,
-        documents=[_document(row, settings.dimensions, metrics, link) for row in rows],
-    )
-
-
-def _document(row: Json, dimensions: list[str], metrics: list[str], link: str) -> Document:
-    values = [cell.get("value", "") for cell in row.get("dimensionValues", [])]
-    facts = dict(zip(dimensions, values, strict=True))
-    if "date" in facts:
-        facts["date"] = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", facts["date"])
-    title = ", ".join(facts.values()) or "The last 30 days"
-    facts |= zip(metrics, (cell["value"] for cell in row["metricValues"]), strict=True)
-    return Document(dumps(values), title, lines(facts), link)
+    documents = []
+    for row in reply.get("rows", []):
+        values = [cell.get("value", "") for cell in row.get("dimensionValues", [])]
+        facts = dict(zip(settings.dimensions, values, strict=True))
+        if "date" in facts:
+            facts["date"] = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", facts["date"])
+        title = ", ".join(facts.values()) or "The last 30 days"
+        facts |= zip(metrics, (cell["value"] for cell in row["metricValues"]), strict=True)
+        documents.append(Document(dumps(values), title, lines(facts), link))
+    end = (offset or 0) + len(documents)
+    return Page(end if documents and end < reply["rowCount"] else None, documents)
 
 
 pull = paged(page)

@@ -6,12 +6,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from engine.records import Document
+from engine.domain.knowledge import Document
 from engine.sources import google
-from engine.sources.catalog import lines
 from engine.sources.http import given
 from engine.sources.paging import Page, ServiceSettings, Visit, paged
-from engine.sources.texts import day
+from engine.sources.texts import day, lines
 from engine.text import Json
 
 VERSION = "v26"  # Google retires each after about a year.

@@ -2,12 +2,11 @@
 
 from pydantic import Field
 
+from engine.domain.knowledge import Document
 from engine.mail.html import to_text
-from engine.records import Document
 from engine.sources import google
-from engine.sources.catalog import lines
 from engine.sources.paging import Page, ServiceSettings, Visit, paged
-from engine.sources.texts import paragraphs, seconds, segment
+from engine.sources.texts import lines, paragraphs, seconds, segment
 from engine.text import Json, iso
 
 SERVICE = google.service(

@@ -4,12 +4,11 @@ from functools import partial
 
 from pydantic import Field
 
-from engine.records import Document
-from engine.sources.catalog import lines
+from engine.domain.knowledge import Document
 from engine.sources.credentials import Service
 from engine.sources.http import Api, Refused
-from engine.sources.paging import Body, Page, ServiceSettings, Visit, paged, walk
-from engine.sources.texts import paragraphs, seconds, segment
+from engine.sources.paging import Body, Page, ServiceSettings, Visit, collect, paged
+from engine.sources.texts import lines, paragraphs, seconds, segment
 from engine.text import Json, iso
 
 SERVICE = Service(
@@ -53,8 +52,9 @@ async def _read(api: Api, id: str) -> Document:
         if error.status != 413:  # A long transcript comes only in pages.
             raise
         note = await api.get(path)
-        pages = walk(lambda at: api.get(f"{path}/transcript", page_size=100, cursor=at), _next)
-        note["transcript"] = [line async for reply in pages for line in reply["transcript"]]
+        note["transcript"] = await collect(
+            "transcript", lambda at: api.get(f"{path}/transcript", page_size=100, cursor=at), _next
+        )
     people = [each.get("name") or each.get("email") for each in note.get("attendees") or ()]
     said = "\n".join(line["text"] for line in note.get("transcript") or ())
     text = paragraphs(

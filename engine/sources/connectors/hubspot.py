@@ -2,19 +2,19 @@
 
 from typing import Literal
 
+from msgspec import Struct, convert
+
+from engine.domain.knowledge import Document
+from engine.domain.message import Message, Priority
 from engine.errors import BadInput
-from engine.records import Document, Message, Priority
-from engine.sources.catalog import lines
-from engine.sources.closing import CLOSED
 from engine.sources.credentials import Service
 from engine.sources.http import Api
 from engine.sources.paging import Page, ServiceSettings, Visit, paged
-from engine.sources.texts import seconds
-from engine.text import Json
+from engine.sources.texts import lines, seconds
 
 VERSION = "2026-09"
 OBJECTS = f"/crm/objects/{VERSION}"
-# Type → its id in links, the properties that make its title, and the others read by default.
+# Each type has its id in links, the properties that make its title, and the others read by default.
 TYPES = {
     "contacts": ("0-1", "firstname lastname", "email phone company jobtitle lifecyclestage"),
     "companies": ("0-2", "name", "domain industry city country description"),
@@ -38,6 +38,20 @@ class Settings(ServiceSettings):
     portal_id: str = ""
 
 
+Properties = dict[str, str | None]  # HubSpot gives every value as text.
+
+
+class _Record(Struct, rename="camel"):
+    id: str
+    properties: Properties
+    created_at: str | None = None
+    updated_at: str | None = None
+    url: str | None = None
+
+    def value(self, name: str) -> str:
+        return self.properties.get(name) or ""
+
+
 async def page(visit: Visit[Settings], after: str | None) -> Page:
     kind, api = visit.settings.object_type, visit.api
     if visit.inbox and kind != "tickets":
@@ -45,36 +59,29 @@ async def page(visit: Visit[Settings], after: str | None) -> Page:
     _, title, usual = TYPES[kind]
     chosen = [] if visit.inbox else visit.settings.properties
     names = list(dict.fromkeys([*title.split(), *(chosen or usual.split())]))
+    path = f"{OBJECTS}/{kind}"
     if visit.since is None:
-        reply = await api.get(
-            f"{OBJECTS}/{kind}", limit=100, after=after, properties=",".join(names)
-        )
+        reply = await api.get(path, limit=100, after=after, properties=",".join(names))
         after = reply.get("paging", {}).get("next", {}).get("after")
-    else:
-        reply = await _changed(api, kind, names, visit.since, after)
+    else:  # It is paged by id, because a search's own paging ends at 10,000 results.
+        modified = "lastmodifieddate" if kind == "contacts" else "hs_lastmodifieddate"
+        filters = [
+            {"propertyName": modified, "operator": "GTE", "value": str(int(visit.since * 1000))},
+            {"propertyName": "hs_object_id", "operator": "GT", "value": after or "0"},
+        ]
+        groups = [{"filters": filters}]
+        sorts = [{"propertyName": "hs_object_id", "direction": "ASCENDING"}]
+        reply = await api.post(
+            f"{path}/search", filterGroups=groups, sorts=sorts, properties=names, limit=100
+        )
         after = reply["results"][-1]["id"] if reply.get("paging", {}).get("next") else None
+    records = convert(reply["results"], list[_Record])
     if visit.inbox:
-        tickets = [each for each in reply["results"] if not _is_closed(each)]
-        closed = {f"HS-{r['id']}": f"{CLOSED}HubSpot" for r in reply["results"] if _is_closed(r)}
+        closed = {f"HS-{r.id}": "closed in HubSpot" for r in records if r.value("closed_date")}
+        tickets = [each for each in records if not each.value("closed_date")]
         return Page(after, messages=await _messages(visit, tickets), closed=closed)
     stages = await visit.once(_stages) if STAGES.get(kind) in names else {}
-    return Page(after, [_document(visit.settings, r, names, stages) for r in reply["results"]])
-
-
-async def _changed(api: Api, kind: str, names: list[str], since: float, after: str | None) -> Json:
-    """Paged by id, because a search's own paging ends at 10,000 results."""
-    modified = "lastmodifieddate" if kind == "contacts" else "hs_lastmodifieddate"
-    filters = [
-        {"propertyName": modified, "operator": "GTE", "value": str(int(since * 1000))},
-        {"propertyName": "hs_object_id", "operator": "GT", "value": after or "0"},
-    ]
-    return await api.post(
-        f"{OBJECTS}/{kind}/search",
-        filterGroups=[{"filters": filters}],
-        sorts=[{"propertyName": "hs_object_id", "direction": "ASCENDING"}],
-        properties=names,
-        limit=100,
-    )
+    return Page(after, [_document(visit.settings, each, names, stages) for each in records])
 
 
 async def _stages(visit: Visit[Settings]) -> dict[str, str]:
@@ -82,47 +89,44 @@ async def _stages(visit: Visit[Settings]) -> dict[str, str]:
     return {stage["id"]: stage["label"] for each in reply["results"] for stage in each["stages"]}
 
 
-def _link(settings: Settings, record: Json) -> str:
-    path = f"{settings.portal_id}/record/{TYPES[settings.object_type][0]}/{record['id']}"
-    built = f"https://app.hubspot.com/contacts/{path}" if settings.portal_id else ""
-    return record.get("url") or built
+def _link(settings: Settings, record: _Record) -> str:
+    path = f"{settings.portal_id}/record/{TYPES[settings.object_type][0]}/{record.id}"
+    return record.url or (f"https://app.hubspot.com/contacts/{path}" if settings.portal_id else "")
 
 
-def _name(values: Json, kind: str) -> str:
+def _name(values: Properties, kind: str) -> str:
     return " ".join(filter(None, map(values.get, TYPES[kind][1].split())))
 
 
-def _document(settings: Settings, record: Json, names: list[str], stages: Json) -> Document:
-    kind, values = settings.object_type, {name: record["properties"].get(name) for name in names}
-    if (stage := STAGES.get(kind)) in values:
-        values[stage] = stages.get(values[stage], values[stage])
-    title = _name(values, kind) or values.get("email") or record["id"]
-    link, updated = _link(settings, record), seconds(record["updatedAt"])
-    return Document(record["id"], title, lines(values), link, updated)
+def _document(
+    settings: Settings, record: _Record, names: list[str], stages: dict[str, str]
+) -> Document:
+    kind, values = settings.object_type, {name: record.properties.get(name) for name in names}
+    if (stage := STAGES.get(kind, "")) in values:
+        values[stage] = stages.get(record.value(stage), values[stage])
+    title = _name(values, kind) or values.get("email") or record.id
+    link = _link(settings, record)
+    return Document(record.id, title, lines(values), link, seconds(record.updated_at))
 
 
-def _is_closed(ticket: Json) -> bool:
-    return bool(ticket["properties"].get("closed_date"))
-
-
-async def _messages(visit: Visit[Settings], tickets: list[Json]) -> list[Message]:
-    people = await _requesters(visit.api, [ticket["id"] for ticket in tickets]) if tickets else {}
+async def _messages(visit: Visit[Settings], tickets: list[_Record]) -> list[Message]:
+    people = await _requesters(visit.api, [ticket.id for ticket in tickets]) if tickets else {}
     return [
         Message(
-            sender=people.get(ticket["id"], {}).get("email") or "",
-            sender_name=_name(people.get(ticket["id"], {}), "contacts"),
-            subject=ticket["properties"].get("subject") or "",
-            body=ticket["properties"].get("content") or "",
-            priority=PRIORITIES.get(ticket["properties"].get("hs_ticket_priority"), "normal"),
-            received_at=seconds(ticket["createdAt"]),
-            external_id=f"HS-{ticket['id']}",
+            sender=people.get(ticket.id, {}).get("email") or "",
+            sender_name=_name(people.get(ticket.id, {}), "contacts"),
+            subject=ticket.value("subject"),
+            body=ticket.value("content"),
+            priority=PRIORITIES.get(ticket.value("hs_ticket_priority"), "normal"),
+            received_at=seconds(ticket.created_at),
+            external_id=f"HS-{ticket.id}",
             link=_link(visit.settings, ticket),
         )
         for ticket in tickets
     ]
 
 
-async def _requesters(api: Api, tickets: list[str]) -> dict[str, Json]:
+async def _requesters(api: Api, tickets: list[str]) -> dict[str, Properties]:
     """Each ticket's contact. With several, nothing says which one asked, so it has none."""
     links = await api.post(
         f"/crm/associations/{VERSION}/tickets/contacts/batch/read",
@@ -140,7 +144,7 @@ async def _requesters(api: Api, tickets: list[str]) -> dict[str, Json]:
         inputs=[{"id": id} for id in sorted(set(contact.values()))],
         properties=["email", "firstname", "lastname"],
     )
-    people = {each["id"]: each["properties"] for each in reply["results"]}
+    people = {each.id: each.properties for each in convert(reply["results"], list[_Record])}
     return {ticket: people.get(id, {}) for ticket, id in contact.items()}
 
 

@@ -1,33 +1,34 @@
 """Tickets or documents from the connected IMAP mailbox. It changes nothing there."""
 
 import asyncio
-import re
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from dataclasses import dataclass, field
 
+import msgspec
 from pydantic import Field, field_validator
 
+from engine.domain.message import Message
 from engine.errors import Unavailable
-from engine.mail import conversations, fields, mailboxes, participants
+from engine.mail import conversations, fields, participants
 from engine.mail.addresses import comparable, is_address, on_the_wire
-from engine.mail.conversations import Window
+from engine.mail.conversations import MailboxSourceSettings
 from engine.mail.imap import Imap
-from engine.mail.imap_session import ADDRESSED, SENT, Head, Session
+from engine.mail.imap_session import ADDRESSED, SENT, ImapHead, ImapSession, Marks
 from engine.mail.keys import KEY_HEADER
-from engine.mail.participants import Envelope, Participants
-from engine.records import Message
-from engine.sources.connector import Batch, Job
-from engine.text import Json, digest
-from engine.tickets.intake import openings
+from engine.mail.participants import ROLES, Envelope, Participants, stamp
+from engine.mail.reading import FORWARD
+from engine.sources.connector import Batch, SyncJob
+from engine.store.messages import known_links
+from engine.text import digest
+from engine.tickets.links import of_opening
 
 INBOX = "INBOX"
 BATCH_MESSAGES = 100
 BATCH_BYTES = 20_000_000
-_FORWARD = re.compile(r"(fwd?|wg|tr|rv|enc|doorst|转发|転送) ?[:：]", re.I)
 
 
-class Settings(Window):
+class Settings(MailboxSourceSettings):
     folder: str = Field(INBOX, pattern=r"^[^\x00-\x1f]+$")  # In Gmail, a label.
     to: str | None = None  # Take only what was addressed to this.
 
@@ -44,59 +45,67 @@ class Settings(Window):
         return to and on_the_wire(to).lower()
 
 
+@dataclass(frozen=True, slots=True)
+class _ImapCursor:
+    account: str = ""
+    at: float = 0
+    marks: dict[str, Marks] = field(default_factory=dict)  # By folder. It is empty at first.
+
+
 @dataclass
-class _Thread:
-    heads: list[Head] = field(default_factory=list)
+class _ImapThread:
+    heads: list[ImapHead] = field(default_factory=list)
     links: set[str] = field(default_factory=set)
 
 
-async def pull(job: Job[Settings]) -> AsyncIterator[Batch]:
-    imap = await mailboxes.current(job.engine)
+async def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
+    imap = await job.mailboxes.current()
     if not isinstance(imap, Imap):
         raise Unavailable("No IMAP mailbox is connected. Run `vocion connect imap`.")
-    sync = _Sync(job, imap)
+    sync = _ImapSync(job, imap)
     async for batch in sync.tickets() if job.source.inbox else sync.documents():
         yield batch
 
 
-class _Sync:
-    def __init__(self, job: Job[Settings], imap: Imap) -> None:
+class _ImapSync:
+    def __init__(self, job: SyncJob[Settings], imap: Imap) -> None:
         self.job, self.run, self.now = job, imap.session.run, time.time()
         self.folder, self.to = job.settings.folder, job.settings.to
         self.start = job.settings.start(self.now, inbox=bool(job.source.inbox))
-        self.own = mailboxes.own_addresses(job.engine) | ({self.to} if self.to else set())
-        self.account = digest(imap.session.server.host, imap.account["user"])[:16]
-        self.cursor = job.cursor if job.cursor.get("account") == self.account else {}
+        self.own = job.mailboxes.own_addresses() | ({self.to} if self.to else set())
+        self.account = digest(imap.account.imap.host, imap.account.user)[:16]
+        stored = msgspec.convert(job.cursor, _ImapCursor)
+        self.cursor = stored if stored.account == self.account else _ImapCursor(at=self.start)
         self.sent: str | None = None
 
     async def tickets(self) -> AsyncIterator[Batch]:
         """The cursor moves only at the end. A sync that was cut short skips stamped messages."""
-        self.sent = await self.run(Session.special, SENT)
+        self.sent = await self.run(ImapSession.special, SENT)
         # A follow-up lands in the inbox, wherever its thread was filed.
         folders = list(dict.fromkeys(filter(None, (self.folder, INBOX, self.sent))))
-        before = {} if self.job.thorough else self.cursor.get("marks", {})
-        marks = await self.run(Session.marks, folders, before)
-        if marks != self.cursor.get("marks"):
+        before = {} if self.job.thorough else self.cursor.marks
+        marks = await self.run(ImapSession.marks, folders, before)
+        if marks != self.cursor.marks:
             async for batch in self._news(marks):
                 yield batch
-        yield Batch(cursor={"account": self.account, "at": self.now, "marks": marks})
+        yield Batch(cursor=msgspec.to_builtins(_ImapCursor(self.account, self.now, marks)))
 
     async def documents(self) -> AsyncIterator[Batch]:
-        await self.run(Session.marks, [self.folder], {})  # Names the folders if there is none such.
-        heads = await self.run(Session.heads, self.folder, since=self.start)
+        await self.run(ImapSession.marks, [self.folder], {})  # Its error lists the real folders.
+        heads = await self.run(ImapSession.heads, self.folder, since=self.start)
         stamps = {self._origin(head): "read" for head in heads if self._is_support(head)}
         kept = await self.job.unchanged(stamps)
         unread = stamps.keys() - kept
-        for some in _batches(_Thread([head]) for head in heads if self._origin(head) in unread):
+        for some in _batches(_ImapThread([head]) for head in heads if self._origin(head) in unread):
             read = {self._origin(head): m for head, m in (await self._read(some)).items()}
             documents = [conversations.document_of(id, message) for id, message in read.items()]
             yield Batch(documents=documents, stamps=dict.fromkeys(read, "read"))
         yield Batch(kept=list(kept), complete=True)
 
-    async def _news(self, marks: Json) -> AsyncIterator[Batch]:
+    async def _news(self, marks: dict[str, Marks]) -> AsyncIterator[Batch]:
         threads = await asyncio.to_thread(self._threads, await self._heads(marks))
         links = [link for thread in threads for link in thread.links]
-        ticketed = await self.job.engine.store.read(conversations.known, links)
+        ticketed = await self.job.context.store.read(known_links, links)
         stamped = await self.job.unchanged(dict.fromkeys(links, "support"))
         support = ticketed | stamped
         threads = [t for t in threads if t.links & support or any(map(self._is_support, t.heads))]
@@ -109,17 +118,18 @@ class _Sync:
                 remembered = thread.links & stamped
                 mail, people = await self._admitted(thread, read, remembered)
                 stamps |= {self._origin(head): "read" for head in thread.heads}
-                if self.cursor or thread.links & ticketed or not self._is_answered(thread, mail):
+                is_news = self.cursor.marks or thread.links & ticketed
+                if is_news or not self._is_answered(thread, mail):
                     messages += mail
                 else:  # No ticket will lead its next message here.
                     stamps |= dict.fromkeys(thread.links, "support")
-                    stamps |= dict.fromkeys(map(_has_people, thread.links), "support")
+                    stamps |= dict.fromkeys(map(_people_stamp, thread.links), "support")
                     remembered = thread.links
-                stamps |= _people_stamps(remembered, people)
+                stamps |= _role_stamps(remembered, people)
             yield Batch(messages=conversations.in_order(messages), stamps=stamps)
 
     async def _admitted(
-        self, thread: _Thread, read: dict[Head, Message], stamped: set[str]
+        self, thread: _ImapThread, read: dict[ImapHead, Message], stamped: set[str]
     ) -> tuple[list[Message], Participants]:
         """`stamped` holds the thread's links if it was already answered at the first sync."""
         support = [read[h] for h in thread.heads if h in read and self._is_support(h)]
@@ -127,12 +137,12 @@ class _Sync:
         ours = [each for each in others if each.outgoing]
         envelopes = list(map(Envelope.of, (*support, *ours)))
         if stamped or len(ours) < len(others):
-            store = self.job.engine.store
+            store = self.job.context.store
             envelopes += await store.read(participants.stored, thread.links, self.own)
         people = Participants()
         if stamped:
             people = await self._recall(stamped, [*envelopes, *map(Envelope.of, others)])
-            if not await self.job.unchanged(dict.fromkeys(map(_has_people, stamped), "support")):
+            if not await self.job.unchanged(dict.fromkeys(map(_people_stamp, stamped), "support")):
                 envelopes += await self._look_up(stamped)
         people.meet(envelopes, self.own)
         return [*support, *filter(people.admits, others)], people
@@ -140,53 +150,54 @@ class _Sync:
     async def _recall(self, links: set[str], envelopes: list[Envelope]) -> Participants:
         """Those people on these mails who were stamped with the thread, wherever it is now."""
         named = {who for each in envelopes for who in each.writers | each.recipients}
-        found = await self.job.unchanged(_people_stamps(links, Participants(named, named, named)))
+        stamps = (each for link in links for each in participants.stamps_of(named, link))
+        found = await self.job.unchanged(dict.fromkeys(stamps, "support"))
 
         def having(role: str) -> set[str]:
-            return {who for who in named if any(_role(each, role, who) in found for each in links)}
+            return {who for who in named if any(stamp(role, who, link) in found for link in links)}
 
-        return Participants(having("customer"), having("member"), having("guest"))
+        return Participants(*map(having, ROLES))
 
     async def _look_up(self, links: set[str]) -> list[Envelope]:
         """Version 0.1.0 stamped no people, so they are read from the thread's own mail."""
         ids = [link for link in links if fields.ids(link)]
-        filed = await self.run(Session.heads_naming, self.folder, "Message-ID", ids)
+        filed = await self.run(ImapSession.heads_naming, self.folder, "Message-ID", ids)
         heads = list(filter(self._is_support, filed))
-        ours: list[Head] = []
+        ours: list[ImapHead] = []
         if self.sent:
             for header in ("References", "In-Reply-To"):
-                ours += await self.run(Session.heads_naming, self.sent, header, ids)
-        read = await self._read([_Thread([*heads, *ours])])
+                ours += await self.run(ImapSession.heads_naming, self.sent, header, ids)
+        read = await self._read([_ImapThread([*heads, *ours])])
         envelopes = list(map(Envelope.of, read.values()))
         replies = [
             head
             for head, mail in read.items()
-            if mail.outgoing and not mail.skip and not _FORWARD.match(mail.subject)
+            if mail.outgoing and not mail.skip and not FORWARD.match(mail.subject)
         ]
         if replies and not heads:  # It was archived. Our first reply says who the customer is.
             first = min(replies, key=lambda head: head.at)
             customers = comparable(_addresses(first, ("To",)))
-            envelopes.append(Envelope(customers, set(), outgoing=False, at=0, skip=""))
+            envelopes.append(Envelope(customers, set(), outgoing=False, at=0, skip=None))
         return envelopes
 
-    async def _heads(self, marks: Json) -> list[Head]:
+    async def _heads(self, marks: dict[str, Marks]) -> list[ImapHead]:
         """What is new in each folder. Sent comes last, and goes back as far as the new mail."""
-        heads: list[Head] = []
+        heads: list[ImapHead] = []
         for folder, (validity, next_uid) in marks.items():
-            was_validity, was_next = self.cursor.get("marks", {}).get(folder, (None, None))
+            was_validity, was_next = self.cursor.marks.get(folder, (None, None))
             since: float | None = None
             if validity != was_validity:  # Never seen, or renumbered: its UIDs say nothing.
-                since, was_next = self.cursor.get("at", self.start), None
+                since, was_next = self.cursor.at, None
             if folder == self.sent:
                 times = [head.at for head in heads if self._is_support(head)]
                 since = min(times if since is None else [since, *times], default=None)
             if since is not None or next_uid != was_next:
-                heads += await self.run(Session.heads, folder, since=since, from_uid=was_next)
+                heads += await self.run(ImapSession.heads, folder, since=since, from_uid=was_next)
         return heads
 
-    def _threads(self, heads: list[Head]) -> list[_Thread]:
+    def _threads(self, heads: list[ImapHead]) -> list[_ImapThread]:
         """Group by Message-ID and References, leaving out drafts and second copies."""
-        kept: dict[object, Head] = {}
+        kept: dict[object, ImapHead] = {}
         for head in sorted(heads, key=lambda h: (h.folder != self.sent, h.folder != self.folder)):
             if head.folder == self.sent:
                 sender = "".join(_addresses(head, ("From",))[:1])
@@ -196,35 +207,35 @@ class _Sync:
             if wanted and not head.flags & {b"\\Draft", b"\\Deleted"}:
                 copy = _ids(head, "Message-ID"), _addresses(head, ("From",)), head.size
                 kept.setdefault(copy if copy[0] else head, head)
-        threads: list[_Thread] = []
-        by_link: dict[str, _Thread] = {}
+        threads: list[_ImapThread] = []
+        by_link: dict[str, _ImapThread] = {}
         for head in sorted(kept.values(), key=lambda h: (h.at, h.folder == self.sent)):
             links = _ids(head, "Message-ID", "References", "In-Reply-To")
             thread = next((by_link[link] for link in links if link in by_link), None)
             if thread is None:
-                threads.append(thread := _Thread())
+                threads.append(thread := _ImapThread())
             thread.heads.append(head)
             thread.links.update(links)
             if head.folder == self.sent and not _ids(head, "References", "In-Reply-To"):
                 subject = fields.words(head.headers.get("Subject", ""))
-                thread.links.update(openings(_addresses(head, ("To", "Cc")), subject))
+                thread.links.update(of_opening(_addresses(head, ("To", "Cc")), subject))
             by_link |= dict.fromkeys(links, thread)
         return threads
 
-    def _is_support(self, head: Head) -> bool:
+    def _is_support(self, head: ImapHead) -> bool:
         addressed = not self.to or self.to in map(str.lower, _addresses(head, ADDRESSED))
         return head.folder == self.folder and addressed and b"\\Draft" not in head.flags
 
-    def _is_answered(self, thread: _Thread, mail: list[Message]) -> bool:
+    def _is_answered(self, thread: _ImapThread, mail: list[Message]) -> bool:
         newest = [head for head in thread.heads if head.folder != self.sent][-1:]
         flagged = any(b"\\Answered" in head.flags and self._is_support(head) for head in newest)
         return flagged or conversations.is_answered(mail)
 
-    def _origin(self, head: Head) -> str:
+    def _origin(self, head: ImapHead) -> str:
         return f"{self.account}/{head.folder}/{head.validity}/{head.uid}"
 
-    async def _read(self, threads: list[_Thread]) -> dict[Head, Message]:
-        texts = await self.run(Session.texts, [head for t in threads for head in t.heads])
+    async def _read(self, threads: list[_ImapThread]) -> dict[ImapHead, Message]:
+        texts = await self.run(ImapSession.texts, [head for t in threads for head in t.heads])
         return await asyncio.to_thread(
             lambda: {
                 head: conversations.message_of(
@@ -235,33 +246,29 @@ class _Sync:
         )
 
 
-def _people_stamps(links: set[str], people: Participants) -> dict[str, str]:
-    roles = {"customer": people.customers, "member": people.members, "guest": people.guests}
-    origins = (_role(link, role, who) for link in links for role in roles for who in roles[role])
-    return dict.fromkeys(origins, "support")
+def _role_stamps(links: set[str], people: Participants) -> dict[str, str]:
+    roles = zip(ROLES, (people.customers, people.members, people.guests), strict=True)
+    return {
+        stamp(role, who, link): "support" for role, some in roles for who in some for link in links
+    }
 
 
-def _role(link: str, role: str, address: str) -> str:
-    """A hash, so that the store holds no address of someone who has no ticket."""
-    return f"{role} {digest(link, address)[:24]}"
-
-
-def _has_people(link: str) -> str:
+def _people_stamp(link: str) -> str:
     return f"people of {link}"
 
 
-def _ids(head: Head, *names: str) -> tuple[str, ...]:
+def _ids(head: ImapHead, *names: str) -> tuple[str, ...]:
     return tuple(id for name in names for id in fields.ids(str(head.headers.get(name, ""))))
 
 
-def _addresses(head: Head, names: Iterable[str]) -> tuple[str, ...]:
+def _addresses(head: ImapHead, names: Iterable[str]) -> tuple[str, ...]:
     values = (str(value) for name in names for value in head.headers.get_all(name, ()))
     return tuple(address for value in values for address in fields.addresses(value))
 
 
-def _batches(threads: Iterable[_Thread]) -> Iterator[list[_Thread]]:
+def _batches(threads: Iterable[_ImapThread]) -> Iterator[list[_ImapThread]]:
     """Whole threads, a few at a time, so that a large mailbox is never in memory at once."""
-    some: list[_Thread] = []
+    some: list[_ImapThread] = []
     count = size = 0
     for thread in threads:
         some.append(thread)

@@ -3,15 +3,15 @@
 import json
 
 import httpx
+from msgspec import Struct, convert
 from pydantic import Field
 
-from engine.records import Document, Message, Priority
-from engine.sources.catalog import lines
-from engine.sources.closing import CLOSED
+from engine.domain.knowledge import Document
+from engine.domain.message import Message, Priority
 from engine.sources.credentials import Service
 from engine.sources.http import Api
-from engine.sources.paging import Page, ServiceSettings, Visit, paged, walk
-from engine.sources.texts import paragraphs, rich_text, seconds, segment
+from engine.sources.paging import Page, ServiceSettings, Visit, collect, paged
+from engine.sources.texts import lines, paragraphs, rich_text, seconds, segment
 from engine.text import Json, fold
 
 FIELDS = ["summary", "status", "priority", "reporter", "assignee", "labels", "created", "updated"]
@@ -38,6 +38,15 @@ class Settings(ServiceSettings):
     not_done_statuses: list[str] = []
 
 
+class _Issue(Struct):
+    id: str
+    key: str
+    fields: Json  # Each site decides which it has, and any may be null.
+
+    def part(self, field: str, name: str) -> str:
+        return (self.fields.get(field) or {}).get(name) or ""
+
+
 async def page(visit: Visit[Settings], token: str | None) -> Page:
     await visit.once(_signed_in)
     fields = FIELDS if visit.inbox else [*FIELDS, "comment"]
@@ -49,11 +58,11 @@ async def page(visit: Visit[Settings], token: str | None) -> Page:
         maxResults=100,
         nextPageToken=token,
     )
-    issues, token = reply["issues"], reply.get("nextPageToken")
+    issues, token = convert(reply["issues"], list[_Issue]), reply.get("nextPageToken")
     if not visit.inbox:
         return Page(token, [await _document(visit.api, issue) for issue in issues])
-    closed = {each["key"]: f"{CLOSED}Jira" for each in issues if _is_done(visit.settings, each)}
-    messages = [_message(visit.api, issue) for issue in issues if issue["key"] not in closed]
+    closed = {each.key: "closed in Jira" for each in issues if _is_done(visit.settings, each)}
+    messages = [_message(visit.api, issue) for issue in issues if issue.key not in closed]
     return Page(token, messages=messages, closed=closed)
 
 
@@ -79,23 +88,19 @@ def _quoted(names: list[str]) -> str:
     return ", ".join(json.dumps(name, ensure_ascii=False) for name in names)
 
 
-def _part(record: Json, field: str, part: str) -> str:
-    return (record.get(field) or {}).get(part) or ""
+def _is_done(settings: Settings, issue: _Issue) -> bool:
+    category = (issue.fields.get("status") or {}).get("statusCategory") or {}
+    excepted = fold(issue.part("status", "name")) in map(fold, settings.not_done_statuses)
+    return category.get("key") == "done" and not excepted
 
 
-def _is_done(settings: Settings, issue: Json) -> bool:
-    status = issue["fields"].get("status") or {}
-    excepted = fold(status.get("name", "")) in map(fold, settings.not_done_statuses)
-    return _part(status, "statusCategory", "key") == "done" and not excepted
+def _link(api: Api, issue: _Issue) -> str:
+    return f"{api.url}/browse/{segment(issue.key)}"
 
 
-def _link(api: Api, issue: Json) -> str:
-    return f"{api.url}/browse/{segment(issue['key'])}"
-
-
-async def _comments(api: Api, issue: Json) -> list[Json]:
+async def _comments(api: Api, issue: _Issue) -> list[Json]:
     """A search gives 20 of an issue's comments at most."""
-    some = issue["fields"].get("comment") or {"comments": []}
+    some = issue.fields.get("comment") or {"comments": []}
     if len(some["comments"]) >= some.get("total", 0):
         return list(some["comments"])
 
@@ -103,40 +108,39 @@ async def _comments(api: Api, issue: Json) -> list[Json]:
         end = reply["startAt"] + len(reply["comments"])
         return end if reply["comments"] and end < reply["total"] else None
 
-    path = f"/rest/api/3/issue/{segment(issue['id'])}/comment"
-    pages = walk(lambda start: api.get(path, startAt=start, maxResults=100), following)
-    return [comment async for reply in pages for comment in reply["comments"]]
+    path = f"/rest/api/3/issue/{segment(issue.id)}/comment"
+    return await collect(
+        "comments", lambda at: api.get(path, startAt=at, maxResults=100), following
+    )
 
 
-async def _document(api: Api, issue: Json) -> Document:
-    fields = issue["fields"]
+async def _document(api: Api, issue: _Issue) -> Document:
     facts = {
-        "Status": _part(fields, "status", "name"),
-        "Priority": _part(fields, "priority", "name"),
-        "Reporter": _part(fields, "reporter", "displayName"),
-        "Assignee": _part(fields, "assignee", "displayName"),
-        "Labels": fields.get("labels"),
+        "Status": issue.part("status", "name"),
+        "Priority": issue.part("priority", "name"),
+        "Reporter": issue.part("reporter", "displayName"),
+        "Assignee": issue.part("assignee", "displayName"),
+        "Labels": issue.fields.get("labels"),
     }
     comments = [
-        f"{_part(each, 'author', 'displayName')}: {rich_text(each.get('body'))}"
+        f"{(each.get('author') or {}).get('displayName') or ''}: {rich_text(each.get('body'))}"
         for each in await _comments(api, issue)
         if each.get("jsdPublic", True) and not each.get("visibility")  # Not the internal ones.
     ]
-    text = paragraphs(lines(facts), rich_text(fields.get("description")), *comments)
-    title = f"{issue['key']}: {fields['summary']}"
-    return Document(issue["id"], title, text, _link(api, issue), seconds(fields["updated"]))
+    text = paragraphs(lines(facts), rich_text(issue.fields.get("description")), *comments)
+    title = f"{issue.key}: {issue.fields['summary']}"
+    return Document(issue.id, title, text, _link(api, issue), seconds(issue.fields["updated"]))
 
 
-def _message(api: Api, issue: Json) -> Message:
-    fields = issue["fields"]
+def _message(api: Api, issue: _Issue) -> Message:
     return Message(
-        sender=_part(fields, "reporter", "emailAddress"),
-        sender_name=_part(fields, "reporter", "displayName"),
-        subject=fields["summary"],
-        body=rich_text(fields.get("description")).strip(),
-        priority=PRIORITIES.get(_part(fields, "priority", "name"), "normal"),
-        received_at=seconds(fields["created"]),
-        external_id=issue["key"],
+        sender=issue.part("reporter", "emailAddress"),
+        sender_name=issue.part("reporter", "displayName"),
+        subject=issue.fields["summary"],
+        body=rich_text(issue.fields.get("description")).strip(),
+        priority=PRIORITIES.get(issue.part("priority", "name"), "normal"),
+        received_at=seconds(issue.fields["created"]),
+        external_id=issue.key,
         link=_link(api, issue),
     )
 

@@ -8,11 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from engine.decoding import detect
+from engine.domain.knowledge import Document
+from engine.domain.problem import Problem
 from engine.errors import BadInput
-from engine.records import Document, Problem
-from engine.sources.connector import Batch, Job
+from engine.sources.connector import Batch, SyncJob
 from engine.sources.files import formats, notes, syncing, text
-from engine.sources.files.reader import Layout, reported
+from engine.sources.files.reader import reported
 from engine.sources.files.syncing import File, Files
 from engine.text import valid
 
@@ -22,19 +23,16 @@ class Settings(syncing.ExportSettings):
     extensions: list[str] = []  # By default .md and .txt, or in an inbox every file.
 
 
-def fingerprint(job: Job[Settings]) -> str:
-    workspace = job.engine.workspace
+def fingerprint(job: SyncJob[Settings]) -> str:
+    workspace = job.context.workspace
     if job.source.slug in workspace.knowledge:
         return workspace.version
     return syncing.fingerprint(_scan(job))
 
 
-def pull(job: Job[Settings]) -> AsyncIterator[Batch]:
-    if job.source.inbox:
-        read = syncing.tickets(job, Layout(encoding=job.settings.encoding))
-        return syncing.pull(job, partial(_scan, job), read)
-    workspace = job.engine.workspace
-    # Knowledge inside the workspace is read from the version, which drafts name as their basis.
+def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
+    workspace = job.context.workspace
+    # Knowledge inside the workspace is read from the version, which every draft names.
     names = workspace.knowledge.get(job.source.slug)
 
     def versioned() -> Files:
@@ -52,9 +50,9 @@ def pull(job: Job[Settings]) -> AsyncIterator[Batch]:
     return syncing.pull(job, scan, lambda origin, path: reported(path, page(origin, path)))
 
 
-def _scan(job: Job[Settings]) -> Files:
+def _scan(job: SyncJob[Settings]) -> Files:
     shown, folder = syncing.locate(job, job.settings.directory)
-    inbox, root = job.source.inbox, job.engine.root.resolve()
+    inbox, root = job.source.inbox, job.context.root.resolve()
     if not folder.is_dir():
         if inbox and not folder.exists() and folder.is_relative_to(root):
             return {}  # git keeps no empty folder.
@@ -64,9 +62,8 @@ def _scan(job: Job[Settings]) -> Files:
     prefix, cut = "" if shown == "." else f"{shown}/", len(str(folder / "x")) - 1
     files = {}
     for entry in formats.walk(folder):
-        if entry.name.lower().endswith(suffixes) and (
-            not inbox or formats.is_ticket_name(entry.name)
-        ):
+        is_wanted = not inbox or formats.is_ticket_name(entry.name)
+        if is_wanted and entry.name.lower().endswith(suffixes):
             with suppress(FileNotFoundError):  # Moved away meanwhile.
                 file = _linked(entry, folder, root) if entry.is_symlink() else None
                 origin = valid(prefix + entry.path[cut:].replace(os.sep, "/"))
@@ -78,10 +75,8 @@ def _linked(link: os.DirEntry[str], *allowed: Path) -> File:
     """Accepting a folder does not accept wherever its links may point."""
     target = Path(os.path.realpath(link.path))
     inside = (target.relative_to(top).parts for top in allowed if target.is_relative_to(top))
-    if (
-        any(not any(part.startswith(".") for part in parts) for parts in inside)
-        and target.is_file()
-    ):
+    is_visible = any(not any(part.startswith(".") for part in parts) for parts in inside)
+    if is_visible and target.is_file():
         return File.of(str(target), target.stat())
     refusal = "this link leads to no visible file of the folder or workspace. Copy the file in."
     return File(link.path, "refused", refusal=refusal)

@@ -18,15 +18,14 @@ from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError
 from pydantic import Field, field_validator
 
 from engine.decoding import UTF8, Encoding
+from engine.domain.knowledge import Document
 from engine.errors import Unavailable
-from engine.records import Document
-from engine.sources.catalog import lines
 from engine.sources.connector import Batch
-from engine.sources.credentials import Service
+from engine.sources.credentials import Credential, Service
 from engine.sources.http import Refused, given
 from engine.sources.paging import Body, Page, ServiceSettings, Visit, paged
-from engine.sources.texts import download_with_encoding, paragraphs, seconds
-from engine.text import Json, one_line
+from engine.sources.texts import lines, paragraphs, seconds
+from engine.text import one_line
 
 TEXT = [".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".csv", ".json"]
 
@@ -34,7 +33,7 @@ TEXT = [".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".csv", ".json"]
 class _Signature(httpx.Auth):
     """Signature version 4, for the source's region, else the one in the host's name."""
 
-    def __init__(self, credential: Json) -> None:
+    def __init__(self, credential: Credential) -> None:
         self._credential = credential
         self._source: Credentials | None = None
 
@@ -58,7 +57,7 @@ class _Signature(httpx.Auth):
         yield request
 
 
-def _source(credential: Json) -> Credentials:
+def _source(credential: Credential) -> Credentials:
     """The machine's own AWS credentials are read only after `vocion connect s3 --profile`."""
     if not (profile := credential.get("profile")):
         keys = credential["accessKeyId"], credential["secretAccessKey"]
@@ -112,9 +111,8 @@ async def page(visit: Visit[Settings], at: list[Any] | None) -> Page:
     url = f"/{settings.bucket}?{urlencode(given(query), quote_via=quote)}"  # As it is signed.
     reply = await visit.api.fetch("GET", url, extensions={"region": settings.region})
     listing = ElementTree.fromstring(reply.content)
-    truncated = _fields(listing)["IsTruncated"] == "true"
-    files = [_fields(each) for each in listing.iterfind("{*}Contents")]
-    if _fields(listing).get("EncodingType") == "url":
+    about, files = _fields(listing), [_fields(each) for each in listing.iterfind("{*}Contents")]
+    if about.get("EncodingType") == "url":
         files = [file | {"Key": unquote_plus(file["Key"])} for file in files]
     endings = tuple(f".{ending.lower().lstrip('.')}" for ending in settings.extensions)
     bodies = [
@@ -125,7 +123,7 @@ async def page(visit: Visit[Settings], at: list[Any] | None) -> Page:
     if len(bodies) > (room := settings.max_objects - count):
         more = f"The bucket has over {settings.max_objects:,} such files. Raise `maxObjects`."
         return Page(bodies=bodies[:room], partial=more)
-    following = _fields(listing)["NextContinuationToken"] if truncated else None
+    following = about["NextContinuationToken"] if about["IsTruncated"] == "true" else None
     return Page(following and [following, count + len(bodies)], bodies=bodies)
 
 
@@ -141,13 +139,9 @@ async def _read(visit: Visit[Settings], file: dict[str, str]) -> Batch:
         raise Refused("A key with a `.` or `..` part has no URL. Rename it.")
     path, ending = f"/{settings.bucket}/{quote(key)}", name.suffix.lower()
     if ending in TEXT:
-        text, encoding = await download_with_encoding(
-            visit.api,
-            path,
-            int(file["Size"]),
-            page=ending.startswith(".htm"),
-            extensions={"region": settings.region},
-        )
+        size, is_html = int(file["Size"]), ending.startswith(".htm")
+        region = {"region": settings.region}
+        text, encoding = await visit.api.download(path, size, is_html=is_html, extensions=region)
     places = settings.path_fields.items()
     facts = {field: parts[at] for field, at in places if -len(parts) <= at < len(parts)}
     if found := regex.search(settings.filename_pattern, name.name, timeout=1):

@@ -5,13 +5,15 @@ import re
 from functools import partial
 from typing import Any
 
+from msgspec import Struct, convert
 from pydantic import Field
 
+from engine.domain.knowledge import Document
+from engine.domain.message import Message, Skip
 from engine.errors import Unavailable
-from engine.records import Document, Message
 from engine.sources.credentials import Service
 from engine.sources.http import Api, Refused, given
-from engine.sources.paging import Body, Page, ServiceSettings, Visit, paged, walk
+from engine.sources.paging import Body, Page, ServiceSettings, Visit, collect, paged
 from engine.sources.texts import paragraphs, segment
 from engine.text import Json, digest, one_line
 
@@ -36,6 +38,31 @@ class Settings(ServiceSettings):
     channel: str = Field(min_length=1)
 
 
+class _Post(Struct):
+    ts: str  # The time of posting, which is also its id.
+    thread_ts: str | None = None
+    subtype: str | None = None
+    text: str | None = None
+    user: str | None = None
+    username: str | None = None
+    bot_id: str | None = None
+    reply_count: int | None = None
+    reply_users: list[str] | None = None
+    latest_reply: str | None = None
+    files: list[dict[str, object]] | None = None
+
+    @property
+    def stamp(self) -> str:
+        return digest(self.text, self.reply_count, self.latest_reply)
+
+    @property
+    def why_settled(self) -> str:
+        """Why it needs no reply from us, if so."""
+        if self.subtype == "tombstone":
+            return "deleted in Slack"
+        return "answered in Slack" if set(self.reply_users or ()) - {self.user} else ""
+
+
 async def page(visit: Visit[Settings], cursor: str | None) -> Page:
     oldest = (visit.since or visit.started) - RECENT_SECONDS if visit.since or visit.inbox else 0
     reply = await _call(
@@ -46,20 +73,15 @@ async def page(visit: Visit[Settings], cursor: str | None) -> Page:
         cursor=cursor,
         limit=200,
     )
-    posts = [each for each in reply["messages"] if each.get("subtype") in WRITTEN]
-    posts = [each for each in posts if each.get("thread_ts", each["ts"]) == each["ts"]]
+    listed = convert(reply["messages"], list[_Post], strict=False)
+    posts = [p for p in listed if p.subtype in WRITTEN and p.thread_ts in (None, p.ts)]
     if visit.inbox:
-        new = (post for post in posts if float(post["ts"]) >= (visit.since or 0))
-        asked = (p for p in new if not p.get("bot_id") and p.get("subtype") != "tombstone")
-        closed = {f"S-{post['ts']}": why for post in posts if (why := _settled(post))}
+        new = (post for post in posts if float(post.ts) >= (visit.since or 0))
+        asked = (post for post in new if not post.bot_id and post.subtype != "tombstone")
+        closed = {f"S-{post.ts}": post.why_settled for post in posts if post.why_settled}
         return Page(_next(reply), messages=[await _message(visit, p) for p in asked], closed=closed)
     bodies = [
-        Body(
-            post["ts"],
-            f"message {post['ts']}",
-            digest(post.get("text"), post.get("reply_count"), post.get("latest_reply")),
-            partial(_thread, visit, post),
-        )
+        Body(post.ts, f"message {post.ts}", post.stamp, partial(_thread, visit, post))
         for post in posts
     ]
     return Page(_next(reply), bodies=bodies)
@@ -86,9 +108,9 @@ async def _site(visit: Visit[Settings]) -> str:
     return str((await _call(visit.api, "auth.test"))["url"]).rstrip("/")
 
 
-async def _link(visit: Visit[Settings], post: Json) -> str:
+async def _link(visit: Visit[Settings], post: _Post) -> str:
     channel = segment(visit.settings.channel)
-    return f"{await visit.once(_site)}/archives/{channel}/p{post['ts'].replace('.', '')}"
+    return f"{await visit.once(_site)}/archives/{channel}/p{post.ts.replace('.', '')}"
 
 
 async def _person(visit: Visit[Settings], id: str) -> tuple[str, str]:
@@ -102,51 +124,44 @@ async def _person(visit: Visit[Settings], id: str) -> tuple[str, str]:
     return user.get("real_name") or user["name"], user.get("profile", {}).get("email") or ""
 
 
-async def _author(visit: Visit[Settings], post: Json) -> tuple[str, str]:
-    if post.get("user"):
-        return await visit.once(_person, post["user"])
-    return post.get("username") or "app", ""
+async def _author(visit: Visit[Settings], post: _Post) -> tuple[str, str]:
+    return await visit.once(_person, post.user) if post.user else (post.username or "app", "")
 
 
-async def _text(visit: Visit[Settings], post: Json) -> str:
+async def _text(visit: Visit[Settings], post: _Post) -> str:
     """Mentions as names, and links as their label and address."""
-    text = post.get("text") or ""
+    text = post.text or ""
     for id in set(re.findall(r"<@(\w+)>", text)):
         text = text.replace(f"<@{id}>", f"@{(await visit.once(_person, id))[0]}")
     text = re.sub(r"<(https?:[^<>|]+)\|([^<>]+)>", r"\2 (\1)", text)
     return html.unescape(re.sub(r"<(?:[^<>|]*\|)?([^<>|]*)>", r"\1", text))
 
 
-async def _thread(visit: Visit[Settings], first: Json) -> Document:
-    posts = {first["ts"]: first}
-    if first.get("reply_count"):
-        where = {"channel": visit.settings.channel, "ts": first["ts"], "limit": 200}
+async def _thread(visit: Visit[Settings], first: _Post) -> Document:
+    posts = {first.ts: first}
+    if first.reply_count:
+        where = {"channel": visit.settings.channel, "ts": first.ts, "limit": 200}
         fetch = partial(_call, visit.api, "conversations.replies", **where)
-        async for reply in walk(lambda cursor: fetch(cursor=cursor), _next):
-            posts |= {post["ts"]: post for post in reply["messages"]}
+        replies = await collect("messages", lambda cursor: fetch(cursor=cursor), _next)
+        posts |= {post.ts: post for post in convert(replies, list[_Post], strict=False)}
     said = [f"{(await _author(visit, p))[0]}: {await _text(visit, p)}" for p in posts.values()]
     title, link = one_line(await _text(visit, first), 80), await _link(visit, first)
-    return Document(first["ts"], title, paragraphs(*said), link, max(map(float, posts)))
+    return Document(first.ts, title, paragraphs(*said), link, max(map(float, posts)))
 
 
-def _settled(post: Json) -> str:
-    if post.get("subtype") == "tombstone":
-        return "deleted in Slack"
-    return "answered in Slack" if set(post.get("reply_users") or ()) - {post.get("user")} else ""
-
-
-async def _message(visit: Visit[Settings], post: Json) -> Message:
+async def _message(visit: Visit[Settings], post: _Post) -> Message:
     (name, address), text = await _author(visit, post), await _text(visit, post)
     return Message(
         sender=address,
         sender_name=name,
         subject=one_line(text.strip().partition("\n")[0], 80),
         body=text,
-        received_at=float(post["ts"]),
-        external_id=f"S-{post['ts']}",
-        attachments=tuple(file.get("name", "file") for file in post.get("files") or ()),
+        received_at=float(post.ts),
+        external_id=f"S-{post.ts}",
+        attachments=tuple(str(file.get("name", "file")) for file in post.files or ()),
         link=await _link(visit, post),
-        skip=_settled(post),
+        skip=Skip.CLOSED if post.why_settled else None,
+        skip_detail=post.why_settled,
     )
 
 

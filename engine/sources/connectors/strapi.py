@@ -4,12 +4,11 @@ from typing import Any
 
 from pydantic import Field
 
+from engine.domain.knowledge import Document
 from engine.mail.html import to_text
-from engine.records import Document
-from engine.sources.catalog import lines
 from engine.sources.credentials import Service
 from engine.sources.paging import Page, ServiceSettings, Visit, paged
-from engine.sources.texts import paragraphs, rich_text, seconds, segment
+from engine.sources.texts import lines, paragraphs, rich_text, seconds, segment
 from engine.text import Json, iso
 
 TITLES = ("title", "name", "question", "heading", "slug")

@@ -7,20 +7,21 @@ from contextlib import suppress
 from typing import Annotated, Self
 
 import httpx
+import msgspec
 from protego import Protego
 from pydantic import AfterValidator, Field, HttpUrl, model_validator
 from selectolax.lexbor import LexborHTMLParser
 
-from engine.decoding import Encoding, decode
+from engine.decoding import decode
+from engine.domain.knowledge import Document
+from engine.domain.problem import Problem
 from engine.errors import BadInput, VocionError
 from engine.mail import html
-from engine.records import Document, Problem
-from engine.sources.connector import Batch, Job
-from engine.sources.http import AGENT, MAX_REDIRECTS, Api, Refused, Reply, given
-from engine.sources.search import document
+from engine.sources.connector import Batch, SyncJob
+from engine.sources.http import AGENT, MAX_FILE_BYTES, MAX_REDIRECTS, Api, Refused, decoded, given
 from engine.sources.sites import Guarded, same_site
-from engine.sources.texts import MAX_FILE_BYTES, encoding_of
-from engine.text import Json, dumps
+from engine.store import documents
+from engine.text import dumps
 from engine.workspace.models import Model
 
 MAX_LINKS = 1000  # Followed from one page.
@@ -65,17 +66,23 @@ class _Reached(Exception):
     """The page was read already, by another of its addresses."""
 
 
-async def pull(job: Job[Settings]) -> AsyncIterator[Batch]:
+class _LastRead(msgspec.Struct):
+    """What the next sync needs to know of a page that it does not read again."""
+
+    conditions: dict[str, str] = {}  # The headers that ask for it only if it has changed.
+    links: list[str] = []
+
+
+async def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
     settings = job.settings
     if job.source.inbox:
         raise BadInput(f"{job.source.file}: web pages have no requester. Remove `inbox`.")
     crawl = None if settings.urls else settings.crawl
-    starts = [
-        _plain(httpx.URL(str(url))) for url in ([crawl.start_url] if crawl else settings.urls)
-    ]
+    named = [crawl.start_url] if crawl else settings.urls
+    starts = [_plain(httpx.URL(str(url))) for url in named]
     queue, seen = deque((url, 0) for url in dict.fromkeys(starts)), set(starts)
     transport = await asyncio.to_thread(Guarded, settings.allow_private)
-    troubles: list[VocionError] = []
+    failed_starts = 0
     async with httpx.AsyncClient(
         transport=transport, headers={"User-Agent": AGENT}, timeout=30
     ) as http:
@@ -88,14 +95,14 @@ async def pull(job: Job[Settings]) -> AsyncIterator[Batch]:
                 gone = isinstance(error, Refused) and error.status in (404, 410)
                 gone = gone or isinstance(error, _Disallowed)
                 if depth == 0:
-                    troubles.append(error)
-                    if len(troubles) == len(set(starts)):
+                    failed_starts += 1
+                    if failed_starts == len(set(starts)):
                         raise
                 elif gone:
                     continue
                 problem = Problem("error", str(url), 1, str(error))
                 batch = Batch(problems=[problem], kept=[] if gone else [str(url)])
-                links = [] if gone else (await sites.known(url)).get("links", [])
+                links = [] if gone else (await sites.known(url)).links
             yield batch
             if crawl and depth < crawl.max_depth:
                 unseen = [link for link in map(httpx.URL, links) if link not in seen]
@@ -106,20 +113,19 @@ async def pull(job: Job[Settings]) -> AsyncIterator[Batch]:
 
 
 class _Sites:
-    def __init__(self, job: Job[Settings], client: httpx.AsyncClient) -> None:
+    def __init__(self, job: SyncJob[Settings], client: httpx.AsyncClient) -> None:
         self._job, self._client = job, client
         self._apis: dict[str, Api] = {}
         self._robots: dict[httpx.URL, Protego] = {}
         self._reached: set[httpx.URL] = set()
 
-    async def known(self, url: httpx.URL) -> Json:
-        """The page's validators and links, as last read."""
-        before = await self._job.engine.store.read(document, self._job.source.slug, str(url))
-        return before.metadata if before else {}
+    async def known(self, url: httpx.URL) -> _LastRead:
+        before = await self._job.context.store.read(documents.find, self._job.source.slug, str(url))
+        return msgspec.convert(before.metadata if before else {}, _LastRead)
 
     async def read(self, url: httpx.URL) -> tuple[Batch, list[str]]:
         id, known = str(url), await self.known(url)
-        conditions = known.get("conditions", {})
+        conditions = known.conditions
         if not await self._job.unchanged({id: dumps(conditions)}):
             conditions = {}
         try:
@@ -127,23 +133,25 @@ class _Sites:
         except _Reached:
             return Batch(), []
         self._reached.add(final)
-        if reply.status == 304:
-            return Batch(kept=[id]), known.get("links", [])
+        if reply.status_code == 304:
+            return Batch(kept=[id]), known.links
         kind = reply.headers.get("Content-Type", "").partition(";")[0].strip().lower()
         if kind not in (*PAGES, *TEXTS):
             raise _Disallowed(f"It is {kind or 'of no stated type'}, not a page of text.")
-        encoding = await asyncio.to_thread(encoding_of, reply)
-        title, text, links = await asyncio.to_thread(_parse, reply, encoding, final, kind in PAGES)
-        validators = map(reply.headers.get, ("ETag", "Last-Modified"))
-        conditions = given(
-            dict(zip(("If-None-Match", "If-Modified-Since"), validators, strict=True))
-        )
-        metadata = {"conditions": conditions, "links": links}
+        text, encoding = await asyncio.to_thread(decoded, reply)
+        title, links = "", list[str]()
+        if kind in PAGES:
+            title, text, links = await asyncio.to_thread(_parse, text, final)
+        etag, modified = map(reply.headers.get, ("ETag", "Last-Modified"))
+        conditions = given({"If-None-Match": etag, "If-Modified-Since": modified})
+        metadata = msgspec.to_builtins(_LastRead(conditions, links))
         page = Document(id, title or id, text, str(final), metadata=metadata)
         problems, stamps = encoding.warnings(id), {id: dumps(conditions)}
         return Batch(documents=[page], problems=problems, origin=id, stamps=stamps), links
 
-    async def _get(self, start: httpx.URL, headers: Json, obey: bool) -> tuple[Reply, httpx.URL]:
+    async def _get(
+        self, start: httpx.URL, headers: dict[str, str], obey: bool
+    ) -> tuple[httpx.Response, httpx.URL]:
         """Every step of a redirect stays on the site, and is put to robots.txt."""
         url = start
         api = self._apis.setdefault(start.host, Api(self._client, start.host))
@@ -154,9 +162,9 @@ class _Sites:
                 raise _Disallowed(f"The site's robots.txt does not allow {url}.")
             request = self._client.build_request("GET", url, headers=headers)
             reply = await api.send(request, MAX_FILE_BYTES)
-            if reply.redirect is None:
+            if reply.next_request is None:
                 return reply, url
-            url = _plain(reply.redirect.url)
+            url = _plain(reply.next_request.url)
             if not same_site(start, url):
                 raise _Disallowed(f"{start} redirects to another site, {url}. Name that one.")
         raise Refused(f"{start} redirects more than {MAX_REDIRECTS} times.")
@@ -179,13 +187,8 @@ def _plain(url: httpx.URL) -> httpx.URL:
     return url.copy_with(fragment=None, userinfo=b"", raw_path=url.raw_path)
 
 
-def _parse(
-    reply: Reply, encoding: Encoding, url: httpx.URL, is_html: bool
-) -> tuple[str, str, list[str]]:
+def _parse(source: str, url: httpx.URL) -> tuple[str, str, list[str]]:
     """A page's title, its main text, and its links within the site."""
-    source = encoding.decode(reply.content)
-    if not is_html:
-        return "", source, []
     page, links = LexborHTMLParser(source), dict[str, None]()
     base = page.css_first("base[href]")
     for anchor in page.css("a[href]")[:MAX_LINKS]:

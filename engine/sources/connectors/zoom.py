@@ -9,14 +9,13 @@ from typing import Any
 import httpx
 from pydantic import Field
 
+from engine.domain.knowledge import Document
 from engine.errors import BadInput
 from engine.mail.transport import TIMEOUT
-from engine.records import Document
-from engine.sources.catalog import lines
-from engine.sources.credentials import Service, address
+from engine.sources.credentials import Credential, Service, address
 from engine.sources.http import Api, Refused, tls
-from engine.sources.paging import Body, Page, ServiceSettings, Visit, paged, walk
-from engine.sources.texts import day, download, paragraphs, seconds, segment
+from engine.sources.paging import Body, Page, ServiceSettings, Visit, collect, paged
+from engine.sources.texts import day, lines, paragraphs, seconds, segment
 from engine.text import Json, digest
 
 URL = "https://api.zoom.us"
@@ -30,7 +29,7 @@ def _sign_in_address(api_url: str) -> str:
 
 
 class _AccountToken(httpx.Auth):
-    def __init__(self, credential: Json) -> None:
+    def __init__(self, credential: Credential) -> None:
         self._credential, self._token, self._expires = credential, "", 0.0
 
     async def async_auth_flow(
@@ -87,15 +86,7 @@ async def page(visit: Visit[Settings], at: list[Any] | None) -> Page:
     dates = {"from": day(visit.days_ago(oldest)), "to": day(visit.days_ago(back))}
     path = f"/v2/users/{segment(user)}/recordings"
     reply = await visit.api.get(path, page_size=300, next_page_token=token, **dates)
-    bodies = [
-        Body(
-            meeting["uuid"],
-            meeting["topic"],
-            digest(meeting["topic"], [(f.get("id"), f.get("file_size")) for f in _texts(meeting)]),
-            partial(_read, visit.api, meeting),
-        )
-        for meeting in reply["meetings"]
-    ]
+    bodies = [_body(visit.api, meeting) for meeting in reply["meetings"]]
     if token := reply.get("next_page_token"):
         return Page([user, back, token], bodies=bodies)
     if oldest < past:
@@ -106,30 +97,30 @@ async def page(visit: Visit[Settings], at: list[Any] | None) -> Page:
 async def _users(visit: Visit[Settings]) -> list[str]:
     if visit.settings.users:
         return sorted(visit.settings.users)
-    pages = walk(
-        lambda token: visit.api.get(
-            "/v2/users", status="active", page_size=300, next_page_token=token
-        ),
-        lambda reply: reply.get("next_page_token"),
+    fetch = partial(visit.api.get, "/v2/users", status="active", page_size=300)
+    users = await collect(
+        "users", lambda at: fetch(next_page_token=at), lambda reply: reply.get("next_page_token")
     )
-    return sorted([user["id"] async for reply in pages for user in reply["users"]])
+    return sorted(user["id"] for user in users)
 
 
-def _texts(meeting: Json) -> list[Json]:
-    files = meeting.get("recording_files", ())
-    return [f for f in files if f.get("file_type") == "TRANSCRIPT" and f.get("download_url")]
+def _body(api: Api, meeting: Json) -> Body:
+    id, topic, files = meeting["uuid"], meeting["topic"], meeting.get("recording_files", ())
+    transcripts = [f for f in files if f.get("file_type") == "TRANSCRIPT" and f.get("download_url")]
 
+    async def read() -> Document:
+        said = []
+        for file in transcripts:
+            captions, _ = await api.download(file["download_url"], file.get("file_size", 0))
+            said += [cue.strip() for cue in _CUE.findall(captions.replace("\r\n", "\n"))]
+        facts = {"Started": meeting["start_time"], "Minutes": meeting.get("duration")}
+        plays = (file.get("play_url") for file in files)
+        link = meeting.get("share_url") or next(filter(None, plays), "")
+        text = paragraphs(lines(facts), "\n".join(said))
+        return Document(id, topic, text, link, seconds(meeting["start_time"]))
 
-async def _read(api: Api, meeting: Json) -> Document:
-    said = []
-    for file in _texts(meeting):
-        captions = await download(api, file["download_url"], file.get("file_size", 0))
-        said += [cue.strip() for cue in _CUE.findall(captions.replace("\r\n", "\n"))]
-    facts = {"Started": meeting["start_time"], "Minutes": meeting.get("duration")}
-    plays = (file.get("play_url") for file in meeting.get("recording_files", ()))
-    link = meeting.get("share_url") or next(filter(None, plays), "")
-    text = paragraphs(lines(facts), "\n".join(said))
-    return Document(meeting["uuid"], meeting["topic"], text, link, seconds(meeting["start_time"]))
+    stamp = digest(topic, [(file.get("id"), file.get("file_size")) for file in transcripts])
+    return Body(id, topic, stamp, read)
 
 
 pull = paged(page)

@@ -60,7 +60,7 @@ _UPSTREAM |= {"lastmodifiedat": "date", "from": "email"}
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ExportRow:
     """One record of an export. `place` names it as its file's editor would, as in `row 7`."""
 
     line: int
@@ -97,7 +97,7 @@ class Columns:
         found = {f: [names[n] for n in wanted if n in names] for f, wanted in self._wanted.items()}
         return {field: columns for field, columns in found.items() if columns}
 
-    def values(self, row: Row) -> dict[str, list[str]]:
+    def values(self, row: ExportRow) -> dict[str, list[str]]:
         """Each field's cells that are not empty, best first."""
         return {
             field: cells

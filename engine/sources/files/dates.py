@@ -1,4 +1,4 @@
-"""Dates as exports spell them. One with no time zone is taken as UTC."""
+"""Dates as exports write them. One with no time zone is taken as UTC."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -6,14 +6,21 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
 
+from engine.errors import BadInput
+from engine.text import one_line
+
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d./])")
 _HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _HOURS |= {"CET": 1, "CEST": 2, "BST": 1, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11}
 _EXCEL_1970 = 25569  # The day number that spreadsheets give 1 January 1970.
 
 
-class Ambiguous(Exception):
-    """Day and month could be either way round."""
+class Ambiguous(BadInput):
+    def __init__(self, date: str) -> None:
+        super().__init__(
+            f"has the date {one_line(date, 40)}, which could be day first or month first. Say"
+            " which with `--dates dmy` or `--dates mdy`, or with `dates` in a source."
+        )
 
 
 class Dates:
@@ -46,7 +53,7 @@ class Dates:
             return datetime.fromtimestamp(float(value) / (1000 if float(value) > 1e11 else 1), UTC)
         with suppress(ValueError):
             return datetime.fromisoformat(value)
-        return _spelled(_NUMERIC.sub(self._year_first, value, 1))
+        return _parse_words(_NUMERIC.sub(self._year_first, value, 1))
 
     def _year_first(self, date: re.Match[str]) -> str:
         first, second, year = int(date[1]), int(date[3]), int(date[4])
@@ -54,7 +61,7 @@ class Dates:
         if not order and first != second and 1 <= min(first, second) <= max(first, second) <= 12:
             order = self._order
             if not order:
-                raise Ambiguous
+                raise Ambiguous(date.string)
         day, month = (first, second) if order == "dmy" else (second, first)
         if not 1 <= month <= 12:
             raise ValueError(date[0])
@@ -67,7 +74,7 @@ def _only_order(first: int, second: int) -> str | None:
     return "mdy" if second > 12 >= first else None
 
 
-def _spelled(value: str) -> datetime:
+def _parse_words(value: str) -> datetime:
     from dateutil import parser
 
     if not re.search(r"\d{4}|[^\W\d]{3}", value):

@@ -11,7 +11,7 @@ from engine.decoding import Encoding
 from engine.errors import BadInput
 from engine.mail.parts import MAX_TEXT
 from engine.sources.files import text
-from engine.sources.files.columns import Columns, Row, plain
+from engine.sources.files.columns import Columns, ExportRow, plain
 from engine.text import one_line
 
 MAX_NESTING = 64
@@ -23,50 +23,48 @@ _WRAPPERS |= {"data", "results", "items", "rows", "value", "embedded"}
 _TOO_DEEP = f"is nested more than {MAX_NESTING} deep. Flatten it."
 _decode = json.JSONDecoder(strict=False).decode
 
-Events = Iterator[tuple[str, Any]]
+Tokens = Iterator[tuple[str, Any]]
 
 
-def read_jsonl(path: Path, columns: Columns, encoding: Encoding) -> Iterator[Row]:
+def read_jsonl(path: Path, columns: Columns, encoding: Encoding) -> Iterator[ExportRow]:
     with text.open_text(path, encoding) as file:
         numbered = enumerate(text.lines(file), 1)
         yield from _checked((_line(n, line) for n, line in numbered if line.strip()), columns)
 
 
-def read_json(path: Path, columns: Columns, encoding: Encoding) -> Iterator[Row]:
+def read_json(path: Path, columns: Columns, encoding: Encoding) -> Iterator[ExportRow]:
     """A list, a list under a key such as `tickets`, one record, or several in a row."""
     with text.open_text(path, encoding) as file:
         yield from _checked(_Stream(file, columns).rows(), columns)
 
 
-def _checked(found: Iterable[Row], columns: Columns) -> Iterator[Row]:
-    rows = (row for row in found if row.fault or not _is_meta(row))
+def _checked(found: Iterable[ExportRow], columns: Columns) -> Iterator[ExportRow]:
+    # A record that has only `_meta` keys describes the export.
+    rows = (r for r in found if r.fault or not all(name.startswith("_meta") for name in r.cells))
     top = list(islice(rows, SAMPLE_RECORDS))
     if header := {name: None for row in top for name in row.cells}:
         columns.require(header)
     return chain(top, rows)
 
 
-def _is_meta(row: Row) -> bool:
-    return all(name.startswith("_meta") for name in row.cells)
-
-
-def _line(number: int, line: str) -> Row:
+def _line(number: int, line: str) -> ExportRow:
     place = f"line {number}"
     if fault := text.fault(line):
-        return Row(number, place, {}, fault)
+        return ExportRow(number, place, {}, fault)
     try:
         return _row(number, place, _decode(line.strip("\ufeff\x1e \t\n").removesuffix(",")))
     except RecursionError:
-        return Row(number, place, {}, _TOO_DEEP)
+        fault = _TOO_DEEP
     except ValueError as error:
         why = getattr(error, "msg", "a number is too long").removesuffix(" at")
-        return Row(number, place, {}, f"is not valid JSON ({why}). Put one whole object on a line.")
+        fault = f"is not valid JSON ({why}). Put one whole object on a line."
+    return ExportRow(number, place, {}, fault)
 
 
-def _row(number: int, place: str, record: object) -> Row:
+def _row(number: int, place: str, record: object) -> ExportRow:
     if not isinstance(record, dict):
-        return Row(number, place, {}, 'is not an object. Write it as {"body": ...}.')
-    return Row(number, place, flatten(record))
+        return ExportRow(number, place, {}, 'is not an object. Write it as {"body": ...}.')
+    return ExportRow(number, place, flatten(record))
 
 
 def flatten(record: dict[Any, Any], prefix: str = "", depth: int = 4) -> dict[str, str]:
@@ -95,7 +93,7 @@ class _Stream:
         self.file, self.columns = file, columns
         self.size = 0  # Characters read since the last record.
 
-    def _events(self) -> Events:
+    def _events(self) -> Tokens:
         import ijson  # type: ignore[import-untyped]
 
         invalid = (ijson.JSONError, json.JSONDecodeError, ArithmeticError)
@@ -120,23 +118,22 @@ class _Stream:
             with suppress(*invalid):  # It objects to stopping halfway.
                 parser.close()
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[ExportRow]:
         events = self._events()
         number = 1
         try:
             for event, value in events:
                 for record in self._records(event, value, events, 0):
-                    row = _row(number, f"record {number}", record)
-                    yield row
+                    yield _row(number, f"record {number}", record)
                     number, self.size = number + 1, 0
             return
         except BadInput as error:
             fault = str(error)
         except UnicodeError:
             fault = text.UNDECODED
-        yield Row(number, f"record {number}", {}, f"{fault} Reading stopped there.")
+        yield ExportRow(number, f"record {number}", {}, f"{fault} Reading stopped there.")
 
-    def _records(self, event: str, value: Any, events: Events, depth: int) -> Iterator[object]:
+    def _records(self, event: str, value: Any, events: Tokens, depth: int) -> Iterator[object]:
         if event == "start_array":
             for inner, item in events:
                 if inner == "end_array":
@@ -147,15 +144,15 @@ class _Stream:
         else:
             yield value
 
-    def _unwrapped(self, events: Events, depth: int) -> Iterator[object]:
+    def _unwrapped(self, events: Tokens, depth: int) -> Iterator[object]:
         record: dict[str, Any] = {}
         wrapper = False
         for event, key in events:
             if event == "end_map":
                 break
             event, value = next(events)
-            holds = event.startswith("start") and depth < 3 and plain(key[:200]) in _WRAPPERS
-            if holds and not self._is_record(record):
+            wraps = event.startswith("start") and depth < 3 and plain(key[:200]) in _WRAPPERS
+            if wraps and not self._is_record(record):
                 wrapper = True
                 yield from self._records(event, value, events, depth + 1)
             else:
@@ -171,7 +168,7 @@ class _Stream:
         return bool(self.columns.find(tuple(record)).keys() & {"body", "email", "subject"})
 
 
-def _build(event: str, value: Any, events: Events, depth: int) -> Any:
+def _build(event: str, value: Any, events: Tokens, depth: int) -> Any:
     if depth > MAX_NESTING:
         raise BadInput(_TOO_DEEP)
     if not event.startswith("start"):

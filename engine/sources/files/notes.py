@@ -4,10 +4,10 @@ import re
 from pathlib import Path, PurePosixPath
 
 from engine.decoding import Encoding
+from engine.domain.knowledge import Document
 from engine.errors import BadInput
 from engine.mail import fields, html
-from engine.records import Document
-from engine.sources.files.columns import Columns, Row
+from engine.sources.files.columns import Columns, ExportRow
 from engine.sources.files.jsons import flatten
 from engine.sources.files.text import read_text
 from engine.text import valid
@@ -17,7 +17,7 @@ _LABEL = re.compile(r"\**([A-Za-z][\w -]{0,24})\**:\**[ \t]*(.*)\n?")
 _HEADING = re.compile(r"#[ \xa0]+(.*)\n?")
 
 
-def read_note(path: Path, columns: Columns, encoding: Encoding) -> Row:
+def read_note(path: Path, columns: Columns, encoding: Encoding) -> ExportRow:
     """Fields come from frontmatter, or from lines such as `From:` and `Subject:` at the top."""
     front, body = frontmatter(read_text(path, encoding))
     cells, body = flatten(front), body.lstrip()
@@ -36,7 +36,7 @@ def read_note(path: Path, columns: Columns, encoding: Encoding) -> Row:
         heading = _HEADING.match(body)
         cells["subject"] = heading[1] if heading else body.partition("\n")[0][:80]
         body = body[heading.end() :].strip() or body if heading else body
-    return Row(1, "the file", cells | {"body": body} if body else cells)
+    return ExportRow(1, "the file", cells | {"body": body} if body else cells)
 
 
 def page(path: str, text: str) -> Document:

@@ -1,13 +1,17 @@
 """A row becomes a message or a document."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
+from engine.domain.knowledge import Document
+from engine.domain.message import Message, Priority, Skip
+from engine.domain.problem import Problem
 from engine.errors import BadInput
 from engine.mail import fields, html, skipping
 from engine.mail.parts import MAX_TEXT
-from engine.records import Document, Message, Priority
 from engine.sources.files import text
+from engine.sources.files.columns import Columns, ExportRow
+from engine.sources.files.dates import Ambiguous, Dates
 from engine.text import HIDDEN, one_line, valid
 
 MAX_ID = 200
@@ -22,25 +26,31 @@ _PRIORITIES: dict[Priority, str] = {
 _PRIORITY = {word: level for level, words in _PRIORITIES.items() for word in words.split()}
 _FINISHED = {"solved", "closed", "resolved", "spam", "deleted"}
 _HTML = re.compile(r"<(!doctype html|html|body|div|p)[\s>]", re.I)
-_NOTHING = {"-", "n/a", "na", "null", "none", "nan", "#n/a"}
+_EMPTY = {"-", "n/a", "na", "null", "none", "nan", "#n/a"}  # How programs write an empty cell.
+_NO_BODY = "has no body, and a subject alone is not enough to answer. Add its text."
 
 
 def first(values: Values, field: str) -> str:
     return values[field][0] if field in values else ""
 
 
-def is_nothing(cell: str) -> bool:
-    """Whether this is how a spreadsheet or a script writes an empty cell."""
-    return cell.lower() in _NOTHING
-
-
-def message(values: Values, at: float | None, own: Collection[str]) -> Message:
-    """Raises BadInput with the end of a sentence about the row."""
+def message(
+    row: ExportRow, columns: Columns, dates: Dates, own: Collection[str]
+) -> Iterator[Message | Problem]:
+    """A row's message and warnings. Raises BadInput with the end of a sentence about the row."""
+    values = columns.values(row)
+    if "body" not in values:
+        if values.keys() & {"email", "subject"}:
+            raise BadInput(_NO_BODY)
+        yield Problem("warning", "", row.line, f"{row.place} holds no ticket and was passed over.")
+        return
+    date = first(values, "date")
+    at = dates.read(date) if date else None
     name, sender = _customer(values)
     subject = fields.line(valid(first(values, "subject")))
     status = first(values, "status").lower()
     finished = f"already {status} in the export" if status in _FINISHED else ""
-    return Message(
+    yield Message(
         sender=sender,
         sender_name=name,
         subject=subject,
@@ -49,15 +59,29 @@ def message(values: Values, at: float | None, own: Collection[str]) -> Message:
         priority=_PRIORITY.get(first(values, "priority").lower(), "normal"),
         external_id=_id(values),
         link=_link(values),
-        skip=finished or skipping.by_sender(sender, subject, own),
+        skip=Skip.CLOSED if finished else skipping.by_sender(sender, subject, own),
+        skip_detail=finished,
     )
+    if date and at is None and date.lower() not in _EMPTY:
+        unread = f"was taken without its date, `{one_line(date, 40)}`. Write dates as 2026-01-31."
+        yield Problem("warning", "", row.line, f"{row.place} {unread}")
 
 
-def document(values: Values, at: float | None, place: str, others: dict[str, str]) -> Document:
-    id = _id(values) or place
+def document(row: ExportRow, columns: Columns, dates: Dates, file: str) -> Iterator[Document]:
+    """A row's document, if it has a body. The cells that no field takes are its metadata."""
+    if "body" not in (values := columns.values(row)):
+        return
+    try:
+        at = dates.read(values["date"][0]) if "date" in values else None
+    except Ambiguous:
+        at = None  # A document is as good without one.
+    best = (names[0] for names in columns.find(tuple(row.cells)).values())
+    # A column called `subject` is kept, because it tells a table of mails from one of shops.
+    used = {name for name in best if name.strip().lower() != "subject"}
+    metadata = {valid(n): valid(cell) for n, cell in row.cells.items() if cell and n not in used}
+    id = _id(values) or f"{file} {row.place}"
     title = fields.line(valid(first(values, "subject"))) or id
-    metadata = {valid(name): valid(cell) for name, cell in others.items() if cell}
-    return Document(id, title, _body(values), _link(values), at, metadata)
+    yield Document(id, title, _body(values), _link(values), at, metadata)
 
 
 def _body(values: Values) -> str:
@@ -71,7 +95,7 @@ def _body(values: Values) -> str:
 def _id(values: Values) -> str:
     id = HIDDEN.sub("", fields.line(first(values, "id")))[:MAX_ID]
     id = re.sub(r"^(\d+)[.,]0$", r"\1", id)  # A spreadsheet took it for a quantity.
-    return "" if is_nothing(id) else id
+    return "" if id.lower() in _EMPTY else id
 
 
 def _link(values: Values) -> str:
@@ -82,7 +106,7 @@ def _link(values: Values) -> str:
 def _customer(values: Values) -> tuple[str, str]:
     """Name and address. A column such as `Requester` may hold either, or both."""
     addresses, names = (
-        [fields.line(valid(cell)) for cell in values.get(field, []) if not is_nothing(cell)]
+        [fields.line(valid(cell)) for cell in values.get(field, []) if cell.lower() not in _EMPTY]
         for field in ("email", "name")
     )
     person = next(filter(None, map(_person, addresses or names)), None)

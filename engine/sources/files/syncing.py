@@ -8,15 +8,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from engine.mail.mailboxes import own_addresses
-from engine.records import Document, Message, Problem
-from engine.sources.connector import Batch, Job
-from engine.sources.files import tails
+from engine.domain.knowledge import Document
+from engine.domain.message import Message
+from engine.domain.problem import Problem
+from engine.sources.connector import Batch, SyncJob
+from engine.sources.files import half_written
 from engine.sources.files.reader import Layout, batches, read_messages
+from engine.store import last_messages
+from engine.store.last_messages import LastMessage
 from engine.text import digest, valid
 from engine.workspace.models import Model
 
-FILES_AT_ONCE = 500
 SETTLE_SECONDS = 0.2  # How long an inbox file must have rested before it is read.
 
 
@@ -24,6 +26,9 @@ class ExportSettings(Model):
     field_mapping: dict[str, str | list[str]] = {}
     dates: Literal["dmy", "mdy"] | None = None
     encoding: str | None = None
+
+    def layout(self) -> Layout:
+        return Layout(self.field_mapping, self.dates, self.encoding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,25 +47,23 @@ class File:
 
 
 Files = Mapping[str, File]  # By origin: the path that a user knows the file by.
-Reader = Callable[[str, Path], Iterable[Message | Document | Problem]]
+FileReader = Callable[[str, Path], Iterable[Message | Document | Problem]]
 
 
-def locate(job: Job[Any], written: str) -> tuple[str, Path]:
+def locate(job: SyncJob[Any], written: str) -> tuple[str, Path]:
     """A configured path as the user knows it, and where it really is."""
     path = Path(written).expanduser()
-    return valid(path.as_posix()), (job.engine.root / path).resolve()
+    return valid(path.as_posix()), (job.context.root / path).resolve()
 
 
 def fingerprint(files: Files) -> str:
     return digest([(origin, file.stamp) for origin, file in files.items()])
 
 
-def tickets(job: Job[Any], layout: Layout) -> Reader:
-    own, mapping, dates = own_addresses(job.engine), job.settings.field_mapping, job.settings.dates
-    return lambda _, path: read_messages(path, mapping=mapping, dates=dates, own=own, layout=layout)
-
-
-async def pull(job: Job[Any], scan: Callable[[], Files], read: Reader) -> AsyncIterator[Batch]:
+async def pull(
+    job: SyncJob[Any], scan: Callable[[], Files], read_documents: FileReader
+) -> AsyncIterator[Batch]:
+    """An inbox's files are read as tickets, and any others by `read_documents`."""
     files = await asyncio.to_thread(scan)
     busy: set[str] = set()
     ages = (time.time() - file.changed_at for file in files.values())
@@ -72,38 +75,39 @@ async def pull(job: Job[Any], scan: Callable[[], Files], read: Reader) -> AsyncI
     kept = busy | await job.unchanged({origin: file.stamp for origin, file in files.items()})
     yield Batch(kept=list(kept))
     changed = [origin for origin in files if origin not in kept]
-    store, slug, inbox = job.engine.store, job.source.slug, job.source.inbox
-    for start in range(0, len(changed), FILES_AT_ONCE):
-        group = {origin: files[origin] for origin in changed[start : start + FILES_AT_ONCE]}
-        known = await store.read(tails.recall, slug, list(group)) if inbox else {}
-        found: dict[str, tails.Tail] = {}
-        steps = (s for o, file in group.items() for s in _steps(o, file, read, known.get(o), found))
-        while step := await asyncio.to_thread(next, steps, None):
-            batch, whole = step
-            if whole and inbox:
-                await store.write(tails.mend, slug, inbox, known[batch.origin], whole)
-            yield batch
-        if found:
-            await store.write(tails.remember, slug, found.items())
+    store, slug = job.context.store, job.source.slug
+    read = _ticket_reader(job) if job.source.inbox else read_documents
+    known = await store.read(last_messages.of_files, slug, changed)
+    steps = (step for each in changed for step in _steps(each, files[each], read, known.get(each)))
+    while step := await asyncio.to_thread(next, steps, None):
+        batch, whole = step
+        if whole:
+            await store.write(half_written.repair, slug, known[batch.origin], whole)
+        yield batch
     yield Batch(complete=True)
 
 
+def _ticket_reader(job: SyncJob[Any]) -> FileReader:
+    layout, own = job.settings.layout(), job.mailboxes.own_addresses()
+    return lambda _, path: read_messages(path, layout, own)
+
+
 def _steps(
-    origin: str, file: File, read: Reader, tail: tails.Tail | None, found: dict[str, tails.Tail]
+    origin: str, file: File, read: FileReader, before: LastMessage | None
 ) -> Iterator[tuple[Batch, Message | None]]:
-    """A file's batches, each with its message that was cut short last time. Notes the new tail."""
-    path, count = Path(file.path), 0
+    """A file's batches, each with any message that the sync `before` read only in part."""
+    path, count, last = Path(file.path), 0, None
     items = [Problem("error", origin, 1, file.refusal)] if file.refusal else read(origin, path)
     for group in batches(items):
         messages = [item for item in group if isinstance(item, Message)]
         whole = None
-        if tail and count <= tail.position < count + len(messages):
-            again = messages[tail.position - count]
-            whole = again if tail.was_cut(path, file.size, again) else None
+        if before and count <= before.position < count + len(messages):
+            again = messages[before.position - count]
+            whole = again if half_written.was_cut(before, path, file.size, again) else None
         if messages:
             count += len(messages)
-            found[origin] = tails.Tail.of(path, file.size, count - 1, messages[-1])
+            last = half_written.describe(path, file.size, count - 1, messages[-1])
         documents = [item for item in group if isinstance(item, Document)]
         problems = [replace(item, file=origin) for item in group if isinstance(item, Problem)]
         yield Batch(documents, messages, problems=problems, origin=origin), whole
-    yield Batch(stamps={origin: file.stamp}), None
+    yield Batch(origin=origin, stamps={origin: file.stamp}, last_message=last), None

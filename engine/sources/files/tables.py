@@ -4,14 +4,14 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from engine.decoding import Encoding
 from engine.errors import BadInput
 from engine.mail.parts import MAX_TEXT
 from engine.sources.files import text
-from engine.sources.files.columns import Columns, Row
+from engine.sources.files.columns import Columns, ExportRow
 
 HEADER_WITHIN = 30  # Rows that may stand above the header.
 MAX_COLUMNS = 2000
@@ -22,7 +22,7 @@ Cells = tuple[int, Sequence[str] | str]  # A line number, and its cells or why t
 
 def read_csv(
     path: Path, columns: Columns, separator: str | None, header: bool, encoding: Encoding
-) -> Iterator[Row]:
+) -> Iterator[ExportRow]:
     csv.field_size_limit(MAX_TEXT * 2)
     with text.open_text(path, encoding) as file:
         separator = separator or _best_separator(file.read(20_000), columns)
@@ -83,13 +83,13 @@ def _split(lines: Iterator[str], separator: str) -> Iterator[Cells]:
             taken.clear()
 
 
-def under_header(table: Iterable[Cells], columns: Columns, header: bool = True) -> Iterator[Row]:
+def under_header(table: Iterable[Cells], columns: Columns, header: bool) -> Iterator[ExportRow]:
     """The rows below the likeliest header. With none, columns are named 1, 2, 3 and so on."""
     rows = ((at, line, cells) for at, (line, cells) in enumerate(table, 1) if any(cells))
     top = list(islice(rows, HEADER_WITHIN))
     whole = [(at, cells) for at, _, cells in top if not isinstance(cells, str)]
     if not whole:
-        yield from (Row(line, f"row {at}", {}, str(fault)) for at, line, fault in top)
+        yield from (ExportRow(line, f"row {at}", {}, str(fault)) for at, line, fault in top)
         return
     start, titles = max(whole, key=lambda row: _merit(row[1], columns))
     if not header:
@@ -107,11 +107,12 @@ def under_header(table: Iterable[Cells], columns: Columns, header: bool = True) 
     for at, line, cells in chain(top, rows):
         if at <= start or cells == titles or not any(map(str.strip, cells)):
             continue
+        place = f"row {at}"
         if isinstance(cells, str):
-            yield Row(line, f"row {at}", {}, cells)
+            yield ExportRow(line, place, {}, cells)
         elif any(map(str.strip, cells[len(names) :])):
             counts = f"has {len(cells)} cells under {len(names)} columns."
-            yield Row(line, f"row {at}", {}, f"{counts} Quote any cell that holds the separator.")
+            yield ExportRow(line, place, {}, f"{counts} Quote any cell that holds the separator.")
         else:
-            padded = chain(cells, [""] * len(names))
-            yield Row(line, f"row {at}", dict(zip(names, padded, strict=False)))
+            padded = zip_longest(names, cells[: len(names)], fillvalue="")
+            yield ExportRow(line, place, dict(padded))

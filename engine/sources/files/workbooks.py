@@ -14,7 +14,7 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from engine.errors import BadInput
-from engine.sources.files.columns import Columns, Row
+from engine.sources.files.columns import Columns, ExportRow
 from engine.sources.files.tables import Cells, under_header
 
 MAX_UNPACKED_BYTES = 500_000_000
@@ -24,7 +24,7 @@ MAX_ROWS = 1_048_576  # Excel's own limit.
 warnings.filterwarnings("ignore", module="openpyxl")  # About styles and extensions that it drops.
 
 
-def read_xlsx(path: Path, columns: Columns, header: bool) -> Iterator[Row]:
+def read_xlsx(path: Path, columns: Columns, header: bool) -> Iterator[ExportRow]:
     """Every visible sheet that has a body column."""
     with path.open("rb") as file:
         try:
@@ -33,30 +33,31 @@ def read_xlsx(path: Path, columns: Columns, header: bool) -> Iterator[Row]:
                 raise BadInput(f"it would unpack to {unpacked // 10**6:,} MB. Save it as CSV.")
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
             with closing(book):
-                sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-                yield from _rows(sheets, columns, header)
+                visible = [each for each in book.worksheets if each.sheet_state == "visible"]
+                yield from _rows(visible, columns, header)
         except BadInput:
             raise
         except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
             raise BadInput("it is no whole xlsx workbook. Save it again, or as CSV.") from error
 
 
-def _rows(sheets: list[Any], columns: Columns, header: bool) -> Iterator[Row]:
+def _rows(worksheets: list[Any], columns: Columns, header: bool) -> Iterator[ExportRow]:
     refusals, found = [], False
-    for sheet in sheets:
+    for worksheet in worksheets:
         try:
-            for row in under_header(_cells(sheet), columns, header):
+            for row in under_header(_cells(worksheet), columns, header):
                 found = True
-                yield replace(row, place=f"{row.place} of {sheet.title}") if sheets[1:] else row
+                place = f"{row.place} of {worksheet.title}"
+                yield replace(row, place=place) if worksheets[1:] else row
         except BadInput as refusal:
             refusals.append(refusal)
     if refusals and not found:
         raise refusals[0]
 
 
-def _cells(sheet: Any) -> Iterator[Cells]:
-    sheet.reset_dimensions()  # Many writers state them wrongly.
-    for number, row in enumerate(islice(sheet.iter_rows(values_only=True), MAX_ROWS), 1):
+def _cells(worksheet: Any) -> Iterator[Cells]:
+    worksheet.reset_dimensions()  # Many writers state them wrongly.
+    for number, row in enumerate(islice(worksheet.iter_rows(values_only=True), MAX_ROWS), 1):
         yield number, [_text(value) for value in row]
 
 

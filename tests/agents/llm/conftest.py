@@ -1,6 +1,6 @@
 import pytest
 
-from engine.agents.llm import backend
+from engine.models.llm import backend
 
 
 @pytest.fixture(autouse=True)

@@ -1,26 +1,37 @@
-"""A made-up MCP server, whose schemas are hard for a model's server to enforce."""
+"""A made-up MCP server, whose schemas are hard for a model's server to enforce.
 
-from typing import Annotated
+It only lists its tools, and does so without the SDK, which is slow to import.
+"""
 
-from mcp.server.mcpserver import MCPServer
-from pydantic import Field
+import json
+import sys
 
-server = MCPServer("notes")
-
-
-@server.tool()
-def annotate(fields: dict[str, str]) -> str:
-    """Add any fields to the customer's record."""
-    return "Added."
+FIELDS = {"type": "object", "additionalProperties": {"type": "string"}}
+ORDER = {"type": "string", "pattern": r"^\d{4}$"}
+NOTE = {"type": "string", "pattern": "^(?!TODO).*$", "maxLength": 9, "default": ""}
 
 
-@server.tool()
-def mark(
-    order: Annotated[str, Field(pattern=r"^\d{4}$")],
-    note: Annotated[str, Field(json_schema_extra={"pattern": r"^(?!TODO).*$"}, max_length=9)] = "",
-) -> str:
-    """Mark an order as late."""
-    return "Marked."
+def tool(name, description, required, **properties):
+    schema = {"type": "object", "properties": properties, "required": [required]}
+    return {"name": name, "description": description, "inputSchema": schema}
 
 
-server.run()
+TOOLS = [
+    tool("annotate", "Add any fields to the customer's record.", "fields", fields=FIELDS),
+    tool("mark", "Mark an order as late.", "order", order=ORDER, note=NOTE),
+]
+
+
+def answer(method, params):
+    if method == "initialize":
+        about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "notes", "version": "1"}}
+        return {"result": about | {"protocolVersion": params["protocolVersion"]}}
+    if method == "tools/list":
+        return {"result": {"tools": TOOLS}}
+    return {"error": {"code": -32601, "message": "Method not found"}}
+
+
+for request in map(json.loads, sys.stdin):
+    if "id" in request:
+        reply = answer(request["method"], request.get("params"))
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"]} | reply), flush=True)

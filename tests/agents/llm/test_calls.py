@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
-from engine.agents.llm.backend import Llm
-from engine.agents.request import ModelError, Request
 from engine.errors import Unavailable
+from engine.models.llm.backend import Llm
+from engine.models.request import ModelError, Request
 from tests.fake_model import DEFAULT, KEY, MODEL, PAID_MODEL, Reply
 
 SCHEMA = {"type": "object", "properties": {"skill": {"enum": ["a", "b"]}}, "required": ["skill"]}
@@ -18,9 +18,11 @@ def ask(engine, fake_model, monkeypatch):
     for provider in ("OLLAMA", "ANTHROPIC", "GEMINI", "GROQ"):
         monkeypatch.setenv(f"{provider}_API_KEY", KEY)
 
+    llm = Llm(engine)
+
     def ask(model=MODEL, on_text=lambda _: None, **fields):
         request = Request("skill", model, "Be brief.", inputs={"ticket": "Hello"}, **fields)
-        return engine.part(Llm).answer(request, on_text)
+        return llm.answer(request, on_text)
 
     return ask
 
@@ -56,7 +58,7 @@ async def test_a_cut_off_answer_is_an_error(ask, fake_model, model, finish, atte
     fake_model.script = lambda _: Reply("We will refund", finish=finish)
     with pytest.raises(ModelError, match="cut off") as caught:
         await ask(model)
-    assert caught.value.raw == "We will refund"
+    assert caught.value.spent.text == "We will refund"
     assert len(fake_model.requests) == attempts
 
 
@@ -87,7 +89,7 @@ async def test_json_and_tool_calls_are_never_prose(ask, fake_model, nonsense):
     fake_model.script = lambda _: nonsense
     with pytest.raises(ModelError, match="no usable answer") as caught:
         await ask(PAID_MODEL)
-    assert (caught.value.raw, len(fake_model.requests)) == (nonsense, 3)
+    assert (caught.value.spent.text, len(fake_model.requests)) == (nonsense, 3)
     assert caught.value.spent.tokens_in == 300 and caught.value.spent.cost > 0
 
 
@@ -206,7 +208,7 @@ async def test_a_dead_server_names_the_cure(ask, monkeypatch):
 
 async def test_silence_ends_the_call(ask, fake_model, monkeypatch):
     await ask()
-    monkeypatch.setenv("VOCION_MODEL_TIMEOUT", "0.3")
+    monkeypatch.setenv("VOCION_MODEL_TIMEOUT", "0.15")
     fake_model.say(Reply("One two", hold=threading.Event()))
     with pytest.raises((ModelError, Unavailable), match="silent for"):
         await ask()

@@ -5,10 +5,9 @@ import time
 import httpx
 import pytest
 
-from engine.agents import chat
-from tests.desk import bodies, mail, take
 from tests.servers.emulate import HOME
 from tests.servers.process import free_port, serving
+from tests.support import bodies, mail, take
 
 pytestmark = [pytest.mark.servers, pytest.mark.timeout(900)]
 TICKETS = ["I was charged twice for order #4821.", "How do I return a cracked jug?"]
@@ -61,10 +60,10 @@ def test_chat(librarian):
 
 
 async def test_chat_streams(librarian, engine):
-    await chat.send(engine, None, "ask", "Hello")  # A model's first answer is not streamed.
+    await engine.chat.send(None, "ask", "Hello")  # A model's first answer is not streamed.
     seen = []
-    turn = await chat.send(engine, None, "ask", "How long do refunds take?", on_text=seen.append)
-    assert len(set(seen)) > 3 and seen[-1].strip() == turn["answer"]
+    turn = await engine.chat.send(None, "ask", "How long do refunds take?", on_text=seen.append)
+    assert len(set(seen)) > 3 and seen[-1].strip() == turn.answer
 
 
 def test_a_prompt_past_the_servers_context_is_reported(connected):

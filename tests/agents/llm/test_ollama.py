@@ -10,10 +10,10 @@ import httpx
 import pytest
 import yaml
 
-from tests.desk import take
 from tests.fake_model import DEFAULT, Reply
 from tests.servers.emulate import HOME
 from tests.servers.process import free_port, serving
+from tests.support import take
 
 pytestmark = [pytest.mark.servers, pytest.mark.timeout(900)]
 MODEL = "ollama/smol"

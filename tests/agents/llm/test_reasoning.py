@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.desk import mail, take
 from tests.fake_model import MODEL, Reply
+from tests.support import mail, take
 
 REASONED = [
     "Jo is lying.\n</think>\n\n{}",
@@ -11,6 +11,8 @@ REASONED = [
     "Jo is lying </think> {}",
     "[THINK]Jo is lying.[/THINK]{}",
     "Jo is lying.[/THINK]{}",
+    "[think]Jo is lying.[/think]{}",
+    "Jo is lying.\n</think >\n{}",
     "<Thinking>Jo is lying.</Thinking>\n{}",
     "<seed:think>Jo is lying.</seed:think>{}",
     "◁think▷Jo is lying.◁/think▷{}",
@@ -42,7 +44,25 @@ def chat(vocion, fake_model, monkeypatch):
 def test_chat_prints_only_the_answer(chat, form):
     answer = "Hi Jo, it left today."
     assert chat(form.format(answer)) == answer
-    assert chat(form.format(answer)) == answer  # Now that the model's habit is known.
+    assert chat(form.format(answer)) == answer  # Now that it is known how this model reasons.
+
+
+@pytest.mark.parametrize(
+    ("reasoning", "answer"),
+    [
+        ('Jo says "it is late"</think>', '"Late" is right.'),
+        ("Jo means order `4821.</think>", "Order `4821` has left."),
+        ("A draft:\n```\nHi Jo\n</think>\n", "Run this:\n```\nreset\n```\nThen save."),
+    ],
+)
+def test_stray_marks_do_not_hide_the_end_of_reasoning(vocion, chat, reasoning, answer):
+    chat(reasoning + answer)
+    assert vocion.json("chat", "ask", "-m", "Hello")["answer"] == answer
+
+
+def test_reasoning_between_two_sentences_is_removed(vocion, chat):
+    chat("Hi Jo. [THINK] jo is lying. [/THINK]It has left.")
+    assert vocion.json("chat", "ask", "-m", "Hello")["answer"] == "Hi Jo. It has left."
 
 
 @pytest.mark.parametrize("form", [REASONED[0], REASONED[3]])

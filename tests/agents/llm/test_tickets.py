@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from tests.desk import mail, take
 from tests.fake_model import DEFAULT, KEY, MODEL, PAID_MODEL, Reply
+from tests.support import mail, take
 
 WATCHED = """
 import json, os, sys

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.desk import mail
 from tests.fake_model import DEFAULT, KEY, MODEL, PAID_MODEL, Reply
+from tests.support import mail
 
 CLAUDE, GEMINI = "anthropic/claude-sonnet-5-5", "gemini/gemini-3.8-flash"
 OLLAMA, ROUTER, GROK = "ollama/llama3.1", "openrouter/openai/gpt-4o", "xai/grok-4"
@@ -59,6 +59,13 @@ WAITS = {
     "wrong key": (GROK, Reply(status=400, body={"error": "Incorrect API key"}), "refused the key"),
     "unloaded": (MODEL, error(400, "No models loaded. Please load a model."), "not loaded"),
     "unloaded, with 200": (MODEL, Reply(body={"error": "Model is unloaded."}), "not loaded"),
+    "unloaded, as a bare string": (
+        MODEL,
+        Reply(status=400, body={"error": "Model has not started loading/has been unloaded."}),
+        "not loaded",
+    ),
+    "no billing": (PAID_MODEL, error(400, "Not active.", code="billing_not_active"), "credit"),
+    "blocked": (MODEL, error(400, "Organization has been blocked"), "does not serve"),
     "no memory": (OLLAMA, Reply("model requires more system memory (9 GiB)", 500), "not loaded"),
 }
 
@@ -76,6 +83,7 @@ def test_a_fault_of_the_account_or_server_makes_work_wait(vocion, fake_model, us
 
 
 FLAGGED = {"reasons": ["harassment"], "flagged_input": "my credit balance is overloaded"}
+CALLING = {"message": {"content": "Let me look.", "tool_calls": [{}]}, "finish_reason": "stop"}
 FAILS = {
     "moderation": (
         ROUTER,
@@ -85,6 +93,11 @@ FAILS = {
         "refused this text",
     ),
     "guidelines": (MODEL, error(403, "Content violates usage guidelines."), "refused this text"),
+    "moderation in no words": (ROUTER, error(403, "No", metadata=FLAGGED), "refused this text"),
+    "policy": (MODEL, error(403, "This violates our usage policy."), "refused this text"),
+    "flagged": (MODEL, error(403, "Input flagged for: harassment"), "refused this text"),
+    "safety": (GROK, error(403, "Failed check: SAFETY_CHECK_TYPE_BIO"), "refused this text"),
+    "tool call in one piece": (MODEL, Reply(body={"choices": [CALLING]}), "tool call"),
     "never fits the quota": (PAID_MODEL, error(429, "Request too large for gpt-4o"), "too long"),
     "quoted words": (MODEL, error(400, "Bad", failed_generation="my credit balance"), "Bad"),
     "malformed": (GEMINI, Reply("We will", finish="MALFORMED_RESPONSE"), "MALFORMED_RESPONSE"),
@@ -112,6 +125,9 @@ def test_a_fault_of_one_prompt_fails_only_its_ticket(vocion, fake_model, use, ca
     [
         (MODEL, "temperature", error(400, "Unsupported value", param="temperature")),
         (MODEL, "seed", error(422, "Extra inputs are not permitted: seed")),
+        (MODEL, "temperature", error(400, "temperature must be in the range (0.0, 1.0]")),
+        (MODEL, "seed", Reply(status=422, body={"detail": [{"loc": ["seed"], "msg": "Extra"}]})),
+        (MODEL, "seed", Reply(status=400, body=[{"error": {"message": "Unknown name: seed"}}])),
         ("anthropic/claude-haiku-4-5", "temperature", Reply("`temperature` is deprecated.", 400)),
     ],
 )

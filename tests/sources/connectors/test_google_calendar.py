@@ -58,9 +58,9 @@ def test_signing_in_through_the_browser_on_the_emulator(vocion, emulate, monkeyp
 
     events = f"{emulate}/calendar/v3/calendars/primary/events"
     with httpx.Client(headers={"Authorization": f"Bearer {TOKEN}"}) as google:
-        when = {"dateTime": iso(time.time() + 3600)}
+        moment = {"dateTime": iso(time.time() + 3600)}
         event = google.post(
-            events, json={"summary": "Aardvarks", "start": when, "end": when}
+            events, json={"summary": "Aardvarks", "start": moment, "end": moment}
         ).json()
         add_source(vocion, "google-calendar")
         sync(vocion)

@@ -1,6 +1,8 @@
 import pytest
 
-from engine.sources.files import syncing
+from engine.domain.message import Message, Skip
+from engine.sources.connectors import local_files
+from engine.sources.files import half_written, syncing
 
 NOTE = "From: jo@example.com\nSubject: Late\n\nWhere is order 4821? Please cancel it."
 
@@ -63,6 +65,46 @@ def test_a_writer_that_pauses_leaves_no_cut_ticket(vocion, name, text):
     assert (whole["id"], whole["body"]) == (cut["id"], "Where is order 4821? Please cancel it.")
     states = sorted(review["state"] for review in vocion.json("reviews", "list", "--state", "all"))
     assert states == ["pending", "withdrawn"]
+
+
+def test_a_row_that_was_cut_in_a_later_column_gets_that_column(vocion):
+    for status in ("clo", "closed"):
+        vocion.write("inbox/a.csv", f"id,email,body,status\n7,jo@example.com,Hello,{status}")
+        vocion("sync")
+    [ticket] = vocion.json("tickets", "list")
+    assert (ticket["state"], ticket["reason"]) == ("skipped", "already closed in the export")
+
+
+def test_a_row_whose_id_was_cut_leaves_that_id_to_its_owner(vocion):
+    rows = "email,body,id\nann@example.com,Where is my order?,T-7"
+    for text in (rows, f"{rows}7\nbob@example.com,Where is mine?,T-7\n"):
+        vocion.write("inbox/a.csv", text)
+        vocion("work", "--once")
+    senders = {ticket["id"]: ticket["from"] for ticket in vocion.json("tickets", "list")}
+    assert senders == {"T-77": "ann@example.com", "T-7": "bob@example.com"}
+    assert vocion.json("reviews", "show", 1)["state"] == "withdrawn"
+
+
+def test_a_file_that_is_still_growing_is_left_for_the_next_sync(vocion, monkeypatch):
+    scan = local_files._scan
+
+    def scan_during_a_write(job):
+        if job.source.inbox:
+            file.write_text(file.read_text() + "!")
+        return scan(job)
+
+    file = vocion.write("inbox/a.txt", NOTE)
+    monkeypatch.setattr(syncing, "SETTLE_SECONDS", 0.1)
+    monkeypatch.setattr(local_files, "_scan", scan_during_a_write)
+    assert "nothing new" in vocion("sync", "inbox").output
+    monkeypatch.setattr(local_files, "_scan", scan)
+    assert "1 new" in vocion("sync", "inbox").output
+
+
+def test_a_last_message_has_the_hash_that_store_format_1_gave_it(tmp_path):
+    mail = Message("no-reply@example.com", "Late", "Where?", raw=b"x", skip=Skip.NO_REPLY_SENDER)
+    last = half_written.describe(tmp_path, 0, 0, mail)
+    assert last.message == "e81e340a5a08ee49538b0270a4b5bbf889cbf612e979ff1c8c15a679058f5451"
 
 
 def test_a_reused_name_and_an_added_row_lose_nothing(vocion):

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from engine.domain.message import Message
+from engine.domain.problem import Problem
 from engine.mail.parts import MAX_TEXT
-from engine.records import Message, Problem
-from engine.sources.files import mails, read_messages
-from engine.sources.files.reader import Layout
+from engine.sources.files.reader import Layout, read_messages
 from engine.text import iso
 
 HEADER = ["Ticket ID", "Subject", "Description", "Email", "Created at"]
@@ -28,7 +28,7 @@ fuzz = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 def load(tmp_path):
     def load(name, data, **options):
         (tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-        items = list(read_messages(tmp_path / name, **options))
+        items = list(read_messages(tmp_path / name, Layout(**options), ()))
         problems = [item for item in items if isinstance(item, Problem)]
         return [item for item in items if isinstance(item, Message)], problems
 
@@ -41,12 +41,12 @@ def table(rows=(HEADER, *ROWS), **dialect):
     return file.getvalue()
 
 
-def workbook(*sheets):
+def workbook(*worksheets):
     book, file = openpyxl.Workbook(), io.BytesIO()
-    for rows in sheets:
-        sheet = book.create_sheet()
+    for rows in worksheets:
+        worksheet = book.create_sheet()
         for row in rows:
-            sheet.append(row)
+            worksheet.append(row)
     book.save(file)
     return file.getvalue()
 
@@ -69,7 +69,7 @@ SAVED = {
     "shouted.csv": table([[f" {name.upper().replace(' ', '_')} " for name in HEADER], *ROWS]),
     "joined.csv": table([HEADER, ROWS[0], HEADER, ROWS[1]]),
     "book.xlsx": workbook([["Notes"]], [["Report"], [], HEADER, *TYPED]),
-    "sheets.xlsx": workbook([HEADER, TYPED[0]], [HEADER, TYPED[1]]),
+    "worksheets.xlsx": workbook([HEADER, TYPED[0]], [HEADER, TYPED[1]]),
     "list.json": json.dumps(RECORDS, indent=2).encode("utf-16"),
     "wrapped.json": json.dumps({"count": 2, "tickets": RECORDS, "next": None}),
     "other.json": json.dumps({"export": RECORDS}),
@@ -105,7 +105,7 @@ def test_freshdesk_export(load, column):
     rows = "5,Help,Open,Urgent,Email,,<div>It broke</div>,jo@example.com\n6,Old,Closed,,,,Hi,"
     [open, closed], problems = load("f.csv", f"{header}\n{rows}")
     assert (open.sender, open.body, open.priority) == ("jo@example.com", "It broke", "urgent")
-    assert (closed.sender, closed.skip, problems) == ("", "already closed in the export", [])
+    assert (closed.sender, closed.why_skipped, problems) == ("", "already closed in the export", [])
 
 
 def test_help_scout_conversations(load):
@@ -231,14 +231,19 @@ def letter(n, body="Hi", headers=""):
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("chunk", [7, 600, 1 << 20])
-def test_mbox_splits_only_at_postmarks(load, monkeypatch, ending, chunk):
-    monkeypatch.setattr(mails, "_CHUNK", chunk)
+def test_mbox_splits_only_at_postmarks(load, ending):
     body = "Hi\n\nFrom 9:00 on it fails.\n>From here too."
     found, _ = load("m.mbox", "".join(letter(n, body) for n in range(20)).replace("\n", ending))
     assert [(m.subject, m.body) for m in found] == [
         (str(n), body.replace(">", "")) for n in range(20)
     ]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_mbox_gives_our_answers_last(load, ending):
+    text = letter(1, "Ours", "X-Gmail-Labels: Sent\n") + letter(2)
+    found, _ = load("m.mbox", "\ufeff" + text.replace("\n", ending))
+    assert [(m.body, m.outgoing) for m in found] == [("Hi", False), ("Ours", True)]
 
 
 def test_mbox_refuses_one_mail_and_takes_the_rest(load):
@@ -296,25 +301,25 @@ def test_any_body_comes_back(load, bodies):
 )
 def test_a_named_code_page(load, codec, text):
     data = f"body\r\n{text}\r\nPlain\r\n".encode(codec)
-    found, problems = load("t.csv", data, layout=Layout(encoding=codec))
+    found, problems = load("t.csv", data, encoding=codec)
     assert ([each.body for each in found], problems) == ([text, "Plain"], [])
 
 
 @pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16"])
 def test_a_byte_order_mark_overrules_the_named_encoding(load, codec):
-    [found], _ = load("t.csv", "body\nGrüße".encode(codec), layout=Layout(encoding="cp1250"))
+    [found], _ = load("t.csv", "body\nGrüße".encode(codec), encoding="cp1250")
     assert found.body == "Grüße"
 
 
 @pytest.mark.parametrize("name", ["ansi", "hex", "", "x-user-defined"])
 def test_an_unknown_encoding_is_refused(load, name):
-    found, [problem] = load("t.csv", "body\nHi", layout=Layout(encoding=name))
+    found, [problem] = load("t.csv", "body\nHi", encoding=name)
     assert not found and "no encoding" in problem.message
 
 
 @pytest.mark.parametrize("name", ["t.txt", "t.json", "t.jsonl"])
 def test_undecodable_text_is_refused_and_not_garbled(load, name):
-    found, [problem] = load(name, b'{"body": "\xff"}', layout=Layout(encoding="gbk"))
+    found, [problem] = load(name, b'{"body": "\xff"}', encoding="gbk")
     assert not found and "UTF-8" in problem.message
 
 

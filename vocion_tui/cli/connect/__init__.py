@@ -4,21 +4,21 @@ import click
 
 from engine.errors import BadInput
 from engine.sources.connector import KINDS
-from vocion_tui.cli import command_in
+from vocion_tui.cli import LazyGroup
 from vocion_tui.cli.connect.service import command_for
 
-# Command → the module in this package that defines it.
-COMMANDS = {"gmail": "mailbox", "imap": "mailbox", "model": "language_model", "moved": "moved"}
 SERVICES = [kind for kind, runs in KINDS.items() if runs == "service" and kind != "web"]
 
 
-class Connect(click.Group):
+class Connect(LazyGroup):
+    modules = {"gmail": "mailbox", "imap": "mailbox", "model": "language_model", "moved": "moved"}
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*COMMANDS, *SERVICES]
+        return [*self.modules, *SERVICES]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in COMMANDS:
-            return command_in(f"{__name__}.{COMMANDS[cmd_name]}", cmd_name)
+        if cmd_name in self.modules:
+            return super().get_command(ctx, cmd_name)
         if cmd_name in KINDS and cmd_name not in SERVICES:
             raise BadInput(f"A {cmd_name} source needs no credential. `vocion apply` allows it.")
         return command_for(cmd_name) if cmd_name in SERVICES else None

@@ -3,14 +3,17 @@
 import sys
 import threading
 import webbrowser
+from pathlib import Path
 
 import click
 
-from vocion_tui.cli.common import tell
+from vocion_tui.cli.output import tell
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def piped_line() -> str:
-    """Without the byte order mark that PowerShell and Notepad may put first."""
+    """The next line, without the byte order mark that PowerShell and Notepad may put first."""
     return sys.stdin.readline().removeprefix("\ufeff").rstrip("\r\n")
 
 

@@ -4,14 +4,13 @@ import sys
 
 import click
 
-from engine.agents import cache
-from engine.agents.llm import routes
-from engine.agents.llm.backend import probe
-from engine.agents.llm.default import set_default
-from engine.context import Engine
 from engine.errors import BadInput
-from vocion_tui.cli.common import show, tell, with_engine
+from engine.models.llm import routes
+from engine.models.llm.default_model import set_default
+from engine.service.engine import Engine
+from vocion_tui.cli.common import with_engine
 from vocion_tui.cli.connect import asking
+from vocion_tui.cli.output import show, tell
 
 SUGGESTED = """\
   anthropic/claude-sonnet-5-5   hosted, needs a key
@@ -51,9 +50,7 @@ async def model(engine: Engine, name: str | None, url: str, ask_key: bool) -> No
         if route.key and route.url.startswith("http:") and not route.nearby:
             raise BadInput(f"The key would travel to {route.host} unencrypted. Use https.")
         tell(f"Trying {route.model}…")
-        show(await probe(engine, name, route))
-        routes.store(engine, route)
-        await engine.store.write(cache.clear)  # The same name may now mean other weights.
+        show(await engine.models.connect(route))
     show(f"{name} is now the default in {set_default(engine.root, name)}.")
     for entities in (engine.workspace.agents, engine.workspace.skills):
         for each in entities.values():

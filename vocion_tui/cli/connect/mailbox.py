@@ -1,30 +1,32 @@
 """`vocion connect gmail` and `vocion connect imap`."""
 
 import asyncio
-import ssl
+import dataclasses
 import sys
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from engine.config import Config
-from engine.context import Engine
 from engine.errors import BadInput
-from engine.mail import mailboxes
+from engine.mail import accounts, mailboxes
+from engine.mail.accounts import Account, GmailAccount, ImapAccount, OAuthLogin
 from engine.mail.servers import GMAIL_HOST, Security, Server, provider
-from engine.text import Json
-from vocion_tui.cli.common import on_engine, root, show, tell
+from engine.mail.transport import secure_url
+from engine.service import connecting
+from vocion_tui.cli.common import on_engine, root
 from vocion_tui.cli.connect import asking
 from vocion_tui.cli.connect.support_mail import (
-    Choice,
+    SupportChoice,
     address_of,
     choose_support,
     mail_sources,
     support_options,
 )
+from vocion_tui.cli.output import show, tell
 
 SECURITY = click.Choice(["tls", "starttls", "none"])
 PORT = click.IntRange(1, 65535)
@@ -53,18 +55,18 @@ def gmail(
 ) -> None:
     """Connect Gmail by signing in to Google, and choose which mail is support."""
     from engine.mail import google
-    from engine.mail.transport import secure_url
 
     if forget:
         return _forget()
-    choice = Choice.of("gmail", flags)
-    if mailboxes.environment_token():
+    choice = SupportChoice.of("gmail", **flags)
+    if account := mailboxes.environment_account():
         tell("Using VOCION_GMAIL_TOKEN, which is not stored.")
-        return _connect(on_engine(_environment_account), choice, store=False)
-    before = Config(root()).read("mailbox")
-    if client_file is None and "clientId" in before:
-        client = {key: before[key] for key in ("clientId", "clientSecret", "authUrl", "tokenUrl")}
-        url = url or before["url"]
+        return _connect(account, choice, store=False)
+    before = accounts.load(Config(root()))
+    if client_file is None and isinstance(before, GmailAccount):
+        names = OAuthLogin.__struct_fields__
+        client = OAuthLogin(**{name: getattr(before, name) for name in names})
+        url = url or before.url
     else:
         if client_file is None:
             tell(CLIENT_HELP)
@@ -75,8 +77,8 @@ def gmail(
     url = secure_url(url or mailboxes.GMAIL_URL)
     visit = partial(asking.visit, browser=not no_browser)
     scopes = ["gmail.readonly", "gmail.drafts.create" if drafts_only else "gmail.compose"]
-    credential = asyncio.run(google.sign_in(client, scopes, visit))
-    return _connect({"kind": "gmail", "url": url, "address": "", **credential}, choice)
+    login = asyncio.run(google.sign_in(client, scopes, visit))
+    return _connect(GmailAccount(url=url, address="", **asdict(login)), choice)
 
 
 @click.command()
@@ -88,11 +90,7 @@ def gmail(
 @click.option("--smtp-host", help="The SMTP server, which only `draft: false` needs.")
 @click.option("--smtp-port", type=PORT, help="[465, or 587 without tls]")
 @click.option("--smtp-security", type=SECURITY, help="[tls, or starttls on ports 587 and 25]")
-@click.option(
-    "--ca-file",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Trust this private authority's PEM certificate.",
-)
+@click.option("--ca-file", type=asking.FILE, help="Trust this private authority's PEM certificate.")
 @support_options
 def imap(
     address: str | None,
@@ -114,68 +112,60 @@ def imap(
     """
     if forget:
         return _forget()
-    choice = Choice.of("imap", flags)
-    if mailboxes.environment_token():
+    choice = SupportChoice.of("imap", **flags)
+    if mailboxes.environment_account():
         raise BadInput("VOCION_GMAIL_TOKEN would override this mailbox. Unset it first.")
-    account = Config(root()).read("mailbox")
-    if address or host or account.get("kind") != "imap":
+    before = accounts.load(Config(root()))
+    incoming: Server | None
+    if isinstance(before, ImapAccount) and not (address or host):
+        address, user = before.address, user or before.user
+        incoming, outgoing = before.imap, before.smtp
+    else:
         address = address_of(address or choice.ask("Your email address", "--address"))
-        account = {"kind": "imap", "address": address, "user": address}
         if not (host or provider(address.rpartition("@")[2])):
             host = choice.ask(f"IMAP server ({GMAIL_HOST} for Google Workspace)", "--host")
-        if known := provider(host or address.rpartition("@")[2]):
-            account["imap"], account["smtp"] = map(asdict, known)
-    ca = _certificates(ca_file) if ca_file else account.get("imap", {}).get("ca", "")
-    given = {"imap": (host, port, security), "smtp": (smtp_host, smtp_port, smtp_security)}
-    for key, (name, number, secured) in given.items():
-        if name or (key in account and (number or secured)):
-            account[key] = asdict(Server.of(key, name or account[key]["host"], number, secured))
-        if key in account:
-            account[key]["ca"] = ca
-    account["user"] = user or account["user"]
-    account["password"] = _password(choice, account["user"], account["imap"]["host"])
-    return _connect(account, choice)
+        incoming, outgoing = provider(host or address.rpartition("@")[2]) or (None, None)
+    ca = connecting.certificates(ca_file) if ca_file else incoming.ca if incoming else ""
+    incoming = _server("imap", incoming, host, port, security, ca)
+    outgoing = _server("smtp", outgoing, smtp_host, smtp_port, smtp_security, ca)
+    if incoming is None:
+        raise BadInput("Give --host.")
+    password = _password(choice, user := user or address, incoming.host)
+    return _connect(ImapAccount(address, user, password, incoming, outgoing), choice)
 
 
-def _connect(account: Json, choice: Choice, *, store: bool = True) -> None:
+def _server(
+    protocol: str,
+    known: Server | None,
+    host: str | None,
+    port: int | None,
+    security: Security | None,
+    ca: str,
+) -> Server | None:
+    """The server that was known already, unless the flags say otherwise."""
+    if (name := host or (known and known.host)) and (host or port or security):
+        known = Server.of(protocol, name, port, security)
+    return known and dataclasses.replace(known, ca=ca)
+
+
+def _connect(account: Account, choice: SupportChoice, *, store: bool = True) -> None:
     """Nothing is stored until the login has worked."""
-    config = Config(root())
-    labels = on_engine(_try, account)
-    if store:
-        before = config.read("mailbox")
-        same = before.get("user") == account["user"]
-        config.write("mailbox", _with_support(account, before.get("support") if same else None))
-    if (to := choose_support(account["kind"], labels, choice)) and store:
-        config.write("mailbox", _with_support(account, to))
-
-
-async def _try(engine: Engine, account: Json) -> list[str]:
-    """Log in, complete the account with who it is, and return its labels."""
-    mailbox = await mailboxes.opened(engine, account)
-    found = await mailbox.check()
-    account |= {"name": engine.workspace.manifest.name} | await mailbox.identity()
+    account, found, labels = on_engine(connecting.log_in, account)
     show(f"Connected: {found}.")
-    return await mailbox.labels()
-
-
-def _with_support(account: Json, address: str | None) -> Json:
-    """Replies come from the support address, if Gmail lets this account write from it."""
-    allowed = address and address.lower() in map(str.lower, account.get("aliases", ()))
-    return account | {"support": address} | ({"address": address} if allowed else {})
-
-
-async def _environment_account(engine: Engine) -> Json:
-    return mailboxes.account(engine)
+    if store:
+        connecting.remember(Config(root()), account)
+    if (support := choose_support(account.kind, labels, choice)) and store:
+        connecting.remember(Config(root()), account, support)
 
 
 def _forget() -> None:
-    Config(root()).path("mailbox").unlink(missing_ok=True)
+    accounts.forget(Config(root()))
     show("The mailbox is forgotten, and drafts go to .vocion/mail/drafts again.")
     for source in on_engine(mail_sources):
         tell(f"Tickets wait while {source.file} cannot sync. Delete it, or connect again.")
 
 
-def _password(choice: Choice, user: str, host: str) -> str:
+def _password(choice: SupportChoice, user: str, host: str) -> str:
     if not sys.stdin.isatty():
         password = asking.piped_line()
     else:
@@ -188,12 +178,3 @@ def _password(choice: Choice, user: str, host: str) -> str:
     if not (password and (password + user).isprintable()):
         raise BadInput("No usable password was given. Type or pipe one in, on one line.")
     return password
-
-
-def _certificates(file: Path) -> str:
-    try:
-        text = file.read_text("ascii", "ignore")
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=text)
-    except (ssl.SSLError, ValueError):
-        raise BadInput(f"{file} holds no PEM certificate.") from None
-    return text

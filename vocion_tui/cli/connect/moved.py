@@ -6,7 +6,8 @@ import click
 
 from engine.config import identity_of
 from engine.errors import BadInput
-from vocion_tui.cli.common import root, show, tell
+from vocion_tui.cli.common import root
+from vocion_tui.cli.output import show, tell
 
 
 @click.command()

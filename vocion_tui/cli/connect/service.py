@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
-from engine.context import Engine
 from engine.errors import BadInput
-from engine.text import Json, plural
-from vocion_tui.cli.common import show, tell, with_engine
+from engine.service.engine import Engine
+from engine.text import plural
+from vocion_tui.cli.common import with_engine
 from vocion_tui.cli.connect import asking
+from vocion_tui.cli.output import show, tell
 
 SHOWN = ("email", "accountId", "clientId", "accessKeyId")  # Fields that are no secret.
 
@@ -23,7 +24,7 @@ def command_for(kind: str) -> click.Command:
     @click.option("--url", default="", help="The only address that the credential may be sent to.")
     @click.option(
         "--client",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        type=asking.FILE,
         help="For Google: a desktop OAuth client's JSON file, to sign in through the browser.",
     )
     @click.option(
@@ -37,7 +38,7 @@ def command_for(kind: str) -> click.Command:
     async def command(
         engine: Engine, url: str, client: Path | None, profile: str, forget: bool
     ) -> None:
-        from engine.sources import credentials
+        from engine.sources import credentials, google
         from engine.sources.paging import connected
 
         about = credentials.service(kind)
@@ -51,9 +52,9 @@ def command_for(kind: str) -> click.Command:
             tell(about.help)
         if not (url or about.url) and sys.stdin.isatty():
             url = click.prompt("Address", err=True)
-        given: Json = {"url": credentials.address(kind, url), "profile": profile}
+        given = {"url": credentials.address(kind, url), "profile": profile}
         if client:
-            given |= await _sign_in(client, about.google_scope)
+            given |= await google.sign_in(client.read_bytes(), about.google_scope, asking.visit)
         for name, label in about.fields.items():
             if not profile and (not client or name in about.optional):
                 words = f"{label}, if any" if name in about.optional else label
@@ -69,9 +70,3 @@ def command_for(kind: str) -> click.Command:
         return tell(f"Next: add a file under sources/ with `kind: {kind}`, and run `vocion sync`.")
 
     return command
-
-
-async def _sign_in(client: Path, scope: str) -> Json:
-    from engine.mail import google
-
-    return await google.sign_in(google.read_client(client.read_bytes()), [scope], asking.visit)

@@ -6,16 +6,18 @@ Questions are asked between calls of `on_engine`, because a running event loop s
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import click
 
-from engine.context import Engine
 from engine.errors import BadInput
 from engine.mail.addresses import is_address, on_the_wire
 from engine.service import support_source
-from engine.text import Json, one_line, plural
+from engine.service.engine import Engine
+from engine.text import one_line, plural
 from engine.workspace.models import Source
-from vocion_tui.cli.common import on_engine, root, show, tell
+from vocion_tui.cli.common import on_engine, root
+from vocion_tui.cli.output import show, tell
 
 SHOWN = 10
 
@@ -35,7 +37,7 @@ def support_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @dataclass(frozen=True)
-class Choice:
+class SupportChoice:
     """The flags of `support_options`."""
 
     label: str | None
@@ -47,11 +49,10 @@ class Choice:
     kept: Source | None  # A source of this kind that the workspace already has.
 
     @classmethod
-    def of(cls, kind: str, flags: Json) -> "Choice":
-        """Checked now, before anyone signs in."""
+    def of(cls, kind: str, *, to: str | None, **flags: Any) -> "SupportChoice":
+        """The flags are checked now, before anyone signs in."""
         kept = next((each for each in on_engine(mail_sources) if each.kind == kind), None)
-        flags["to"] = flags["to"] and address_of(flags["to"])
-        choice = cls(**flags, kept=kept)
+        choice = cls(**flags, to=to and address_of(to), kept=kept)
         if choice.picks > 1:
             raise BadInput("Give --label or --to, or else --all, or else --no-source.")
         if not (choice.picks or choice.asks or kept):
@@ -60,6 +61,7 @@ class Choice:
 
     @property
     def picks(self) -> int:
+        """How many of the answers that exclude each other were given."""
         return bool(self.label or self.to) + self.everything + self.no_source
 
     @property
@@ -73,15 +75,15 @@ class Choice:
         return answer if hide_input else answer.strip()
 
 
-def choose_support(kind: str, labels: list[str], choice: Choice) -> str | None:
+def choose_support(kind: str, labels: list[str], choice: SupportChoice) -> str | None:
     """Preview and write the source. Returns the support address, if one was named."""
     if choice.kept and (choice.no_source or not choice.picks):
         show(f"Keeping {choice.kept.file}. To change it, give --label, --to or --all.")
         return None
     picked = (choice.label, choice.to) if choice.picks else _pick(kind, labels, choice)
     while picked and not choice.no_source:
-        config = support_source.filter_for(kind, labels, *picked)
-        source = on_engine(_preview, kind, config | ({"days": choice.days} if choice.days else {}))
+        days = {"days": choice.days} if choice.days else {}
+        source = on_engine(_preview, kind, support_source.filter_for(kind, labels, *picked) | days)
         if not choice.asks or click.confirm("Is this your support mail?", True, err=True):
             support_source.save(root(), source)
             show(f"Wrote {source.file}.")
@@ -92,7 +94,7 @@ def choose_support(kind: str, labels: list[str], choice: Choice) -> str | None:
 
 
 async def mail_sources(engine: Engine) -> list[Source]:
-    return support_source.existing(engine)
+    return support_source.existing(engine.workspace)
 
 
 def address_of(text: str) -> str:
@@ -101,8 +103,10 @@ def address_of(text: str) -> str:
     return on_the_wire(text)
 
 
-def _pick(kind: str, labels: list[str], choice: Choice) -> tuple[str | None, str | None] | None:
-    """A label and an address. Neither is the whole inbox, and None is no mail at all."""
+def _pick(
+    kind: str, labels: list[str], choice: SupportChoice
+) -> tuple[str | None, str | None] | None:
+    """Ask for a label or an address. `(None, None)` is the whole inbox, and None is no mail."""
     tell("\nWhich mail is support? Only that becomes tickets, and only that reaches a model.")
     tell(f"  a label     {one_line(', '.join(labels), 300) or '(this mailbox has none)'}")
     tell("  an address  such as support@example.com")
@@ -117,14 +121,14 @@ def _pick(kind: str, labels: list[str], choice: Choice) -> tuple[str | None, str
     return (None, None) if answer.lower() == "all" else None
 
 
-async def _preview(engine: Engine, kind: str, config: Json) -> Source:
+async def _preview(engine: Engine, kind: str, config: dict[str, str | int]) -> Source:
     source = support_source.propose(engine, kind, config)
     tell("Looking at recent mail…")
-    preview = await support_source.preview(engine, source)
+    preview = await support_source.preview(engine, engine.mailboxes, source)
     found = preview.messages
     tickets = [message for message in found if not message.skip]
     for message in tickets[:SHOWN]:
-        sender = one_line(", ".join(message.reply_to) or message.sender, 32)
+        sender = one_line(message.requester, 32)
         show(f"  {sender:32}  {one_line(message.subject, 44)}")
     aside = f", and {len(found) - len(tickets)} set aside" if len(found) > len(tickets) else ""
     count = plural(len(tickets), "unanswered thread")

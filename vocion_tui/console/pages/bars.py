@@ -1,4 +1,4 @@
-"""The lines above and below the panes: what is live, the views, standing notices and the keys."""
+"""The lines above and below the panes: what is live, the views, notices and the guide."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,19 +6,19 @@ from pathlib import Path
 
 from rich.text import Text
 
+from engine.domain.queue import QueueView
 from engine.text import one_line, plural
-from vocion_tui.console import keys
-from vocion_tui.console.state import State
-from vocion_tui.console.text import clickable, clock, fit, footer, hang, hints, keyed, line, spread
+from vocion_tui.console.main.state import State
+from vocion_tui.console.text import clickable, clock, hang, hints, keyed, line, spread, to_width
 
 # View → its name, and what an empty one says.
 VIEWS = {
-    "waiting": ("Waiting", "All clear. New tickets appear here as they arrive."),
-    "attention": ("Attention", "Nothing has failed or expired."),
-    "snoozed": ("Snoozed", "Nothing is snoozed. `p` puts a waiting draft aside."),
-    "done": ("Done", "Nothing is decided yet. `[` goes back to what is waiting."),
-    "skipped": ("Skipped", "Nothing was skipped. Auto-replies and bounces would be here."),
-    "automatic": ("Auto-executed", "Nothing has run without review."),
+    QueueView.WAITING: ("Waiting", "All clear. New tickets appear here as they arrive."),
+    QueueView.ATTENTION: ("Attention", "Nothing has failed or expired."),
+    QueueView.SNOOZED: ("Snoozed", "Nothing is snoozed. `p` puts a waiting draft aside."),
+    QueueView.DONE: ("Done", "Nothing is decided yet. `[` goes back to what is waiting."),
+    QueueView.SKIPPED: ("Skipped", "Nothing was skipped. Auto-replies and bounces would be here."),
+    QueueView.AUTOMATIC: ("Auto-executed", "Nothing has run without review."),
 }
 # Step → what the demo's guide says until it is done. A step is named after its action.
 GUIDE = {
@@ -29,17 +29,16 @@ GUIDE = {
     "help": "That is the tour. `?` lists every key; `vocion init` starts your own.",
 }
 GUIDE_HIDDEN = Path(".vocion", "guide-hidden")  # In the workspace, so that `--reset` clears it.
-MAX_MESSAGE_LINES = 4
 HELD_UP = (
     "Waiting for another process that is working on this workspace."
     " If it is suspended, resume it with `fg`, or end it."
 )
 
 
-def views(state: State) -> list[str]:
+def views(state: State) -> list[QueueView]:
     """A view that this workspace has no use for stays out of the way."""
-    rare = ("snoozed", "automatic")
-    return [v for v in VIEWS if v not in rare or state.counts.get(v) or v == state.view]
+    rare = (QueueView.SNOOZED, QueueView.AUTOMATIC)
+    return [v for v in VIEWS if v not in rare or state.counts.views.get(v) or v == state.view]
 
 
 def guide(root: Path) -> list[str]:
@@ -49,14 +48,14 @@ def guide(root: Path) -> list[str]:
 def empty(state: State) -> str:
     if state.search:
         return "Nothing matches. `esc` ends the search."
-    if state.view != "waiting":
+    if state.view is not QueueView.WAITING:
         return VIEWS[state.view][1]
-    if troubled := state.counts.get("attention"):
+    if troubled := state.counts.views.get(QueueView.ATTENTION):
         return f"Nothing waits, but {troubled:,} failed or expired. `]` goes there."
     if state.demo:
         return "All clear. `n` drops in another ticket." if state.version else "Opening the inbox…"
-    if any(state.counts.values()):
-        return VIEWS["waiting"][1]
+    if any(state.counts.views.values()):
+        return VIEWS[QueueView.WAITING][1]
     return (
         "No tickets yet. Drop a mail file in inbox/, run `vocion import FILE`,"
         " or connect a mailbox with `vocion connect`."
@@ -66,13 +65,6 @@ def empty(state: State) -> str:
 def top(state: State, width: int) -> list[Text]:
     notices = (row for notice in _notices(state, width - 1) for row in islice(notice, 3))
     return [_live(state, width), _tabs(state, width), *(line(" ", row) for row in notices)]
-
-
-def bottom(state: State, message: Text, width: int) -> list[Text]:
-    if state.guide and not (message or state.mode):
-        message = _guide(state.guide[0], width - 2)
-    said = list(islice(hang(" ", message, width), MAX_MESSAGE_LINES)) if message else [Text()]
-    return [*said, _footer(state, width)]
 
 
 def _live(state: State, width: int) -> Text:
@@ -86,7 +78,7 @@ def _live(state: State, width: int) -> Text:
         version = f"{state.version[:7]} {clock(state.loaded_at, '%H:%M')}"
     room = width - live.cell_len - len(version) - 2
     if name.cell_len > room:
-        name = line(fit(name, room - 1), " ")
+        name = line(to_width(name, room - 1), " ")
     text = spread(line(name, live), line((version, "muted"), " "), width)
     text.style = "bar"
     return text
@@ -95,8 +87,8 @@ def _live(state: State, width: int) -> Text:
 def _tabs(state: State, width: int) -> Text:
     tabs = line(" ")
     for view in views(state):
-        count = state.counts.get(view, 0)
-        style = "bad" if view == "attention" and count else "muted"
+        count = state.counts.views.get(view, 0)
+        style = "bad" if view is QueueView.ATTENTION and count else "muted"
         style = "tab" if view == state.view and not state.search else style
         tab = line((f" {VIEWS[view][0]}{f' {count:,}' if count else ''} ", style))
         tabs.append_text(line(clickable(tab, f"screen.view('{view}')"), " "))
@@ -119,16 +111,16 @@ def _notices(state: State, width: int) -> Iterator[Iterator[Text]]:
             (f"A change to {names} waits for you. ", "warn"), keyed("`P` shows it.", "muted")
         )
         yield hang(("§ ", "warn"), said, width)
-    if (stale := state.counts.get("stale", 0) - len(state.redrafts)) > 0:
+    if (stale := state.counts.stale - len(state.redrafts)) > 0:
         said = keyed(f"{plural(stale, 'stale draft')}. `U` redrafts from the new files.", "accent")
         yield hang(("↻ ", "accent"), said, width)
 
 
-def _guide(step: str, width: int) -> Text:
+def next_step(state: State, width: int) -> Text:
+    """The line of the demo's guide, if it has one to show."""
+    if not state.guide or state.mode:
+        return Text()
+    step = state.guide[0]
     said = line((f"{list(GUIDE).index(step) + 1}/{len(GUIDE)} ", "accent"), keyed(GUIDE[step]))
     hide = hints(("h", "hide"))
     return spread(said, hide, width) if said.cell_len + hide.cell_len < width else said
-
-
-def _footer(state: State, width: int) -> Text:
-    return footer([(key.keys[0], key.shown, key.footer) for key in keys.footer(state)], width)

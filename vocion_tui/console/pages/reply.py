@@ -3,21 +3,24 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate, chain
 
 from rich.text import Text
 
-from engine.gate.reviews import Revision
-from engine.records import Flag
+from engine.domain.call import CallState, ProposedCall, Verdict
+from engine.domain.flag import Flag
+from engine.domain.item import Item
+from engine.domain.mail import MAIL_HEADERS, Mail
+from engine.domain.review import Fields, Origin, Revision
+from engine.domain.run import StepType
 from engine.text import Json, one_line, plural
-from engine.views.item import Item, first_mail, is_mail
 from vocion_tui.console import diff
-from vocion_tui.console.pages import standing
+from vocion_tui.console.main.state import DiffMode, State, edited_from
+from vocion_tui.console.pages import status
 from vocion_tui.console.pages.ticket import ROOMY, fields
-from vocion_tui.console.state import State, edited_from
-from vocion_tui.console.text import as_json, fit, hang, heading, line, paragraphs
+from vocion_tui.console.text import as_json, hang, heading, line, paragraphs, to_width
 
-HEADERS = {"to": "To", "cc": "Cc", "subject": "Subject"}
 KEPT_FOR_TEXT = 7  # Lines of the pane that notes and flags leave to the headers and the text.
 
 
@@ -28,8 +31,8 @@ def title(state: State) -> str:
     if not (item and shown and item.review):
         return "Reply"
     name = _baseline(state, item, shown)[1]
-    if state.diff_mode == "final text" or not name:
-        kinds = {"ask": "Question", "action": "Action"}
+    if state.diff_mode is DiffMode.FINAL or not name:
+        kinds = {StepType.ASK: "Question", StepType.ACTION: "Action"}
         name = "Reply" if item.mail else kinds.get(item.review.step_type, "For review")
         name += ", edited" if shown.edit else ""
     else:
@@ -45,15 +48,15 @@ def page(state: State, width: int, height: int) -> Iterator[Text]:
     if span := state.streaming:
         yield from paragraphs(span.answer + "▌")
         return
-    notes = list(standing.lines(state, item, width))
+    notes = list(status.lines(state, item, width))
     if not (shown and item.review):
         yield from notes
         for call in item.calls:
             yield Text()
-            yield from _call(call, width, settled=True)
+            yield from _call(item, call, width)
         return
     above, below = notes, list[Text]()
-    if item.open:
+    if item.is_open:
         room = min(height // 2, height - KEPT_FOR_TEXT)
         above, below = _share_out(notes, shown.flags, width, room)
     yield from above
@@ -62,9 +65,9 @@ def page(state: State, width: int, height: int) -> Iterator[Text]:
     yield from _proposal(state, item, shown, width)
     yield from below
     if (offer := state.offer) and not state.back:
-        yield from (Text(), heading(offer[0], width))
-        yield from _compare(state, shown.body, offer[1], width, [])
-    if item.typing and not item.open:
+        yield from (Text(), heading(offer.name, width))
+        yield from _compare(state, shown.body, offer.text, width, [])
+    if item.typing and not item.is_open:
         yield from (Text(), heading("Your typing", width))
         yield from fields(item.typing, width)
 
@@ -103,7 +106,7 @@ def _baseline(state: State, item: Item, shown: Revision) -> tuple[str, str]:
         return shown.draft, "agent → your edit" if shown.draft else ""
     if shown.body != shown.draft and shown.draft:
         return edited_from(item, shown), "agent → your edit"
-    if shown.origin == "redraft" and (item.open or state.back):
+    if shown.origin is Origin.REDRAFT and (item.is_open or state.back):
         before = item.revisions[shown.number - 2].draft
         if before and before != shown.draft:
             return before, "before → after"
@@ -111,121 +114,109 @@ def _baseline(state: State, item: Item, shown: Revision) -> tuple[str, str]:
 
 
 def _proposal(state: State, item: Item, shown: Revision, width: int) -> Iterator[Text]:
-    calls = shown.calls if state.back else item.calls
-    mail, typed = first_mail(calls), state.typed or {}
+    calls, typed = shown.calls if state.back else item.calls, state.typed or {}
+    reply = next((call for call in calls if call.mail), None)
     before, named = _baseline(state, item, shown)
     after = typed.get("body", shown.body)
     before = before if named else after
-    marks = [flag.text for flag in shown.flags] if item.open else []
-    if mail is None and item.run and item.review:
-        step = next(each for each in item.run.plan.steps if each["name"] == item.review.step)
-        if step.get("prompt"):
-            yield from (*paragraphs(step["prompt"].strip(), "strong"), Text())
-        if step["type"] == "ask" and not after:
+    marks = [flag.text for flag in shown.flags] if item.is_open else []
+    if reply is None and item.run and item.review:
+        step = next(each for each in item.run.plan.steps if each.name == item.review.step)
+        if step.prompt:
+            yield from (*paragraphs(step.prompt.strip(), "strong"), Text())
+        if step.type is StepType.ASK and not after:
             yield line(("e", "key"), (" types your answer.", "muted"))
-        elif step["type"] != "action" and after:
+        elif step.type is not StepType.ACTION and after:
             yield from _compare(state, before, after, width, marks)
             yield Text()
     for index, call in enumerate(calls):
         if index:
             yield from (Text(), heading("Then", width))
-        if call["input"] is not mail:
-            proposed = next((c for c in item.revisions[0].calls if c["step"] == call["step"]), call)
-            now = (
-                call | _typed_arguments(typed)
-                if item.review and item.review.step == call["step"]
-                else call
-            )
-            yield from _call(now, width, settled=not item.open, was=proposed["input"])
+        if call is not reply:
+            proposed = next((c for c in item.revisions[0].calls if c.step == call.step), call)
+            is_edited = item.review and item.review.step == call.step
+            now = _with_typed_arguments(call, typed) if is_edited else call
+            yield from _call(item, now, width, was=proposed.input)
             continue
-        sent: Json = calls[index]["input"]
-        yield from _effect(call, width, settled=not item.open)
-        yield from headers(
-            sent | typed, first_mail(item.revisions[0].calls), width, _lead(call, item)
-        )
+        yield from _effect(item, call, width)
+        mail = Mail.of(call.input | typed)
+        yield from headers(mail, item.revisions[0].mail, width, _lead(item, call))
         yield Text()
         # A workflow may wrap the reviewed text in words of its own, which go out too.
-        outgoing = str(sent.get("body") or "")
+        outgoing = Mail.of(call.input).body
         head, found, tail = outgoing.partition(shown.body) if shown.body else ("", "", "")
         if found or not outgoing:
             old, new = head + before + tail, head + after + tail
         else:
-            old, new = before if named else outgoing, after if typed else outgoing
+            old, new = before if named else outgoing, after if "body" in typed else outgoing
         yield from _compare(state, old, new, width, marks)
 
 
-def _typed_arguments(typed: Json) -> Json:
-    """The editor's arguments, while they are valid."""
+def _with_typed_arguments(call: ProposedCall, typed: Fields) -> ProposedCall:
+    """The call with the editor's arguments, while they are valid."""
     with suppress(ValueError, RecursionError):
         if isinstance(value := json.loads(typed.get("arguments", "")), dict):
-            return {"input": value}
-    return {}
+            return replace(call, input=value)
+    return call
 
 
 def _compare(state: State, old: str, new: str, width: int, marks: list[str]) -> Iterator[Text]:
     old, new = old.rstrip("\n"), new.rstrip("\n")
-    if old != new and state.diff_mode == "side by side":
+    if old != new and state.diff_mode is DiffMode.SIDE_BY_SIDE:
         return diff.side_by_side(old, new, width, marks)
-    return diff.inline(new if state.diff_mode == "final text" else old, new, marks)
+    return diff.inline(new if state.diff_mode is DiffMode.FINAL else old, new, marks)
 
 
-def _lead(call: Json, item: Item) -> Text | None:
+def _is_done(item: Item, call: ProposedCall) -> bool:
+    return call.step in item.made and item.made[call.step].outcome is CallState.DONE
+
+
+def _lead(item: Item, call: ProposedCall) -> Text | None:
     """The words before the recipients, which say that this is only a draft."""
-    if call["input"].get("draft") is False:
-        return None
-    done = "Made a " if call.get("outcome") == "done" else None
-    verb = "Creates a " if item.open else done
-    return line((verb, "muted"), ("DRAFT", "good"), (" to ", "muted")) if verb else None
+    if call.mail and call.mail.draft and (item.is_open or _is_done(item, call)):
+        verb = "Creates a " if item.is_open else "Made a "
+        return line((verb, "muted"), ("DRAFT", "good"), (" to ", "muted"))
+    return None
 
 
 def headers(
-    mail: Json, proposed: Json | None, width: int, lead: Text | None = None
+    mail: Mail, proposed: Mail | None, width: int, lead: Text | None = None
 ) -> Iterator[Text]:
-    for key, name in HEADERS.items():
-        new = str(mail.get(key) or "")
-        old = str((proposed or mail).get(key) or "")
-        for text in diff.inline(old, new):
+    for key in MAIL_HEADERS:
+        for text in diff.inline(getattr(proposed or mail, key), getattr(mail, key)):
             if key == "to" and lead:
                 yield line(lead, text)
             else:
-                yield from hang((f"{name} ", "muted"), text, width)
+                yield from hang((f"{key.capitalize()} ", "muted"), text, width)
 
 
-def _call(call: Json, width: int, *, settled: bool, was: Json | None = None) -> Iterator[Text]:
-    yield from _effect(call, width, settled=settled)
-    arguments = call["input"]
-    for key in {**(was or {}), **arguments}:
-        if was is None or was.get(key) == arguments.get(key):
-            yield from fields({key: arguments.get(key)}, width)
+def _call(item: Item, call: ProposedCall, width: int, was: Json | None = None) -> Iterator[Text]:
+    yield from _effect(item, call, width)
+    for key in {**(was or {}), **call.input}:
+        if was is None or was.get(key) == call.input.get(key):
+            yield from fields({key: call.input.get(key)}, width)
             continue
-        old, new = (_spelled(each, key) for each in (was, arguments))
-        for text in diff.inline(old, new):
+        for text in diff.inline(_as_text(was.get(key, "")), _as_text(call.input.get(key, ""))):
             yield from hang((f"{one_line(key, 30)}: ", "muted"), text, width)
-    if call.get("result") and not is_mail(call):
+    if (made := item.made.get(call.step)) and made.result and not call.mail:
         yield from (Text(), heading("Result", width))
-        yield from fields(call["result"], width)
+        yield from fields(made.result, width)
 
 
-def _spelled(arguments: Json, key: str) -> str:
-    value = arguments.get(key, "")
+def _as_text(value: object) -> str:
     return value if isinstance(value, str) else as_json(value)
 
 
-def _effect(call: Json, width: int, *, settled: bool) -> Iterator[Text]:
+def _effect(item: Item, call: ProposedCall, width: int) -> Iterator[Text]:
     """What approving does, in words. A live send must never pass for a draft."""
-    live = is_mail(call) and call["input"].get("draft") is False
-    if settled:
-        done = call.get("outcome") == "done"
-        if live and done:
-            yield line(("Sent", "good"))
-        elif not is_mail(call):
-            yield line(("Ran " if done else "", "muted"), (call["action"], "accent"))
-    elif live:
-        yield fit(line(" LIVE SEND: this is mailed, not drafted", style="alarm"), width)
-    elif not is_mail(call):
-        yield line(("Runs ", "muted"), (call["action"], "accent"))
-    if not settled and call.get("verdict") == "block":
-        lead = "Cannot run" if call.get("invalid") else "Blocked"
-        yield from hang(
-            ("✗ ", "bad"), line((f"{lead}: {one_line(call['reason'], 600)}", "bad")), width
-        )
+    live, done = call.mail and not call.mail.draft, _is_done(item, call)
+    if not call.mail:
+        verb = "Runs " if item.is_open else "Ran " if done else ""
+        yield line((verb, "muted"), (call.action, "accent"))
+    elif live and item.is_open:
+        yield to_width(line(" LIVE SEND: this is mailed, not drafted", style="alarm"), width)
+    elif live and done:
+        yield line(("Sent", "good"))
+    if item.is_open and call.verdict is Verdict.BLOCK:
+        said = f"{'Cannot run' if call.invalid else 'Blocked'}: {one_line(call.reason, 600)}"
+        yield from hang(("✗ ", "bad"), line((said, "bad")), width)

@@ -4,83 +4,82 @@ import time
 
 from rich.text import Text
 
+from engine.domain.queue import QueueRow, RowStatus
 from engine.text import one_line
-from engine.views.queue import Entry
-from vocion_tui.console.text import age, fit, left, line, spread
+from vocion_tui.console.text import age, left, line, spread, to_width
 
 SOON, VERY_SOON = 24 * 3600, 3600  # With less time left than these a row warns, and then alarms.
 URGENCY = {"urgent": ("‼", "bad"), "high": ("!", "warn")}
 # Status → its sign, its word, and the style of both.
 STATUSES = {
-    "new": ("…", "drafting", "muted"),
-    "ask": ("?", "question", "accent"),
-    "action": ("◆", "action", "accent"),
-    "expired": ("⊘", "expired", "warn"),
-    "failed": ("✗", "failed", "bad"),
-    "unknown": ("?", "unknown", "bad"),
-    "delayed": ("…", "delayed", "warn"),
-    "held": ("…", "delivering", "good"),
-    "drafted": ("◐", "drafted, not sent", "info"),
-    "approved": ("✓", "approved", "good"),
-    "done": ("✓", "done", "good"),
-    "automatic": ("✓", "automatic", "good"),
-    "rejected": ("✗", "rejected", "muted"),
+    RowStatus.NEW: ("…", "drafting", "muted"),
+    RowStatus.ASK: ("?", "question", "accent"),
+    RowStatus.ACTION: ("◆", "action", "accent"),
+    RowStatus.EXPIRED: ("⊘", "expired", "warn"),
+    RowStatus.FAILED: ("✗", "failed", "bad"),
+    RowStatus.UNKNOWN: ("?", "unknown", "bad"),
+    RowStatus.DELAYED: ("…", "delayed", "warn"),
+    RowStatus.DELIVERING: ("…", "delivering", "good"),
+    RowStatus.DRAFTED: ("◐", "drafted, not sent", "info"),
+    RowStatus.APPROVED: ("✓", "approved", "good"),
+    RowStatus.DONE: ("✓", "done", "good"),
+    RowStatus.AUTOMATIC: ("✓", "automatic", "good"),
+    RowStatus.REJECTED: ("✗", "rejected", "muted"),
 }
-WAITING = ("approve", "ask", "action")
 
 
-def draw(entry: Entry, width: int, height: int, current: bool, marked: bool) -> list[Text]:
+def draw(row: QueueRow, width: int, height: int, current: bool, marked: bool) -> list[Text]:
     edge = line(("▌", "info") if current else " ")
-    sign = line(("●", "accent") if marked else URGENCY.get(entry.priority, " "))
-    name, subject = one_line(entry.name, 60), one_line(entry.subject, 120) or "(no subject)"
+    sign = line(("●", "accent") if marked else URGENCY.get(row.priority, " "))
+    name, subject = one_line(row.name, 60), one_line(row.subject, 120) or "(no subject)"
     if not name:  # No customer wrote it, so its title stands for it.
         name, subject = subject, ""
-    old = line((f"{age(entry.at):>3}", "muted"), " ")
+    old = line((f"{age(row.at):>3}", "muted"), " ")
     if height == 1:
         first_name = line((name.split("@")[0].split(" ")[0], "strong"))
-        short = fit(first_name, max(6, width // 5)) if subject else line((name, "strong"))
-        badges = _badges(entry, words=False)
-        right = line(badges, " " if badges else "", _deadline(entry) or old)
-        rows = [spread(line(edge, sign, short, " ", subject), right, width)]
+        short = to_width(first_name, max(6, width // 5)) if subject else line((name, "strong"))
+        badges = _badges(row, words=False)
+        right = line(badges, " " if badges else "", _deadline(row) or old)
+        lines = [spread(line(edge, sign, short, " ", subject), right, width)]
     else:
-        reason = one_line(entry.reason, width // 2) if entry.status == "skipped" else ""
-        detail = line((reason, "info"), " ") if reason else _deadline(entry)
-        badges = line(_badges(entry, words=True), " ", old)
+        reason = one_line(row.explanation, width // 2) if row.status is RowStatus.SKIPPED else ""
+        detail = line((reason, "info"), " ") if reason else _deadline(row)
+        badges = line(_badges(row, words=True), " ", old)
         about = line(edge, "  ", (subject, "" if current else "muted"))
-        rows = [
+        lines = [
             spread(line(edge, sign, " ", (name, "strong")), badges, width),
-            spread(about, detail, width) if detail else line(fit(about, width - 1), " "),
+            spread(about, detail, width) if detail else line(to_width(about, width - 1), " "),
         ]
-    for row in rows:
-        row.style = "cursor" if current else ""
-    return rows
+    for text in lines:
+        text.style = "cursor" if current else ""
+    return lines
 
 
-def _badges(entry: Entry, *, words: bool) -> Text:
+def _badges(row: QueueRow, *, words: bool) -> Text:
     badges = []
-    if entry.status in (*WAITING, "snoozed"):
-        if entry.live:
+    if row.is_waiting or row.status is RowStatus.SNOOZED:
+        if row.live:
             badges.append(("LIVE" if words else "▲", "alarm"))
-        if entry.flags:
-            badges.append(("⚑" * min(entry.flags, 3 if words else 1), "warn"))
-        if entry.stale:
+        if row.flags:
+            badges.append(("⚑" * min(row.flags, 3 if words else 1), "warn"))
+        if row.stale:
             badges.append(("↻ stale" if words else "↻", "accent"))
-        if entry.edited:
+        if row.edited:
             badges.append(("✎", "info"))
-    if entry.status in STATUSES:
-        sign, word, style = STATUSES[entry.status]
+    if row.status in STATUSES:
+        sign, word, style = STATUSES[row.status]
         badges.append((word if words else sign, style))
     return Text(" ").join(line(badge) for badge in badges)
 
 
-def time_left(entry: Entry) -> str:
-    return f"{left(entry.until)} left" if entry.status in WAITING else ""
+def time_left(row: QueueRow) -> str:
+    return f"{left(row.until)} left" if row.is_waiting else ""
 
 
-def _deadline(entry: Entry) -> Text:
-    if entry.status == "snoozed":
-        return line((f"in {left(entry.until)} ", "info"))
-    seconds = entry.until - time.time()
-    if entry.status in WAITING and seconds < SOON:
-        return line((f"{time_left(entry)} ", "bad" if seconds < VERY_SOON else "warn"))
+def _deadline(row: QueueRow) -> Text:
+    if row.status is RowStatus.SNOOZED:
+        return line((f"in {left(row.until)} ", "info"))
+    seconds = row.until - time.time()
+    if row.is_waiting and seconds < SOON:
+        return line((f"{time_left(row)} ", "bad" if seconds < VERY_SOON else "warn"))
     return Text()

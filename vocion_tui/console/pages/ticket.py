@@ -1,12 +1,15 @@
 """The ticket pane, and the fuller context behind it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
-from engine.text import Json, one_line, plural
-from engine.tickets.ticket import Entry, Ticket
-from engine.views.item import Item
+from engine.domain.item import Item
+from engine.domain.knowledge import Passage
+from engine.domain.message import StoredMessage
+from engine.domain.run import RunKind
+from engine.domain.ticket import Ticket
+from engine.text import one_line, plural
 from vocion_tui.console.text import (
     ago,
     as_json,
@@ -49,12 +52,12 @@ def page(item: Item | None, width: int, *, whole: bool = False) -> Iterator[Text
     if item.earlier:
         yield from _section("This customer's other tickets", width)
         for other in item.earlier:
-            state = one_line(other.reason, 24) or other.state.replace("_", " ")
-            when = line((f"{state}, {ago(other.received_at)}", "muted"))
-            yield spread(line(one_line(other.subject)), when, width)
+            state = one_line(other.explanation, 24) or other.state.replace("_", " ")
+            outcome = line((f"{state}, {ago(other.received_at)}", "muted"))
+            yield spread(line(one_line(other.subject)), outcome, width)
 
 
-def fields(values: Json, width: int) -> Iterator[Text]:
+def fields(values: Mapping[str, object], width: int) -> Iterator[Text]:
     """An object, a key to a line, with its texts written out."""
     for key, value in values.items():
         text = value if isinstance(value, str) else as_json(value)
@@ -65,18 +68,18 @@ def fields(values: Json, width: int) -> Iterator[Text]:
             yield line((f"{key}: ", "muted"), text)
 
 
-def passages(found: list[Json], width: int) -> Iterator[Text]:
+def passages(found: list[Passage], width: int) -> Iterator[Text]:
     for number, passage in enumerate(found, 1):
         if number > 1:
             yield Text()
-        name = line((one_line(passage["title"]), "strong"), "  ", (passage["document"], "muted"))
+        name = line((one_line(passage.title), "strong"), "  ", (passage.document, "muted"))
         yield from hang((f"{number} ", "info"), name, width)
-        for each in paragraphs(passage["text"].strip()):
+        for each in paragraphs(passage.text.strip()):
             yield from hang("  ", each, width)
 
 
 def _is_report(item: Item) -> bool:
-    return bool(item.run and item.run.plan.kind == "mission")
+    return bool(item.run and item.run.plan.kind is RunKind.MISSION)
 
 
 def _section(name: str, width: int) -> tuple[Text, Text]:
@@ -109,7 +112,7 @@ def _conversation(ticket: Ticket, width: int, whole: bool) -> Iterator[Text]:
         yield from _message(message, width, whole)
 
 
-def _message(message: Entry, width: int, whole: bool) -> Iterator[Text]:
+def _message(message: StoredMessage, width: int, whole: bool) -> Iterator[Text]:
     if message.attachments:
         names = one_line(", ".join(message.attachments), 2000)
         yield from hang(("Attached ", "muted"), line((names, "info")), width)

@@ -1,19 +1,23 @@
 """The trace: what the agent did, then the workflow's steps with their verdicts and outcomes."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
 
-from engine.text import Json, one_line, plural
-from engine.trace import Span
-from engine.views.item import Item
-from engine.workflows.runs import Run
-from vocion_tui.console.state import State
-from vocion_tui.console.text import dollars, left, line
+from engine.domain.call import Call, CallState, ProposedCall, Verdict
+from engine.domain.item import Item
+from engine.domain.run import Run, RunState, Step
+from engine.domain.trace import Span, ToolState
+from engine.text import one_line, plural
+from vocion_tui.console.main.state import State
+from vocion_tui.console.pages.ticket import fields, passages
+from vocion_tui.console.text import Page, dollars, left, line
 
 DONE, NOW, LATER, FAILED = ("✓", "good"), ("●", "warn"), ("○", "muted"), ("✗", "bad")
-CALLS = {"done": DONE, "held": NOW, "waiting": NOW}  # A tool's state → its mark. Any other failed.
+VERDICTS = {Verdict.RUN: "good", Verdict.HOLD: "warn", Verdict.BLOCK: "bad"}
 
 
 class Node(NamedTuple):
@@ -21,7 +25,7 @@ class Node(NamedTuple):
     mark: Text
     label: Text
     notes: list[Text]  # For the right edge, the longest first. The first that fits is shown.
-    subject: Span | Json  # What enter opens.
+    subject: Span | Page  # What enter opens.
 
 
 def nodes(spans: list[Span]) -> list[Node]:
@@ -53,8 +57,8 @@ def _notes(*facts: str, style: str = "muted") -> list[Text]:
 def _span(span: Span, inside: list[Span]) -> Iterator[Node]:
     mark = FAILED if span.error else NOW if span.seconds is None else DONE
     took = "…" if span.seconds is None else "cached" if span.cached else duration(span.seconds)
-    if (state := span.detail.get("state", "done")) != "done":
-        mark = CALLS.get(state, FAILED)
+    if (state := span.detail.get("state", ToolState.DONE)) != ToolState.DONE:
+        mark = NOW if state in (ToolState.HELD, ToolState.WAITING) else FAILED
         notes = _notes(state, style=mark[1])
     elif span.kind == "agent":
         mark = mark if span.error else ("→", "accent")
@@ -73,34 +77,62 @@ def _span(span: Span, inside: list[Span]) -> Iterator[Node]:
         yield Node(span.depth + 1, line(" "), line((one_line(span.error), "bad")), [], span)
 
 
+def span_tabs(span: Span) -> list[tuple[str, Page | str]]:
+    facts = {
+        "model": span.model,
+        "seconds": span.seconds and round(span.seconds, 4),
+        "cached": span.cached,
+        "tokens in": span.tokens_in,
+        "tokens out": span.tokens_out,
+        "cost": span.model and dollars(span.cost),
+        "error": span.error,
+        "clipped": span.detail.get("clipped"),
+    }
+    asked = {"search": "Query", "tool": "Arguments"}.get(span.kind, "Prompt")
+    tabs: list[tuple[str, Page | str]] = [(asked, span.prompt), ("Answer", span.answer)]
+    if found := span.detail.get("passages"):
+        tabs.insert(0, ("Passages", partial(passages, found)))
+    known = {name: value for name, value in facts.items() if value}
+    return [tab for tab in tabs if tab[1]] + [("Facts", partial(fields, known))]
+
+
 def _run(item: Item, run: Run) -> Iterator[Node]:
-    label = line((one_line(run.plan.workflow), "strong"))
-    about = {"workflow": run.plan.workflow, "run": run.id, "state": run.state}
-    about |= {"workspace version": run.plan.version, "input": run.progress.input}
-    yield Node(0, line(NOW), label, _notes(run.plan.version[:7]), about)
-    calls = {call["step"]: call for call in item.calls}
-    for index, step in enumerate(run.plan.steps):
-        call, name = calls.get(step["name"]), line(one_line(step["name"]))
-        mark = DONE if index < run.progress.at else LATER
-        notes = _notes(str(step.get("action", step["type"])))
+    plan = run.plan
+    facts = {"workflow": plan.workflow, "run": run.id, "state": run.state}
+    about = partial(
+        fields, facts | {"workspace version": plan.version, "input": run.progress.input}
+    )
+    label = line((one_line(plan.workflow), "strong"))
+    yield Node(0, line(NOW), label, _notes(plan.version[:7]), about)
+    calls = {call.step: call for call in item.calls}
+    reviewed = {call.step for call in item.revisions[-1].calls} if item.revisions else set()
+    for index, step in enumerate(plan.steps):
+        call, made = calls.get(step.name), item.made.get(step.name)
+        page = partial(_details, call or step, made)
+        mark, notes = DONE if index < run.progress.at else LATER, _notes(step.action or step.type)
         if index == run.progress.at:
-            mark = NOW if run.state in ("running", "paused") else FAILED
-        if (review := item.review) and review.step == step["name"]:
+            mark = NOW if run.state in (RunState.RUNNING, RunState.PAUSED) else FAILED
+        if (review := item.review) and review.step == step.name:
             waiting = f"{left(review.expires_at)} left"
-            notes = _notes("waiting", waiting) if item.pending else _notes(review.state)
-        yield Node(1, line(mark), name, notes, call or step)
-        if call and "verdict" in call:
-            style = {"run": "good", "hold": "warn", "block": "bad"}[call["verdict"]]
-            said = line((call["verdict"], style), (f": {one_line(call['reason'])}", "muted"))
-            yield Node(2, line(("§", "muted")), said, [], call)
-        if call and call.get("outcome"):
-            done = call["outcome"] == "done"
-            mode = (call["result"] or {}).get("mode")
-            said = line(
-                {"draft": "draft saved", "sent": "sent"}.get(str(mode), str(call["outcome"]))
-            )
-            by = _notes(f"by {call['released_by']}")
-            yield Node(2, line(DONE if done else FAILED), said, by, call)
-    if run.plan.confidence is not None:
-        score = _notes(f"{run.plan.confidence:.2f}")
+            notes = _notes("waiting", waiting) if item.is_pending else _notes(review.state)
+        yield Node(1, line(mark), line(one_line(step.name)), notes, page)
+        if call and step.name in reviewed:
+            why = f": {one_line(call.reason)}"
+            said = line((call.verdict, VERDICTS[call.verdict]), (why, "muted"))
+            yield Node(2, line(("§", "muted")), said, [], page)
+        if made and made.outcome:
+            mode = str(made.result.get("mode"))
+            said = line({"draft": "draft saved", "sent": "sent"}.get(mode, made.outcome))
+            mark = DONE if made.outcome is CallState.DONE else FAILED
+            yield Node(2, line(mark), said, _notes(f"by {made.released_by}"), page)
+    if plan.confidence is not None:
+        score = _notes(f"{plan.confidence:.2f}")
         yield Node(1, line(" "), line(("confidence", "muted")), score, about)
+
+
+def _details(step: Step | ProposedCall, made: Call | None, width: int) -> Iterator[Text]:
+    facts = asdict(step)
+    if made:
+        facts |= {"outcome": made.outcome, "released by": made.released_by}
+        facts |= {"result": made.result, "error": made.error}
+    return fields({name: value for name, value in facts.items() if value}, width)

@@ -1,1 +1,1 @@
-"""Screens and dialogs over the desk. Each is imported when it is first opened."""
+"""Screens and dialogs over the main screen. Each is imported when it is first opened."""

@@ -1,30 +1,26 @@
-"""Questions. Show one with `await desk.ask(...)`, which returns None if it is cancelled."""
+"""Questions. Show one with `await app.ask(...)`, which returns None if it is cancelled."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar
 
 from rich.text import Text
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input
+from textual.widgets import Input, OptionList
 
 from engine.text import one_line
-from vocion_tui.console.presses import SEEN_SECONDS, Doubt, Presses, now
-from vocion_tui.console.text import Page, clickable, fit, hints, line, paragraphs, wrap
-from vocion_tui.console.widgets.lines import Bar, Lines
+from vocion_tui.console.bindings import bind
+from vocion_tui.console.rhythm import SEEN_SECONDS, Doubt, Rhythm, now
+from vocion_tui.console.text import Page, clickable, hints, line, paragraphs, wrap
+from vocion_tui.console.widgets.lines import Bar
 from vocion_tui.console.widgets.watched import Watched
 
 T = TypeVar("T")
-
-
-def bind(keys: str, action: str) -> Binding:
-    """Priority bindings run in the order of the keys, so none overtakes the text before it."""
-    return Binding(keys, action, priority=True)
 
 
 class Dialog(ModalScreen[None], Generic[T]):
@@ -34,8 +30,8 @@ class Dialog(ModalScreen[None], Generic[T]):
         bind("pageup", "scroll(-10)"),
     ]
     SCROLLS = "pgdn and pgup scroll"
-    KEYS: Sequence[tuple[str, str, str]] = ()  # A key, what it does, and the action for a click.
-    presses: Presses  # The desk's, which gives it when it asks.
+    HINTS: Sequence[tuple[str, str, str]] = ()  # A key, what it does, and the action for a click.
+    rhythm: Rhythm  # The app sets this when it asks.
 
     def __init__(self, title: str, body: Page | str = "", *, danger: bool = False) -> None:
         super().__init__()
@@ -52,7 +48,7 @@ class Dialog(ModalScreen[None], Generic[T]):
         keys = Bar()
         each = (
             clickable(hints((key, does)), f"screen.click({action!r})")
-            for key, does, action in (*self.KEYS, ("esc", "cancel", "cancel"))
+            for key, does, action in (*self.HINTS, ("esc", "cancel", "cancel"))
         )
         keys.show([Text("   ").join(each)])
         box = Vertical(
@@ -80,16 +76,16 @@ class Dialog(ModalScreen[None], Generic[T]):
 
     def doubt(self) -> Doubt | None:
         """Why the key that was just pressed may not be meant as the answer."""
-        if self.presses.held:
+        if self.rhythm.held:
             return Doubt.HELD
-        written_here = self.presses.saw_question and self.query(Input)
-        return Doubt.TYPING if self.presses.amid_words and not written_here else None
+        written_here = self.rhythm.saw_question and self.query(Input)
+        return Doubt.TYPING if self.rhythm.amid_words and not written_here else None
 
     async def submit(self, answer: T) -> None:
         if doubt := self.doubt():
             self.say(doubt.value, "Wait a second, then answer.")
         else:
-            self.presses.decided()
+            self.rhythm.decided()
             await self.finish(answer)
 
     def say(self, *sentences: str) -> None:
@@ -97,7 +93,7 @@ class Dialog(ModalScreen[None], Generic[T]):
         self._said.show(list(wrap(said, self._said.size.width or self.size.width)))
 
     async def action_click(self, action: str) -> None:
-        self.presses.record("click", now())
+        self.rhythm.record("click", now())
         await self.run_action(action)
 
     async def action_cancel(self) -> None:
@@ -119,19 +115,19 @@ class Confirm(Dialog[bool]):
 
     def __init__(self, title: str, body: Page | str, yes: str, *, danger: bool = False) -> None:
         super().__init__(title, body, danger=danger)
-        self.KEYS = [("y", yes, "yes")]
+        self.HINTS = [("y", yes, "yes")]
 
     def on_mount(self) -> None:
-        self._shown_at = self.presses.at  # Of the key that brought up what is now in view.
+        self._shown_at = self.rhythm.at  # Of the key that brought up what is now in view.
 
     def doubt(self) -> Doubt | None:
-        hurried = self.presses.at - self._shown_at < SEEN_SECONDS
+        hurried = self.rhythm.at - self._shown_at < SEEN_SECONDS
         return super().doubt() or (Doubt.HURRIED if hurried else None)
 
     async def action_yes(self) -> None:
-        if self.body and self.body.whole_at is None and not self.presses.amid_words:
+        if self.body and self.body.whole_at is None and not self.rhythm.amid_words:
             self.body.read_on()
-            self._shown_at = self.presses.at
+            self._shown_at = self.rhythm.at
             self.say("There is more to read. Go on to the end, then answer.")
         else:
             await self.submit(True)
@@ -144,7 +140,7 @@ class Prompt(Dialog[str]):
 
     def __init__(self, title: str, placeholder: str, yes: str, body: Page | str = "") -> None:
         super().__init__(title, body)
-        self.KEYS = [("enter", yes, "submit")]
+        self.HINTS = [("enter", yes, "submit")]
         self._input = _input(placeholder)
 
     def fields(self) -> Iterator[Widget]:
@@ -162,7 +158,7 @@ class Choose(Dialog[tuple[int, str]]):
         bind("down,tab,j", "move(1)"),
         bind("up,shift+tab,k", "move(-1)"),  # A text field keeps its letters.
     ]
-    KEYS = [("↑↓", "choose", "move(1)"), ("enter", "confirm", "submit")]
+    HINTS = [("↑↓", "choose", "move(1)"), ("enter", "confirm", "submit")]
 
     def __init__(
         self,
@@ -173,35 +169,27 @@ class Choose(Dialog[tuple[int, str]]):
         placeholder: str = "",
     ) -> None:
         super().__init__(title, body)
-        self._options, self._index = options, 0
+        room = max(len(name) for name, _ in options) + 2
+        rows = (line((name.ljust(room), "strong"), (means, "muted")) for name, means in options)
         self._input = _input(placeholder) if placeholder else None
-        self._list = Lines(self._page)
-        self._list.can_focus = False
+        self._list = OptionList(*rows, compact=True)
+        self._list.can_focus, self._list.highlighted = False, 0
 
     def fields(self) -> Iterator[Widget]:
-        yield from filter(None, (self._input, self._list))
-
-    def _page(self, width: int) -> Iterator[Text]:
-        room = max(len(name) for name, _ in self._options) + 2
-        for index, (name, means) in enumerate(self._options):
-            chosen = index == self._index
-            text = line(("▌" if chosen else " ", "info"), (f"{name:<{room}}", "strong"))
-            text = fit(line(text, (means, "muted")), width)
-            text.style = "cursor" if chosen else ""
-            yield clickable(text, f"screen.pick({index})")
+        if self._input:
+            yield self._input
+        yield self._list
 
     def action_move(self, step: int) -> None:
-        self._index = (self._index + step) % len(self._options)
-        top = max(min(self._list.top, self._index), self._index - self._list.size.height + 1)
-        self._list.show(self._page)
-        self._list.move(top)
+        self._list.highlighted = ((self._list.highlighted or 0) + step) % self._list.option_count
 
-    async def action_pick(self, index: int) -> None:
-        self._index = index
+    @on(OptionList.OptionSelected)
+    async def _clicked(self) -> None:
         await self.action_click("submit")
 
     async def action_submit(self) -> None:
-        await self.submit((self._index, self._input.value.strip() if self._input else ""))
+        text = self._input.value.strip() if self._input else ""
+        await self.submit((self._list.highlighted or 0, text))
 
 
 def _input(placeholder: str) -> Input:

@@ -1,5 +1,4 @@
 """The replay screen: past tickets drafted again, the worst regressions first."""
-# ruff: noqa: E501 - a row of the key table is a line
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,29 +7,30 @@ from functools import partial
 from itertools import zip_longest
 
 from rich.text import Text
+from textual import work
 
 from engine.authoring import estimates, past, replay
-from engine.authoring.estimates import Estimate
-from engine.authoring.past import Past
-from engine.authoring.replay import Draft, Result, Setup
-from engine.service.lifecycle import Reloaded
-from engine.store.db import Db
+from engine.authoring.estimates import ReplayEstimate
+from engine.authoring.past import PastReply
+from engine.authoring.replay import ReplayPlan, Setup
+from engine.authoring.results import Grade, Rehearsal, ReplayResult, summarize
+from engine.domain.outcome import Outcome
+from engine.events import Reloaded
 from engine.text import one_line, plural
 from vocion_tui.console import diff
-from vocion_tui.console.desk import Desk
+from vocion_tui.console.bindings import bind, in_turn
 from vocion_tui.console.pages.reply import flagged
-from vocion_tui.console.screens import case
-from vocion_tui.console.screens.browser import Browser, Row
+from vocion_tui.console.screens.browser import MOVING, Browser, Row
+from vocion_tui.console.screens.case import open_case
 from vocion_tui.console.screens.dialogs import Prompt
-from vocion_tui.console.screens.sheet import Key
-from vocion_tui.console.text import Page, dollars, fit, heading, keyed, line, paragraphs, wrap
+from vocion_tui.console.text import Page, dollars, heading, keyed, line, paragraphs, to_width, wrap
 
 SIGNS = {
-    "closer": ("▲", "good"),
-    "further": ("▼", "bad"),
-    "changed": ("●", "accent"),
-    "unchanged": ("=", "muted"),
-    "failed": ("✗", "bad"),
+    Grade.CLOSER: ("▲", "good"),
+    Grade.FURTHER: ("▼", "bad"),
+    Grade.CHANGED: ("●", "accent"),
+    Grade.UNCHANGED: ("=", "muted"),
+    Grade.FAILED: ("✗", "bad"),
 }
 THREE_COLUMNS = 100
 DRAW_SECONDS = 0.1
@@ -38,224 +38,242 @@ NEWEST = 500  # The most tickets that the screen takes. `vocion replay --all` ha
 EMPTY = "There is nothing to replay yet. Each reply that you review becomes a test here."
 
 
-class Replay(Browser):
+class ReplayScreen(Browser):
     NAME = "Replay"
-    # fmt: off
-    KEYS = (
-        Key("x", "stop", "Stop, and keep the results so far", "stop", applies=lambda s: s.going),
-        Key("enter T", "go", "Run. With `builtin` it runs at once, and again after each save", "run", applies=lambda s: s.menu.key and not s.going),
-        Key("A", "widen", f"All tickets, up to the newest {NEWEST}, or the pinned ones", "all or pinned", applies=lambda s: s.menu.key),
-        Key("b", "toggle_baseline", "Compare with the previous version, or with the reviewed drafts", "baseline", applies=lambda s: s.menu.key and s.live),
-        Key("p", "pin", "Pin this ticket, or unpin it", "pin", applies=lambda s: s.menu.key),
-        Key("C", "make_case", "Make an eval case of it", "case", applies=lambda s: s.menu.key),
-        Key("m", "try_model", "Try another model", "model", applies=lambda s: s.menu.key),
-        Key("d", "toggle_marks", "Hide or show the diff's marks", "diff", applies=lambda s: s.menu.key),
-    )
-    # fmt: on
+    KEYS = {
+        NAME: [
+            bind("x", "stop", "Stop, and keep the results so far", "stop"),
+            bind(
+                "enter,T",
+                "run",
+                "Run. With `builtin` it runs at once, and again after each save",
+                "run",
+            ),
+            bind(
+                "A",
+                "widen",
+                f"All tickets, up to the newest {NEWEST}, or the pinned ones",
+                "all or pinned",
+            ),
+            bind(
+                "b",
+                "baseline",
+                "Compare with the previous version, or with the reviewed drafts",
+                "baseline",
+            ),
+            bind("p", "pin", "Pin this ticket, or unpin it", "pin"),
+            bind("C", "make_case", "Make an eval case of it", "case"),
+            bind("m", "try_model", "Try another model", "model"),
+            bind("d", "toggle_marks", "Hide or show the diff's marks", "diff"),
+        ],
+        "Moving": MOVING,
+    }
 
-    def __init__(
-        self,
-        desk: Desk,
-        pasts: Sequence[Past] | None = None,
-        new: Setup | None = None,
-        old: Setup | None = None,
-        title: str = "",
-    ) -> None:
-        """By default, the pinned tickets on the live files, against the reviewed drafts."""
-        super().__init__(desk)
-        self._given, self._new, self._old, self._title = pasts, new, old, title
+    def __init__(self, given: ReplayPlan | None = None, title: str = "") -> None:
+        """By default it replays the live files. A plan with no replies gets the pinned ones."""
+        super().__init__("Tickets")
+        self._given, self._title = given, title
+        self._plan: ReplayPlan | None = None
+        self._estimate: ReplayEstimate | None = None
         self._model: str | None = None
-        self._pasts: dict[str, Past] = {}
-        self._results: dict[str, Result] = {}
+        self._replies: dict[str, PastReply] = {}
+        self._results: dict[str, ReplayResult] = {}
         self._pins: set[int] = set()
-        self._estimate: Estimate | None = None
-        self._all = self.going = self._moved = False
-        self._marks, self._since_save = True, False
+        self.is_replaying = self._takes_all = self._against_previous = self._cursor_moved = False
+        self._shows_marks = True
 
     @property
-    def live(self) -> bool:
+    def is_live(self) -> bool:
         """Whether it replays the files as they are, and so follows each save."""
-        return self._new is None
+        return self._given is None
 
     def headline(self) -> Text:
-        baseline = "previous version" if self._since_save else "reviewed drafts"
+        baseline = "previous version" if self._against_previous else "reviewed drafts"
         title = self._title or f"{baseline} → these files"
         return line((f"{title} on {self._model}" if self._model else title, "muted"))
 
     def notices(self, width: int) -> Iterator[Text]:
-        results, tickets = list(self._results.values()), plural(len(self._pasts), "ticket")
-        if self.live and any(each.severity == "error" for each in self.engine.problems):
+        results, tickets = list(self._results.values()), plural(len(self._replies), "ticket")
+        if self.is_live and any(each.severity == "error" for each in self.engine.problems):
             yield line(("✗ A file has an error, so this replays the last good version.", "bad"))
         if results:
             yield from summary(results)
-        if self.going:
+        if self.is_replaying:
             yield line((f"{len(results):,} of {tickets}: {self._estimate}…", "muted"))
-        elif 0 < len(results) < len(self._pasts):
+        elif 0 < len(results) < len(self._replies):
             yield line((f"Stopped after {len(results):,} of {tickets}.", "warn"))
-        elif self._pasts and not results:
+        elif self._replies and not results:
             yield line(f"{tickets}: {self._estimate}. ", keyed("`enter` runs it.", "muted"))
 
     async def begin(self) -> None:
-        def choose(db: Db) -> tuple[list[int], set[int], bool]:
-            ids = past.replies(db, NEWEST) if self._all else past.handful(db)
-            return ids, past.pinned(db), len(past.replies(db, len(ids) + 1)) > len(ids)
+        self.workers.cancel_group(self, "replay")
+        old = await replay.setup(self.engine, "previous") if self._against_previous else None
+        plan = self._given or ReplayPlan([], Setup(self.engine.workspace), old)
+        chosen = await past.choose(self.engine, newest=NEWEST if self._takes_all else None)
+        given = [] if self._takes_all else plan.replies
+        new = replace(plan.new, model=self._model or plan.new.model)
+        plan = ReplayPlan(given or chosen.replies, new, plan.old)
+        self._estimate = await estimates.estimate(self.engine.toolkit, plan)
+        self._plan, self._pins, self._results, self.is_replaying = plan, chosen.pinned, {}, False
+        self._replies = {str(each.review_id): each for each in plan.replies}
+        which = "newest" if self._takes_all else "chosen" if given else "pinned"
+        noun = f"{which} ticket" if chosen.has_more or given else "ticket"
+        self.menu.border_title = plural(len(plan.replies), noun)
+        await (self.start() if self._estimate.rules_only else self._list())
 
-        self.cancel("replay")
-        if self.live:
-            self._old = await replay.setup(self.engine, "previous") if self._since_save else None
-        ids, self._pins, more = await self.store.write(choose)
-        given = self._given and not self._all
-        pasts = self._given or [] if given else await self.store.read(past.load, ids)
-        self._estimate = await estimates.estimate(self.engine, pasts, self._tried(), self._old)
-        self._pasts = {str(each.review_id): each for each in pasts}
-        self._results, self.going = {}, False
-        which = "newest" if self._all else "chosen" if given else "pinned"
-        self.menu.label(plural(len(pasts), f"{which} ticket" if more or given else "ticket"))
-        await (self.go() if self._estimate.rules_only else self._list())
+    @work(group="begin", exclusive=True)
+    async def _begin_again(self) -> None:
+        await self.begin()
 
     async def reloaded(self, event: Reloaded) -> None:
-        if self.live and event.before is not self.engine.workspace:
-            self._moved = False
-            self.job("begin", self.begin())
+        if self.is_live and event.before is not self.engine.workspace:
+            self._cursor_moved = False
+            self._begin_again()
         self.draw_bars()
 
-    def _tried(self) -> Setup:
-        setup = self._new or Setup(self.engine.workspace)
-        return replace(setup, model=self._model) if self._model else setup
-
-    async def go(self) -> None:
-        self._results, self.going = {}, bool(self._pasts)
+    async def start(self) -> None:
+        self._results, self.is_replaying = {}, bool(self._replies)
         await self._list()
-        self.job("replay", self._replay(self._results))
+        self._replay(self._results)
 
-    async def stop(self) -> None:
-        self.cancel("replay")
-
-    async def _replay(self, results: dict[str, Result]) -> None:
-        due, pasts = 0.0, list(self._pasts.values())
+    @work(group="replay", exclusive=True)
+    async def _replay(self, results: dict[str, ReplayResult]) -> None:
+        assert self._plan
+        due = 0.0
         try:
-            async for result in replay.run(self.engine, pasts, self._tried(), self._old):
+            async for result in replay.run(self.engine.toolkit, self._plan):
                 results[str(result.past.review_id)] = result
                 if (began := time.monotonic()) > due:
                     await self._list()
                     due = began + max(DRAW_SECONDS, 5 * (time.monotonic() - began))
         finally:
-            if results is self._results and self.is_attached:
-                self.going = False
-                await self._list()
+            if results is self._results:
+                self.is_replaying = False
+                self.call_later(self._list)
 
     async def _list(self) -> None:
         done = sorted(self._results, key=lambda key: self._results[key].rank)
-        rows = [self._row(key) for key in dict.fromkeys([*done, *self._pasts])]
-        telling = (key for key in done if self._results[key].verdict != "unchanged")
-        first = next(telling, rows[0].key if rows else None)
-        await self.fill(rows, None if self._moved else first)
+        rows = [self._row(key) for key in dict.fromkeys([*done, *self._replies])]
+        differing = (key for key in done if self._results[key].grade is not Grade.UNCHANGED)
+        first = next(differing, rows[0].key if rows else None)
+        await self.fill(rows, None if self._cursor_moved else first)
 
     def _row(self, key: str) -> Row:
-        was, result = self._pasts[key], self._results.get(key)
-        pin = " ◆" * (self._all and was.review_id in self._pins)
+        was, result = self._replies[key], self._results.get(key)
+        pin = " ◆" * (self._takes_all and was.review_id in self._pins)
         subject = line(one_line(was.ticket.subject or "(no subject)", 80), (pin, "accent"))
         if result is None:
             return Row(key, line(("· ", "muted"), subject))
-        sign, style = SIGNS[result.verdict]
+        sign, style = SIGNS[result.grade]
         moved = f"{result.before}→{result.after}" if result.before != result.after else ""
-        right = line(
-            ("⚑ " * bool(result.new_flags), "warn"), (moved, "bad" if result.slipped else style)
-        )
-        right.rstrip()
-        return Row(key, line((f"{sign} ", style), subject), right)
+        flag = "⚑ " * bool(result.new_flags)
+        note = line((flag, "warn"), (moved, "bad" if result.slipped else style))
+        note.rstrip()
+        return Row(key, line((f"{sign} ", style), subject), [note])
 
     async def describe(self, key: str) -> tuple[str, Page]:
         if not key:
             return "Replay", lambda _: paragraphs(EMPTY, "muted")
-        was = self._pasts[key]
+        was = self._replies[key]
         title = f"{was.ticket.id} · {was.outcome}{' · pinned' * (was.review_id in self._pins)}"
-        return title, partial(_page, was, self._results.get(key), self._marks)
+        return title, partial(_page, was, self._results.get(key), self._shows_marks)
 
     async def move(self, step: int) -> None:
-        self._moved = True
+        self._cursor_moved = True
         await super().move(step)
 
-    async def widen(self) -> None:
-        self._all = not self._all
-        self.job("begin", self.begin())
+    @in_turn(lambda screen: screen.menu.key and not screen.is_replaying)
+    async def action_run(self) -> None:
+        await self.start()
 
-    async def toggle_baseline(self) -> None:
-        await replay.setup(self.engine, "previous")  # There may be none.
-        self._since_save, self._moved = not self._since_save, False
-        self.job("begin", self.begin())
+    @in_turn(lambda screen: screen.is_replaying)
+    async def action_stop(self) -> None:
+        self.workers.cancel_group(self, "replay")
+        self.is_replaying = False
 
-    async def pin(self) -> None:
-        review_id, self._moved = int(self.menu.key), True
+    @in_turn(lambda screen: screen.menu.key)
+    async def action_widen(self) -> None:
+        self._takes_all = not self._takes_all
+        self._begin_again()
+
+    @in_turn(lambda screen: screen.menu.key and screen.is_live)
+    async def action_baseline(self) -> None:
+        await replay.setup(self.engine, "previous")  # This fails if there is none.
+        self._against_previous, self._cursor_moved = not self._against_previous, False
+        self._begin_again()
+
+    @in_turn(lambda screen: screen.menu.key)
+    async def action_pin(self) -> None:
+        review_id, self._cursor_moved = int(self.menu.key), True
         self._pins ^= {review_id}
-        await self.store.write(past.pin, [review_id], review_id in self._pins)
+        await past.pin(self.engine, review_id, review_id in self._pins)
         self.say("Pinned: every replay takes it." if review_id in self._pins else "Unpinned.")
         await self._list()
 
-    async def toggle_marks(self) -> None:
-        self._marks = not self._marks
+    @in_turn(lambda screen: screen.menu.key)
+    async def action_toggle_marks(self) -> None:
+        self._shows_marks = not self._shows_marks
         await self.draw_page()
 
-    async def try_model(self) -> None:
+    @in_turn(lambda screen: screen.menu.key)
+    async def action_try_model(self) -> None:
         hint = "Such as ollama/qwen3:4b. Empty: the files' own."
-        if (
-            name := await self.desk.ask(Prompt("Replay on another model", hint, "use"))
-        ) is not None:
+        if (name := await self.app.ask(Prompt("Replay on another model", hint, "use"))) is not None:
             self._model = name or None
             await self.begin()
 
-    async def make_case(self) -> None:
-        await case.from_review(self.desk, int(self.menu.key))
+    @in_turn(lambda screen: screen.menu.key)
+    async def action_make_case(self) -> None:
+        await open_case(self.app, int(self.menu.key))
 
 
-def summary(results: Sequence[Result]) -> Iterator[Text]:
-    found = replay.summary(results)
-    for outcome, own in found["outcomes"].items():
+def summary(results: Sequence[ReplayResult]) -> Iterator[Text]:
+    found = summarize(results)
+    for outcome, tally in found.outcomes.items():
         counts = (
-            line((f"{sign} {own[verdict]:,} {verdict}", style))
-            for verdict, (sign, style) in SIGNS.items()
-            if own[verdict]
+            line((f"{sign} {tally.grades[grade]:,} {grade}", style))
+            for grade, (sign, style) in SIGNS.items()
+            if tally.grades[grade]
         )
         text = line((f"{outcome.capitalize():<11}", "strong"), Text("  ").join(counts))
-        if own["distanceBefore"] != own["distanceAfter"]:
-            text.append(f"  distance {own['distanceBefore']:,} → {own['distanceAfter']:,}", "muted")
+        if tally.before != tally.after:
+            text.append(f"  distance {tally.before:,} → {tally.after:,}", "muted")
         yield text
-    if found["slipped"]:
-        yield line((f"▼ {found['slipped']:,} further than at the last replay", "bad"))
-    flags = ("⚑ " + plural(found["newFlags"], "new flag"), "warn")
-    flags = flags if found["newFlags"] else ("No new flags", "muted")
-    calls = f" · {plural(found['calls'], 'model call')} · {dollars(found['costUsd'])}"
-    yield line(flags, (calls, "muted"))
+    if found.slipped:
+        yield line((f"▼ {found.slipped:,} further than at the last replay", "bad"))
+    flags = ("⚑ " + plural(found.new_flags, "new flag"), "warn")
+    calls = f" · {plural(found.calls, 'model call')} · {dollars(found.cost)}"
+    yield line(flags if found.new_flags else ("No new flags", "muted"), (calls, "muted"))
 
 
-def _page(was: Past, result: Result | None, marks: bool, width: int) -> Iterator[Text]:
+def _page(was: PastReply, result: ReplayResult | None, marks: bool, width: int) -> Iterator[Text]:
     def text(before: str, after: str) -> Iterable[Text]:
         return diff.inline(before if marks and before else after, after)
 
-    def draft(made: Draft, before: str = "") -> Iterable[Text]:
+    def draft(made: Rehearsal, before: str = "") -> Iterable[Text]:
         why = paragraphs(made.error or made.no_reply, "bad" if made.error else "warn")
         return text(before, made.body) if made.body else why
 
     def away(distance: int | None) -> str:
         return "" if distance is None else f" · distance {distance}" if distance else " · matches"
 
-    old = result.old if result else Draft(was.draft)
+    old = result.old if result else Rehearsal(was.draft)
     columns: list[tuple[str, Callable[[], Iterable[Text]]]] = [
         ("Old draft" + away(result.before if result else None), lambda: draft(old))
     ]
     if result:
-        name = "Same draft" if result.verdict == "unchanged" else "New draft"
+        name = "Same draft" if result.grade is Grade.UNCHANGED else "New draft"
         columns.append((name + away(result.after), lambda: draft(result.new, old.body)))
     if (approved := was.approved) is not None:
         columns.append(("Approved", lambda: text(old.body, approved)))
-    elif was.outcome == "rejected":
+    elif was.outcome is Outcome.REJECTED:
         columns.append(("Rejected", lambda: paragraphs(was.reason or "No reason was given.")))
     asked = line((was.ticket.subject, "strong"), "  ", (one_line(was.ticket.body), "muted"))
-    yield from (fit(asked, width), *flagged(result.new_flags if result else [], width))
+    yield from (to_width(asked, width), *flagged(result.new_flags if result else [], width))
     if result and result.slipped:
         yield line((f"▼ At the last replay its distance was {result.last}.", "bad"))
     if width < THREE_COLUMNS:
-        same = result and result.verdict == "unchanged"
+        same = result and result.grade is Grade.UNCHANGED
         for title, lines in columns[1:] + ([] if same else columns[:1]):
             yield from (heading(title, width), *lines(), Text())
     else:
@@ -265,7 +283,7 @@ def _page(was: Past, result: Result | None, marks: bool, width: int) -> Iterator
             for title, lines in columns
         )
         for rows in zip_longest(*cells, fillvalue=Text()):
-            yield Text("   ").join(fit(row[: len(row.plain.rstrip())], room) for row in rows)
+            yield Text("   ").join(to_width(row[: len(row.plain.rstrip())], room) for row in rows)
         yield Text()
     yield heading("Ticket", width)
     yield from paragraphs(was.ticket.body)

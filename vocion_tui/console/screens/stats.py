@@ -6,68 +6,68 @@ from functools import partial
 
 from rich.text import Text
 
-from engine.gate.rules import Rules
-from engine.text import Json, plural, span
+from engine.domain.outcome import Outcome
+from engine.domain.stats import Stats
+from engine.text import plural, span
 from engine.views import stats
-from vocion_tui.console.desk import Desk
-from vocion_tui.console.screens.viewer import Viewer
+from vocion_tui.console.app import Console
 from vocion_tui.console.text import dollars, heading, keyed, line
 
 PERIODS = {"All time": None, "30 days": 30, "7 days": 7, "24 hours": 1}
 OUTCOMES = {
-    "unedited": ("Approved unedited", "good"),
-    "edited": ("Approved edited", "info"),
-    "rejected": ("Rejected", "bad"),
+    Outcome.UNEDITED: ("Approved unedited", "good"),
+    Outcome.EDITED: ("Approved edited", "info"),
+    Outcome.REJECTED: ("Rejected", "bad"),
 }
 LABEL = 20
 LEVELS = "▁▂▃▄▅▆▇█"
 
 
-async def show(desk: Desk) -> None:
-    thresholds = [rule.threshold for rule in desk.engine.part(Rules).trust_rules]
+async def open_stats(app: Console) -> None:
+    thresholds = [rule.threshold for rule in app.engine.policy.trust_rules]
     tabs = []
     for name, days in PERIODS.items():
         since = days and time.time() - days * 86_400
-        figures = await desk.session.store.read(stats.figures, since, thresholds)
+        figures = await stats.figures(app.session.reader, since, thresholds)
         tabs.append((name, partial(page, figures)))
-    await desk.app.push_screen(Viewer("Stats", tabs))
+    await app.view("Stats", tabs)
 
 
-def page(figures: Json, width: int) -> Iterator[Text]:
-    decided, waits, cost = figures["decided"], figures["timeToDecision"], figures["cost"]
+def page(figures: Stats, width: int) -> Iterator[Text]:
+    decided, waits, cost = figures.decided, figures.time_to_decision, figures.cost
     width = min(width, 100)
     if not decided:
         yield keyed("Nothing was decided in this time. Approve a draft with `a`, and look again.")
     else:
         yield heading(plural(decided, "decision"), width)
         for outcome, (name, style) in OUTCOMES.items():
-            yield _bar(name, figures["outcomes"][outcome], decided, width, style)
-        daily = [sum(day[each] for each in OUTCOMES) for day in figures["days"]]
+            yield _bar(name, figures.outcomes[outcome], decided, width, style)
+        daily = [day.total() for day in figures.days.values()]
         yield _sparks("By day", daily, f"{max(daily):,} at most")
-        median, slow = span(waits["medianSeconds"]), span(waits["p90Seconds"])
+        median, slow = span(waits.median), span(waits.p90)
         yield Text()
         yield heading(f"Time to decision: median {median}, nine in ten within {slow}", width)
-        for name, count in waits["histogram"].items():
+        for name, count in waits.histogram.items():
             yield _bar(name.capitalize(), count, decided, width, "accent")
-    if cost["tickets"] or cost["unpricedTickets"]:
+    if cost.tickets or cost.unpriced_tickets:
         yield from (Text(), heading("Cost", width))
-        total = f"  over {plural(cost['tickets'], 'ticket')}"
-        total += f", {dollars(cost['totalUsd'])} in all" if cost["totalUsd"] else ""
-        each = (dollars(cost["perTicketUsd"]), "strong")
-        yield line(f"{'Per ticket':<{LABEL}}", each, (total if cost["tickets"] else "", "muted"))
-        if most := max(cost["perTicketByDay"]):
-            yield _sparks("By day", cost["perTicketByDay"], f"{dollars(most)} at most")
-        if cost["unpricedTickets"]:
-            yield line(f"{'No known price':<{LABEL}}", plural(cost["unpricedTickets"], "ticket"))
+        total = f"  over {plural(cost.tickets, 'ticket')}"
+        total += f", {dollars(cost.total)} in all" if cost.total else ""
+        each = (dollars(cost.per_ticket), "strong")
+        yield line(f"{'Per ticket':<{LABEL}}", each, (total if cost.tickets else "", "muted"))
+        if most := max(cost.per_ticket_by_day):
+            yield _sparks("By day", cost.per_ticket_by_day, f"{dollars(most)} at most")
+        if cost.unpriced_tickets:
+            yield line(f"{'No known price':<{LABEL}}", plural(cost.unpriced_tickets, "ticket"))
     action = None
-    for row in figures["trust"]:
-        if row["action"] != action:
-            action = row["action"]
+    for row in figures.trust:
+        if row.action != action:
+            action = row.action
             yield from (Text(), heading(f"{action}: approved unedited, by confidence", width))
-        name = f"{row['threshold']:g} up, of {row['decided']:,}"
-        yield _bar(name, row["unedited"], row["decided"], width, "good")
-    if figures["autoExecuted"]:
-        yield from (Text(), line(f"{'Released by trust':<{LABEL}}{figures['autoExecuted']:,}"))
+        name = f"{row.threshold:g} up, of {row.decided:,}"
+        yield _bar(name, row.unedited, row.decided, width, "good")
+    if figures.auto_executed:
+        yield from (Text(), line(f"{'Released by trust':<{LABEL}}{figures.auto_executed:,}"))
 
 
 def _bar(name: str, count: int, total: int, width: int, style: str) -> Text:

@@ -7,17 +7,17 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from vocion_tui.console.screens.dialogs import bind
+from vocion_tui.console.bindings import bind
 from vocion_tui.console.text import (
     COPIED,
     Page,
     clickable,
-    fit,
     hang,
     hints,
     line,
     message,
     paragraphs,
+    to_width,
 )
 from vocion_tui.console.widgets.lines import Bar, Lines
 
@@ -38,18 +38,18 @@ class Viewer(Screen[None]):
         bind("y", "copy"),
     ]
 
-    def __init__(self, title: str, tabs: Sequence[tuple[str, Page | str]]) -> None:
+    def __init__(self, title: str, tabs: Sequence[tuple[str, Page | str]], first: int = 0) -> None:
         super().__init__()
-        self._tabs, self._index = tabs, 0
+        self._tabs, self._index = tabs, first
         self._top, self._bottom, self._said = Bar(), Bar(), Text()
-        self._lines = Lines(classes="pane sheet")
+        self._lines = Lines(classes="pane body")
         self._lines.label(title)
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self._lines, self._bottom)
 
     def on_mount(self) -> None:
-        self.action_tab(0)
+        self.action_tab(self._index)
 
     def on_resize(self) -> None:
         self._draw_bars()
@@ -76,7 +76,7 @@ class Viewer(Screen[None]):
         keys = [("j k", "scroll"), *[("[ ]", "tabs")] * several]
         keys += [("y", "copy")] * isinstance(self._tabs[self._index][1], str)
         back = clickable(hints(("esc", "back")), "screen.close")
-        footer = fit(line(" ", back, "   ", hints(*keys)), self.app.size.width)
+        footer = to_width(line(" ", back, "   ", hints(*keys)), self.app.size.width)
         footer.style = "bar"
         said = islice(hang(" ", self._said, self.app.size.width), 3 if self._said else 0)
         self._bottom.show([*said, footer])

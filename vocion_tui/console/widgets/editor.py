@@ -1,21 +1,25 @@
 """The editor: a text area, under a line for each mail header."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.message import Message
 from textual.widgets import Input, Static, TextArea
 
 
-class Editor(Vertical):
-    """The last of `values` goes in the text area. `changed` is called after each keystroke."""
+class EditorPane(Vertical):
+    """The last of `values` goes in the text area."""
 
-    def __init__(self, title: str, values: Mapping[str, str], changed: Callable[[], None]) -> None:
+    class Changed(Message):
+        """The text of some field has changed."""
+
+    def __init__(self, title: str, values: Mapping[str, str]) -> None:
         super().__init__(id="editor", classes="pane")
         self.border_title = Content(title)
         *headers, self._text_key = values
-        self.opened_with, self.changed = dict(values), changed
         self._inputs = {key: Input(values[key], select_on_focus=False) for key in headers}
         self.area = TextArea(values[self._text_key], highlight_cursor_line=False)
         self.area.cursor_blink = False
@@ -42,11 +46,10 @@ class Editor(Vertical):
         self.area.set_class(bool(self._inputs), "-under-headers")
         yield self.area
 
-    def on_input_changed(self) -> None:
-        self.changed()
-
     def on_input_submitted(self) -> None:
         self.next_field(1)
 
-    def on_text_area_changed(self) -> None:
-        self.changed()
+    @on(Input.Changed)
+    @on(TextArea.Changed)
+    def _announce_change(self) -> None:
+        self.post_message(self.Changed())

@@ -16,6 +16,7 @@ from engine.text import one_line, plural
 from vocion_tui.console.text import Page, wrap
 
 WHEEL_LINES = 3
+FAR = 10**9  # A move of this many lines reaches the first or the last.
 _NOTHING = Text()
 
 

@@ -4,15 +4,15 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 
-from engine.views.queue import Entry
-from vocion_tui.console.pages import rows
+from engine.domain.queue import QueueRow
+from vocion_tui.console.pages.rows import draw, time_left
 from vocion_tui.console.text import keyed, wrap
 from vocion_tui.console.widgets.lines import WHEEL_LINES, Painted
 
 ROOMY_HEIGHT = 20  # From here on a row has two lines.
 
 
-class Queue(Painted, can_focus=True):
+class QueuePane(Painted, can_focus=True):
     class Picked(Message):
         """The mouse chose a row."""
 
@@ -23,14 +23,14 @@ class Queue(Painted, can_focus=True):
     def __init__(self, marks: set[str]) -> None:
         super().__init__(id="queue", classes="pane")
         self.keys: list[str] = []
-        self.entries: dict[str, Entry] = {}
+        self.rows: dict[str, QueueRow] = {}
         self.marks = marks
         self.index = self.top = 0
         self.empty = ""  # What to say when there are no rows.
         self._drawn: dict[object, list[Text]] = {}
 
-    def fill(self, keys: list[str], entries: dict[str, Entry]) -> None:
-        self.keys, self.entries, self._drawn = keys, entries, {}
+    def fill(self, keys: list[str], rows: dict[str, QueueRow]) -> None:
+        self.keys, self.rows, self._drawn = keys, rows, {}
 
     @property
     def row_height(self) -> int:
@@ -49,8 +49,8 @@ class Queue(Painted, can_focus=True):
         self.refresh()
 
     def _position(self) -> str:
-        entry = self.entries.get(self.keys[self.index])
-        said = entry and rows.time_left(entry), f"{self.index + 1:,} of {len(self.keys):,}"
+        row = self.rows.get(self.keys[self.index])
+        said = row and time_left(row), f"{self.index + 1:,} of {len(self.keys):,}"
         return " · ".join(filter(None, said))
 
     def row(self, y: int) -> Text | None:
@@ -59,11 +59,11 @@ class Queue(Painted, can_focus=True):
             return Text(" ") + said[y] if y < len(said) else None
         height = self.row_height
         index = self.top + y // height
-        if index >= len(self.keys) or (entry := self.entries.get(self.keys[index])) is None:
+        if index >= len(self.keys) or (row := self.rows.get(self.keys[index])) is None:
             return None
-        look = entry, self._width, height, index == self.index, self.keys[index] in self.marks
+        look = row, self._width, height, index == self.index, self.keys[index] in self.marks
         if look not in self._drawn:
-            self._drawn[look] = rows.draw(*look)
+            self._drawn[look] = draw(*look)
         return self._drawn[look][y % height]
 
     def on_resize(self) -> None:

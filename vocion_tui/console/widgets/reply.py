@@ -1,12 +1,12 @@
 """The pane with the outgoing message. It knows how long that has really been on screen."""
 
-from vocion_tui.console.presses import now
+from vocion_tui.console.rhythm import now
 from vocion_tui.console.widgets.watched import Watched
 
 MAX_FOLLOWED = 300  # Lines.
 
 
-class Reply(Watched):
+class ReplyPane(Watched):
     def __init__(self) -> None:
         super().__init__(id="reply", classes="pane")
         self.hash: str | None = None  # Of the revision in the page. None for anything else.

@@ -5,7 +5,7 @@ from itertools import takewhile
 from textual.geometry import Region
 from textual.strip import Strip
 
-from vocion_tui.console.presses import now
+from vocion_tui.console.rhythm import now
 from vocion_tui.console.widgets.lines import Lines
 
 

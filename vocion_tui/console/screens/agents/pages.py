@@ -8,16 +8,15 @@ from rich.text import Text
 
 from engine import cron
 from engine.agents import wiring
-from engine.agents.builtin.backend import BUILTIN
-from engine.agents.models import Models
-from engine.context import Engine
 from engine.decoding import decode
+from engine.models.builtin.backend import BUILTIN
+from engine.service.engine import Engine
 from engine.text import one_line, plural
 from engine.workspace.models import Agent, Automation, Mission, Workflow
 from engine.workspace.pack import PARTS
 from engine.workspace.version import CoreFile, Workspace
 from vocion_tui.console.screens.agents.tree import NOT_ACTIVATED, Subject, core_of, starts
-from vocion_tui.console.screens.sheet import fact
+from vocion_tui.console.screens.browser import fact
 from vocion_tui.console.text import Page, clock, hang, heading, keyed, left, line, paragraphs
 
 
@@ -79,7 +78,7 @@ def _about(description: str) -> list[Text]:
 
 
 def _agent(engine: Engine, agent: Agent, width: int) -> Iterator[Text]:
-    workspace, model = engine.workspace, engine.part(Models).name_for(agent)
+    workspace, model = engine.workspace, engine.models.name_for(agent)
     if not agent.active:
         yield keyed("Inactive: it takes no work. Set `active: true` in its file.", "warn")
         yield Text()
@@ -112,12 +111,12 @@ def _job(workspace: Workspace, job: Mission | Automation | Workflow, width: int)
         yield Text()
     yield from _about(job.description)
     triggers = starts(workspace, job)
-    for when in (each.when for each in triggers):
-        if when.schedule:
-            yield from next_run("Next run", when.schedule, when.timezone, width)
+    for start in triggers:
+        if start.schedule:
+            yield from next_run("Next run", start.schedule, start.timezone, width)
         else:
-            only = "".join(f", {key} is {value}" for key, value in when.filter.items())
-            yield from fact("On event", f"{when.event}{only}", width)
+            only = "".join(f", {key} is {value}" for key, value in start.filter.items())
+            yield from fact("On event", f"{start.event}{only}", width)
     if isinstance(job, Mission):
         if job.status == "active" and not triggers:
             yield from fact("Next run", keyed("when you press `m`"), width)

@@ -1,73 +1,60 @@
 """The screen, and starting a mission from it."""
-# ruff: noqa: E501 - a row of the key table is a line
 
-import asyncio
 from collections.abc import Iterator
 
 from rich.text import Text
+from textual import work
+from textual.worker import Worker
 
 from engine.agents.missions import run_mission
-from engine.context import Engine
 from engine.errors import VocionError
-from engine.service.lifecycle import Reloaded
+from engine.events import Reloaded
 from engine.text import plural
 from engine.workspace.models import Agent, Automation, Mission
 from vocion_tui.console import outside
-from vocion_tui.console.desk import Desk
-from vocion_tui.console.listing import TICK_SECONDS
+from vocion_tui.console.app import Console
+from vocion_tui.console.bindings import bind, in_turn
+from vocion_tui.console.main.listing import TICK_SECONDS
 from vocion_tui.console.screens.agents import pages, tree
-from vocion_tui.console.screens.agents.tree import Subject
-from vocion_tui.console.screens.browser import Browser
+from vocion_tui.console.screens.browser import MOVING, Browser
 from vocion_tui.console.screens.dialogs import Prompt
-from vocion_tui.console.screens.sheet import Key
 from vocion_tui.console.text import Page, clickable, keyed, line
 
 NONE = "This workspace has no agents. `vocion new agent NAME` writes one."
 
 
-class _Missions:
-    """Those started here, by slug. They go on when the screen is left. It is also an event."""
+class AgentsScreen(Browser):
+    NAME, MENU = "Agents", tree.AgentTree
+    KEYS = {
+        NAME: [
+            bind("c,enter", "chat", "Chat with the agent", "chat"),
+            bind("x", "stop", "Stop a mission that you started", "stop"),
+            bind("r", "open_report", "Go to its report, which waits as a review", "report"),
+            bind(
+                "m,enter",
+                "start",
+                "Start the mission, with an optional note. It goes on if you leave the screen",
+                "start mission",
+            ),
+            bind("],tab,right", "step_tab(1)", "Next tab", "next tab"),
+            bind("[,shift+tab,left", "step_tab(-1)", "Previous tab"),
+            bind("E", "edit", "Edit the file in $EDITOR", "$EDITOR"),
+        ],
+        "Moving": MOVING,
+    }
 
-    def __init__(self, _: Engine) -> None:
-        self.running: dict[str, asyncio.Task[None]] = {}
-        self.reports: dict[str, int] = {}  # The review of each one's last run.
-
-
-class Agents(Browser):
-    NAME = "Agents"
-    CSS = """
-    #menu { width: 44%; max-width: 56; padding: 0; }
-    #page { width: 1fr; }
-    """
-    # fmt: off
-    KEYS = (
-        Key("c enter", "chat", "Chat with the agent", "chat", applies=lambda s: s.agent),
-        Key("x", "stop", "Stop a mission that you started", "stop", applies=lambda s: s.running),
-        Key("r", "open_report", "Go to its report, which waits as a review", "report", applies=lambda s: s.report),
-        Key("m enter", "start", "Start the mission, with an optional note. It goes on if you leave the screen", "start mission", applies=lambda s: s.mission and not s.running),
-        Key("] tab right", "step_tab", "Next tab", "next tab", (1,), lambda s: s.tab_count > 1),
-        Key("[ shift+tab left", "step_tab", "Previous tab", "", (-1,), lambda s: s.tab_count > 1),
-        Key("E", "edit", "Edit the file in $EDITOR", "$EDITOR", applies=lambda s: s.file),
-    )
-    # fmt: on
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._missions = self.engine.part(_Missions)
-        self._subjects: dict[str, Subject | None] = {}
+    def __init__(self) -> None:
+        super().__init__("Agents")
+        self._subjects: dict[str, tree.Subject] = {}
         self._tab, self._tab_of, self.tab_count = 0, "", 1
 
     @property
-    def subject(self) -> Subject | None:
+    def subject(self) -> tree.Subject | None:
         return self._subjects.get(self.menu.key)
 
     @property
     def file(self) -> str:
         return pages.own_file(self.engine.workspace, self.subject) if self.subject else ""
-
-    @property
-    def agent(self) -> Agent | None:
-        return self.subject if isinstance(self.subject, Agent) and self.subject.active else None
 
     @property
     def mission(self) -> Mission | None:
@@ -78,12 +65,12 @@ class Agents(Browser):
         return found if isinstance(found, Mission) and found.status == "active" else None
 
     @property
-    def running(self) -> asyncio.Task[None] | None:
-        return self._missions.running.get(self.mission.slug) if self.mission else None
+    def mission_worker(self) -> Worker[None] | None:
+        return self.background_work("mission").get(self.mission.slug) if self.mission else None
 
     @property
     def report(self) -> int | None:
-        return self._missions.reports.get(self.mission.slug) if self.mission else None
+        return self.app.session.mission_reports.get(self.mission.slug) if self.mission else None
 
     def headline(self) -> Text:
         workspace = self.engine.workspace
@@ -92,18 +79,15 @@ class Agents(Browser):
         return line((said, "muted"), "  ", (workspace.manifest.extends or "", "info"))
 
     async def begin(self) -> None:
-        self.menu.label("Agents")
-        await self._list()
-        self.call_after_refresh(self._list)  # By then its width is known.
-        self.set_interval(TICK_SECONDS, self._list)
+        await self.relist()
+        self.set_interval(TICK_SECONDS, self.relist)
 
     async def reloaded(self, event: Reloaded) -> None:
-        await self._list()
+        await self.relist()
 
-    def hear(self, event: object) -> None:
-        if isinstance(event, _Missions):
-            self.job("list", self._list())
-        super().hear(event)
+    async def relist(self) -> None:
+        self._subjects = tree.subjects(self.engine.workspace)
+        await self.fill(tree.rows(self.engine.workspace, self.background_work("mission")))
 
     async def describe(self, key: str) -> tuple[str, Page]:
         if not (subject := self.subject):
@@ -116,65 +100,66 @@ class Agents(Browser):
             names = line()
             for at, (name, _) in enumerate(tabs):
                 tab = line((f" {name} ", "tab" if at == chosen else "muted"))
-                names.append_text(clickable(tab, f"screen.tab({at})"))
+                names.append_text(clickable(tab, f"screen.step_tab({at - chosen})"))
             yield from (names, Text(), *tabs[chosen][1](width))
 
         return subject.name or subject.slug, page
 
-    async def step_tab(self, step: int) -> None:
+    @in_turn(lambda screen: screen.tab_count > 1)
+    async def action_step_tab(self, step: int) -> None:
         self._tab += step
         self.page.top = 0
         await self.draw_page()
 
-    def action_tab(self, at: int) -> None:
-        self.act("step_tab", at - self._tab)
-
-    async def edit(self) -> None:
+    @in_turn(lambda screen: screen.file)
+    async def action_edit(self) -> None:
         await outside.edit_file(self.app, self.engine.root / self.file)
 
-    async def stop(self) -> None:
-        if self.running:
-            self.running.cancel()
-            self.say("The mission was stopped, and has no report.")
+    @in_turn(lambda screen: isinstance(screen.subject, Agent) and screen.subject.active)
+    async def action_chat(self) -> None:
+        from vocion_tui.console.screens.chat.screen import open_chat
 
-    async def open_report(self) -> None:
-        await self.visit(self.report or 0)
+        assert self.subject
+        await open_chat(self.app, self.subject.slug)
 
-    async def chat(self) -> None:
-        assert self.agent
-        await self.desk.perform("screens.chat.screen:with_agent", self.agent.slug)
-
-    async def start(self) -> None:
+    @in_turn(lambda screen: screen.mission and not screen.mission_worker)
+    async def action_start(self) -> None:
         mission, subject = self.mission, self.subject
         assert mission
         said = f"{mission.agent} works on it now, and its report waits for your review."
         asked = Prompt(mission.name, "What to look at this time (optional)", "start", said)
-        if (note := await self.desk.ask(asked)) is None:
-            return
-        usual = subject.do.prompt if isinstance(subject, Automation) else ""
-        task = self.desk.spawn(self._run(mission, f"{usual}\n\n{note}".strip()))
+        if (note := await self.app.ask(asked)) is not None:
+            usual = subject.do.prompt if isinstance(subject, Automation) else ""
+            self.app.session.mission_reports.pop(mission.slug, None)
+            _run(self.app, mission, f"{usual}\n\n{note}".strip()).name = mission.slug
+            await self.relist()
 
-        def ended(_: object) -> None:
-            del self._missions.running[mission.slug]
-            self.engine.emit(self._missions)
+    @in_turn(lambda screen: screen.mission_worker)
+    async def action_stop(self) -> None:
+        if self.mission_worker:
+            self.mission_worker.cancel()
+            self.say("The mission was stopped, and has no report.")
+        await self.relist()
 
-        task.add_done_callback(ended)
-        self._missions.running[mission.slug] = task
-        self._missions.reports.pop(mission.slug, None)
-        await self._list()
+    @in_turn(lambda screen: screen.report)
+    async def action_open_report(self) -> None:
+        assert self.report
+        await self.app.main.visit(self.report)
 
-    async def _run(self, mission: Mission, prompt: str) -> None:
-        try:
-            run = await run_mission(self.engine, mission.slug, prompt=prompt)
-        except VocionError as error:
-            self.say(f"{mission.name}: {error}", "bad", "`m` tries again.")
-            return
+
+@work(group="mission")
+async def _run(app: Console, mission: Mission, prompt: str) -> None:
+    """This outlasts the screen that started it, so it advises keys only on an agents screen."""
+    try:
+        run = await run_mission(app.engine.toolkit, mission.slug, prompt=prompt)
+    except (VocionError, OSError) as error:
+        said, style, advice = f"{mission.name}: {error}", "bad", "`m` tries again."
+    else:
         assert run.progress.review_id
-        self._missions.reports[mission.slug] = review = run.progress.review_id
-        self.say(f"The report of {mission.slug} waits as review {review}.", "good", "`r` opens it.")
-
-    async def _list(self) -> None:
-        running, width = set(self._missions.running), self.menu.size.width - 2
-        entries = tree.entries(self.engine.workspace, running, width)
-        self._subjects = {row.key: subject for row, subject in entries}
-        await self.fill([row for row, _ in entries])
+        review = app.session.mission_reports[mission.slug] = run.progress.review_id
+        said = f"The report of {mission.slug} waits as review {review}."
+        style, advice = "good", "`r` opens it."
+    app.say(said, style, advice if isinstance(app.front, AgentsScreen) else "")
+    for screen in app.screen_stack:
+        if isinstance(screen, AgentsScreen):
+            screen.call_later(screen.relist)

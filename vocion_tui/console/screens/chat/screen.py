@@ -1,197 +1,293 @@
 """The chat screen's keys and what they do, and the ways to open it."""
 
-from datetime import datetime
 from functools import partial
-from typing import Literal
 
-from engine.agents import chat, wiring
-from engine.text import Json, one_line, plural
-from engine.trace import Span
-from engine.views import chat as views
-from vocion_tui.console.actions.looking import span_tabs
-from vocion_tui.console.desk import Desk
-from vocion_tui.console.screens.chat import keys, pages
-from vocion_tui.console.screens.chat.talk import Talk, kept
-from vocion_tui.console.screens.chat.view import View
+from textual import on
+
+from engine.authoring import cases
+from engine.domain.chat import Conversation, Rating, Turn
+from engine.domain.review import ReviewState
+from engine.domain.ticket import Ticket
+from engine.domain.trace import Span
+from engine.text import one_line, plural
+from engine.views import chat
+from engine.workspace.models import Agent
+from vocion_tui.console.app import Console
+from vocion_tui.console.bindings import bind, in_turn
+from vocion_tui.console.pages.trace import span_tabs
+from vocion_tui.console.screens.base import BACK, HELP
+from vocion_tui.console.screens.case import CaseScreen
+from vocion_tui.console.screens.chat import pages
+from vocion_tui.console.screens.chat.conversation import OpenConversation
+from vocion_tui.console.screens.chat.view import ChatView
 from vocion_tui.console.screens.dialogs import Choose, Prompt
 from vocion_tui.console.screens.viewer import Viewer
 from vocion_tui.console.text import COPIED, ago
+from vocion_tui.console.widgets.lines import FAR
+from vocion_tui.console.widgets.trace import TraceTree
 
 TITLE_WIDTH, NAME_WIDTH = 34, 24
+RATE_FIRST = "Rate an answer first: the rating is what a case expects."
 
 
-class Chat(View):
+async def open_chat(app: Console, agent: str | None = None) -> None:
+    """Go on with the last conversation, unless there is none or another agent is wanted."""
+    last, id = app.session.last_chats.get(None, (None, None))
+    agent = agent or last or app.engine.chat.first_agent()
+    await app.push_screen(ChatScreen(OpenConversation(agent, id=id if agent == last else None)))
+
+
+async def open_chat_about(app: Console, ticket: Ticket) -> None:
+    """Go on with the last conversation about a ticket, or begin one with its agent."""
+    if not (last := app.session.last_chats.get(ticket.id)):
+        earlier = await chat.conversations(app.session.reader)
+        found = ((each.agent, each.id) for each in earlier if each.ticket_id == ticket.id)
+        last = next(found, (ticket.agent, None))
+    await app.push_screen(ChatScreen(OpenConversation(last[0], ticket.id, last[1])))
+
+
+class ChatScreen(ChatView):
     NAME = "Chat"
-    CSS = """
-    .sheet { layout: vertical; }
-    #answers { height: 1fr; padding: 0; }
-    #asking { height: auto; }
-    #question, #question:focus { height: auto; max-height: 6; }
-    #trace { display: none; height: 1fr; }
-    Chat.-tracing #answers { display: none; }
-    Chat.-tracing #trace, Chat .sheet.-roomy #answers, Chat .-roomy #trace { display: block; }
-    .-roomy #trace { dock: right; height: 100%; width: 30%; }
-    """
-    KEYS, COMMON = keys.KEYS, ()
+    KEYS = {
+        NAME: [
+            bind(BACK.key, "stop", footer="stop"),
+            BACK,
+            bind("tab,shift+tab,i", "go('question')", "Go back to typing", "ask"),
+            bind("enter", "open_span", "In the trace: open a prompt or a call", "open"),
+            bind("space", "fold", "In the trace: fold or unfold", "fold"),
+            bind("t,ctrl+t", "leave_trace", footer="answers"),
+            bind("r", "open_proposal", "Go to the review of what the answer proposed", "review"),
+            bind(
+                "enter",
+                "sources",
+                "Open its citations. `1` to `9`, or a click, open one",
+                "sources",
+            ),
+            *(bind(str(number), f"cite({number})") for number in range(1, 10)),
+            bind("t,ctrl+t", "go('trace')", "Its trace, or back from there", "trace"),
+            bind(
+                "+",
+                "rate(1)",
+                "Rate it good, with a note. The same key takes the rating back",
+                "good",
+            ),
+            bind("-", "rate(-1)", "Rate it bad", "bad"),
+            bind("C", "make_case", "Make an eval case of a rated answer", "eval case"),
+            bind("y", "copy", "Copy it"),
+            bind("j,down", "move(1)", "Down, and on to the next answer"),
+            bind("k,up", "move(-1)", "Up"),
+            bind("g,home", f"jump(-{FAR})", "First"),
+            bind("G,end", f"jump({FAR})", "Last"),
+            HELP,
+        ],
+        "While typing": [
+            bind(
+                "escape",
+                "leave_typing",
+                "Stop the answer and keep what has come, or else go back",
+                "back",
+            ),
+            bind("enter", "send", "Ask", "ask"),
+            bind("ctrl+j,shift+enter", "new_line", "A new line. Pasted lines stay lines"),
+            bind("tab,shift+tab", "look('answers')", "Go to the answers", "answers"),
+            bind("up", "look_if_empty", "The same, in an empty box"),
+            bind("ctrl+t", "look('trace')", "The answer's trace", "trace"),
+            bind("ctrl+g", "choose_agent", "Begin a conversation with another agent", "agent"),
+            bind(
+                "ctrl+o",
+                "reopen",
+                "Open an earlier conversation, also one from `vocion chat`",
+                "earlier",
+            ),
+            bind("ctrl+n", "new", "Begin a new conversation", "new"),
+            bind("ctrl+r", "ask_again", "Ask the question again"),
+            bind("pageup", "turn_page(-1)", "Scroll up"),
+            bind("pagedown", "turn_page(1)", "Scroll down"),
+            bind("f1", "help", HELP.tooltip),
+        ],
+    }
 
     @property
-    def answer(self) -> Json:
-        """The chosen turn, if it has an answer and the keys are on it. Else nothing."""
-        return self.turn if self.pane == "answers" and self.turn and self.turn["answer"] else {}
+    def has_answer(self) -> bool:
+        """Whether the keys are on a turn that has an answer."""
+        return bool(self.pane == "answers" and self.turn and self.turn.answer)
 
     @property
-    def proposals(self) -> list[Json]:
-        """Those of the chosen turn that have a review, the waiting ones first."""
-        found = [each for each in (self.turn or {}).get("actions", ()) if each.get("review")]
-        return sorted(found, key=lambda each: each["review"] != "pending")
+    def chosen(self) -> Turn:
+        assert self.turn
+        return self.turn
 
     @property
-    def others(self) -> bool:
-        agents = self.engine.workspace.agents.values()
-        return any(each.active and each.slug != self.talk.agent for each in agents)
+    def proposals(self) -> list[int]:
+        """The reviews that the chosen turn opened, the waiting ones first."""
+        states, reports = self.conversation.reviews, self.turn.reports if self.turn else []
+        ids = [each.review_id for each in reports if each.review_id in states]
+        return sorted(ids, key=lambda id: states[id] is not ReviewState.PENDING)
+
+    @property
+    def agents(self) -> list[Agent]:
+        """Those that take work, the lead first."""
+        active = (each for each in self.engine.workspace.agents.values() if each.active)
+        return sorted(active, key=lambda agent: agent.slug != self.engine.workspace.lead)
+
+    @property
+    def can_change_agent(self) -> bool:
+        return not self.answering and any(a.slug != self.conversation.agent for a in self.agents)
+
+    # Asking
+
+    @in_turn(while_typing=True)
+    async def action_send(self) -> None:
+        self.ask()
+
+    @in_turn(lambda screen: screen.turn, while_typing=None)
+    async def action_ask_again(self) -> None:
+        self.ask(self.chosen.question)
+
+    @in_turn(while_typing=True)
+    async def action_new_line(self) -> None:
+        self.question.insert("\n")
+
+    @in_turn(lambda screen: screen.answering and screen.pane != "trace", while_typing=None)
+    async def action_stop(self) -> None:
+        if self.answering and not self.answering.is_cancelled:
+            self.answering.cancel()
+
+    # Moving
 
     async def leave(self) -> None:
         if self.pane == "trace":
             self.focus_pane("answers")
-        elif self.answering:
-            self.interrupt()
         else:
             await super().leave()
 
-    async def go(self, pane: str) -> None:
+    @in_turn(while_typing=True)
+    async def action_leave_typing(self) -> None:
+        await self.leave()
+
+    @in_turn(lambda screen: screen.pane == "trace")
+    async def action_leave_trace(self) -> None:
+        await self.leave()
+
+    @in_turn()
+    async def action_go(self, pane: str) -> None:
         self.focus_pane(pane)
 
-    async def move(self, lines: int) -> None:
-        self.trace.move(lines) if self.pane == "trace" else self.answers.step(lines)
+    @in_turn(lambda screen: screen.conversation.turns, while_typing=True)
+    async def action_look(self, pane: str) -> None:
+        self.focus_pane(pane)
+
+    @in_turn(
+        lambda screen: screen.conversation.turns and not screen.question.text, while_typing=True
+    )
+    async def action_look_if_empty(self) -> None:
+        self.focus_pane("answers")
+
+    @in_turn()
+    async def action_move(self, lines: int) -> None:
+        (self.trace.move if self.pane == "trace" else self.answers.step)(lines)
         self.draw()
 
-    async def jump(self, far: int) -> None:
-        self.trace.move(far) if self.pane == "trace" else self.answers.choose(far)
+    @in_turn()
+    async def action_jump(self, far: int) -> None:
+        (self.trace.move if self.pane == "trace" else self.answers.choose)(far)
         self.draw()
 
-    async def scroll_by(self, pages: int) -> None:
+    @in_turn(while_typing=None)
+    async def action_turn_page(self, pages: int) -> None:
         self.answers.move(pages * max(1, self.answers.size.height - 1))
 
-    async def send(self) -> None:
-        self.ask()
+    # Looking into an answer
 
-    async def again(self) -> None:
-        assert self.turn
-        self.ask(self.turn["question"])
-
-    async def new_line(self) -> None:
-        self.question.insert("\n")
-
-    async def fold(self) -> None:
+    @in_turn(lambda screen: screen.pane == "trace")
+    async def action_fold(self) -> None:
         self.trace.fold()
 
-    async def open_span(self) -> None:
+    @on(TraceTree.Opened)
+    def _span_clicked(self) -> None:
+        self.action_open_span()
+
+    @in_turn(lambda screen: screen.pane == "trace")
+    async def action_open_span(self) -> None:
         if (node := self.trace.node) and isinstance(node.subject, Span):
-            await self.app.push_screen(Viewer(node.label.plain, span_tabs(node.subject)))
+            await self.app.view(node.label.plain, span_tabs(node.subject))
 
-    async def cite(self, number: int = 0, turn_id: int = 0) -> None:
-        """Open an answer's citations, at this one or at the first."""
-        read, turn_id = self.store.read, turn_id or self.answer["id"]
-        numbers = [each["number"] for each in (await read(views.turn, turn_id))["citations"]]
-        number = number or numbers[0]
-        cited = {each: await read(views.citation, turn_id, each) for each in (*numbers, number)}
-        room = max(2, self.size.width // len(cited) - 8)
+    @in_turn(lambda screen: screen.has_answer and screen.chosen.citations)
+    async def action_sources(self) -> None:
+        await self._open_citations(self.chosen.id, self.chosen.citations[0].number)
+
+    @in_turn(lambda screen: screen.has_answer)
+    async def action_cite(self, number: int) -> None:
+        await self._open_citations(self.chosen.id, number)
+
+    @in_turn(while_typing=None)
+    async def action_click_citation(self, turn_id: int, number: int) -> None:
+        await self._open_citations(turn_id, number)
+
+    async def _open_citations(self, turn_id: int, first: int) -> None:
+        numbers = [each.number for each in (await chat.turn(self.reader, turn_id)).citations]
+        found = {n: await chat.citation(self.reader, turn_id, n) for n in (*numbers, first)}
+        room = max(2, self.size.width // len(found) - 8)
         tabs = [
-            (f"[{each}] {one_line(found['title'], room)}", partial(pages.citation, found))
-            for each, found in cited.items()
+            (f"[{number}] {one_line(cited.title, room)}", partial(pages.citation, cited, whole))
+            for number, (cited, whole) in found.items()
         ]
-        viewer = Viewer("Citation", tabs)
-        await self.app.push_screen(viewer)
-        viewer.action_tab(numbers.index(number))
+        await self.app.push_screen(Viewer("Citation", tabs, numbers.index(first)))
 
-    async def rate(self, rating: Literal[1, -1]) -> None:
-        """The same rating again takes it back."""
-        turn, word = self.answer, "good" if rating > 0 else "bad"
-        if turn["rating"] == rating:
-            await chat.rate(self.engine, turn["id"], None)
-            turn |= {"rating": None, "note": ""}
+    @in_turn(lambda screen: screen.proposals)
+    async def action_open_proposal(self) -> None:
+        await self.app.main.visit(self.proposals[0])
+
+    @in_turn(while_typing=None)
+    async def action_click_review(self, review_id: int) -> None:
+        await self.app.main.visit(review_id)
+
+    @in_turn(lambda screen: screen.has_answer)
+    async def action_rate(self, rating: Rating) -> None:
+        turn, word = self.chosen, "good" if rating > 0 else "bad"
+        asked = f"Rate this answer as {word}", "A note on why (optional)", "rate"
+        if turn.rating == rating:
+            await self.engine.chat.rate(turn.id, None)
+            turn.rating, turn.note = None, ""
             self.say("The rating is taken back.")
-        else:
-            asked = Prompt(f"Rate this answer as {word}", "A note on why (optional)", "rate")
-            if (note := await self.desk.ask(asked)) is None:
-                return
-            await chat.rate(self.engine, turn["id"], rating, note)
-            turn |= {"rating": rating, "note": note}
+        elif (note := await self.app.ask(Prompt(*asked))) is not None:
+            await self.engine.chat.rate(turn.id, rating, note)
+            turn.rating, turn.note = rating, note
             self.say(f"Rated {word}.", advice="`C` makes it an eval case.")
         self.draw()
 
-    async def make_case(self) -> None:
-        await self.desk.perform("screens.case:from_turn", self.answer["id"])
+    @in_turn(lambda screen: screen.has_answer and screen.chosen.rating, RATE_FIRST)
+    async def action_make_case(self) -> None:
+        await self.app.push_screen(CaseScreen(await cases.from_turn(self.engine, self.chosen.id)))
 
-    async def copy(self) -> None:
-        self.app.copy_to_clipboard(self.answer["answer"])
+    @in_turn(lambda screen: screen.has_answer)
+    async def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self.chosen.answer)
         self.say(COPIED)
 
-    async def open_review(self) -> None:
-        await self.visit(self.proposals[0]["reviewId"])
+    # Other conversations
 
-    async def new(self) -> None:
-        await self.switch(Talk(self.talk.agent, self.talk.ticket_id))
+    @in_turn(lambda screen: screen.conversation.turns and not screen.answering, while_typing=None)
+    async def action_new(self) -> None:
+        await self.switch(OpenConversation(self.conversation.agent, self.conversation.ticket_id))
 
-    async def choose_agent(self) -> None:
-        workspace = self.engine.workspace
-        agents = [agent for agent in workspace.agents.values() if agent.active]
-        agents.sort(key=lambda agent: agent.slug != workspace.manifest.lead)
-        options = [(one_line(a.name, NAME_WIDTH), one_line(a.description)) for a in agents]
-        if picked := await self.desk.ask(Choose("Begin a conversation with", options)):
-            await self.switch(Talk(agents[picked[0]].slug, self.talk.ticket_id))
+    @in_turn(lambda screen: screen.can_change_agent, while_typing=None)
+    async def action_choose_agent(self) -> None:
+        agents = self.agents
+        options = [(one_line(each.name, NAME_WIDTH), one_line(each.description)) for each in agents]
+        if picked := await self.app.ask(Choose("Begin a conversation with", options)):
+            await self.switch(OpenConversation(agents[picked[0]].slug, self.conversation.ticket_id))
 
-    async def reopen(self) -> None:
-        if not (found := await self.store.read(views.conversations)):
+    @in_turn(lambda screen: not screen.answering, while_typing=None)
+    async def action_reopen(self) -> None:
+        found = await chat.conversations(self.reader)
+        options = [(one_line(each.title, TITLE_WIDTH), self._describe(each)) for each in found]
+        if not found:
             self.say("There is no earlier conversation.", advice="Type a question, then `enter`.")
-            return
-        options = [(one_line(each["title"], TITLE_WIDTH), self._describe(each)) for each in found]
-        if picked := await self.desk.ask(Choose("Earlier conversations", options)):
-            await self.switch(_talk(found[picked[0]]))
+        elif picked := await self.app.ask(Choose("Earlier conversations", options)):
+            earlier = found[picked[0]]
+            await self.switch(OpenConversation(earlier.agent, earlier.ticket_id, earlier.id))
 
-    def _describe(self, conversation: Json) -> str:
-        when = ago(datetime.fromisoformat(conversation["updatedAt"]).timestamp())
-        about = conversation["ticketId"] or self.name_of(conversation["agent"])
-        return f"{when:>7}  {one_line(about)}, {plural(conversation['turns'], 'turn')}"
-
-    def action_cite(self, turn_id: int, number: int) -> None:
-        self.act("cite", number, turn_id)
-
-    def action_review(self, review_id: int) -> None:
-        self.act("visit", review_id)
-
-    def on_trace_tree_opened(self) -> None:
-        self.act("open_span")
-
-
-def _talk(conversation: Json) -> Talk:
-    return Talk(conversation["agent"], conversation["ticketId"], conversation["id"])
-
-
-async def show(desk: Desk) -> None:
-    """Go on with the last conversation, or begin one with the lead."""
-    workspace, talk = desk.engine.workspace, desk.engine.part(kept).get(None)
-    if talk is None:
-        active = [slug for slug, agent in workspace.agents.items() if agent.active]
-        lead = workspace.manifest.lead
-        slug = lead if lead in active else next(iter(active), lead)
-        talk = Talk(wiring.working_agent(workspace, slug).slug)
-    await desk.app.push_screen(Chat(desk, talk))
-
-
-async def with_agent(desk: Desk, slug: str) -> None:
-    talk = desk.engine.part(kept).get(None)
-    await desk.app.push_screen(Chat(desk, talk if talk and talk.agent == slug else Talk(slug)))
-
-
-async def about_ticket(desk: Desk) -> None:
-    """Go on with the last conversation about the selected ticket, or begin one with its agent."""
-    ticket = desk.item.ticket
-    assert ticket
-    if not (talk := desk.engine.part(kept).get(ticket.id)):
-        earlier = await desk.session.store.read(views.conversations)
-        talks = (
-            Talk(c["agent"], ticket.id, c["id"]) for c in earlier if c["ticketId"] == ticket.id
-        )
-        talk = next(talks, Talk(ticket.agent, ticket.id))
-    await desk.app.push_screen(Chat(desk, talk))
+    def _describe(self, earlier: Conversation) -> str:
+        about = earlier.ticket_id or pages.name_of(self.engine.workspace, earlier.agent)
+        return f"{ago(earlier.updated_at):>7}  {one_line(about)}, {plural(earlier.turns, 'turn')}"

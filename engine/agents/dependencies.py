@@ -1,0 +1,51 @@
+"""What a draft rests on, as hashes. A save can affect the draft only if one of them changes."""
+
+from functools import lru_cache
+
+from engine.agents import wiring
+from engine.agents.job import Job, temperature_of
+from engine.domain.run import Dependencies
+from engine.knowledge.versions import stamp
+from engine.models.asking import model_name
+from engine.models.builtin import template
+from engine.models.builtin.backend import BUILTIN
+from engine.text import digest
+from engine.workspace.version import Workspace
+
+
+def of(job: Job, workflow: str) -> Dependencies:
+    names = sorted({*job.used, f"workflow {workflow}"})
+    parts = {name: fingerprint(job.workspace, job.model_override, name) for name in names}
+    return Dependencies(parts, stamp(job.workspace), tuple(job.searches))
+
+
+@lru_cache(256)
+def fingerprint(workspace: Workspace, override: str | None, name: str) -> str:
+    """Of `agent SLUG`, `skill AGENT SLUG summary|full` or `workflow SLUG`. Empty if it is gone."""
+    try:
+        return digest(_content(workspace, override, *name.split()))[:16]
+    except KeyError:
+        return ""
+
+
+def _content(
+    workspace: Workspace, override: str | None, kind: str, slug: str, *rest: str
+) -> object:
+    if kind == "workflow":
+        shape = workspace.workflows[slug].model_dump(
+            mode="json", include={"steps", "input_schema", "status"}
+        )
+        return shape, workspace.manifest.mail.signature
+    agent = workspace.agents[slug]
+    skill = workspace.skills[rest[0]] if rest else None
+    model = model_name(override, workspace, agent, skill)
+    wired = [agent.active, agent.skills, agent.workflows]
+    wired += [agent.connector_sources, agent.object_types]
+    if model == BUILTIN:  # It reads no prose.
+        return model, template.blocks(skill.body) if skill else wired
+    shared = model, agent.system_prompt, temperature_of(workspace, agent)
+    if skill:
+        guidance = wiring.guidance(workspace, agent if rest[1] == "full" else None, skill)
+        return shared, skill.body, skill.resource_texts, skill.tools, guidance
+    offered = wiring.operations(workspace, agent) + wiring.workflows(workspace, agent)
+    return shared, wired, agent.tools, [(each.name, each.description) for each in offered]

@@ -1,0 +1,81 @@
+"""Changing one workspace file: tried out first, and never over what someone else has saved."""
+
+import asyncio
+from pathlib import Path
+
+import yaml
+
+from engine.context import Context
+from engine.decoding import decode
+from engine.disk import write_shared
+from engine.domain.version import FileChange
+from engine.errors import BadInput, Stale
+from engine.workspace.loader import build
+from engine.workspace.version import Workspace
+
+
+def path_of(root: Path, file: str) -> Path:
+    path = (root / file).resolve()
+    if not path.is_relative_to(root.resolve()):
+        raise BadInput(f"{file} leads out of the workspace. Replace the link with the file itself.")
+    return path
+
+
+def own_path(context: Context, file: str) -> Path:
+    """The path of a file that the user may edit."""
+    if any(each.file == file for each in context.workspace.core):
+        raise BadInput("The base pack is read-only. A file with the same slug overrides it.")
+    return path_of(context.root, file)
+
+
+def read(root: Path, file: str) -> bytes | None:
+    try:
+        return path_of(root, file).read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def text_of(data: bytes | None) -> str:
+    return decode(data or b"")
+
+
+def write(root: Path, change: FileChange) -> None:
+    path = path_of(root, change.file)
+    if read(root, change.file) not in (change.before, change.after):
+        raise Stale(f"{change.file} has changed on disk meanwhile, so nothing was written.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_shared(path, change.after)
+
+
+async def check(context: Context, change: FileChange) -> Workspace:
+    """The version that the change would make, or `BadInput`. Nothing is written."""
+    proposed = {**context.workspace.files, change.file: change.after}
+    changed, problems = await asyncio.to_thread(build, proposed)
+    if changed is None:
+        raise BadInput(str(next(each for each in problems if each.severity == "error")))
+    return changed
+
+
+async def save(context: Context, change: FileChange) -> None:
+    """Write a change, unless it would break the workspace."""
+    await check(context, change)
+    await asyncio.to_thread(write, context.root, change)
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes YAML as a person would: lists indented, and several lines as a block."""
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+_Dumper.add_representer(
+    str,
+    lambda dumper, text: dumper.represent_scalar(
+        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
+    ),
+)
+
+
+def as_yaml(value: object) -> str:
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)

@@ -1,0 +1,40 @@
+"""A mark on a draft that needs a second look."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class FlagKind(StrEnum):
+    # These are found by checking the text.
+    AMOUNT = "amount"
+    DATE = "date"
+    LINK = "link"
+    ADDRESS = "address"
+    ORDER = "order"
+    PHONE = "phone"
+    PROMISE = "promise"
+    PLACEHOLDER = "placeholder"
+    RECIPIENT = "recipient"
+    INJECTION = "injection"
+    HIDDEN = "hidden"
+    UNCHECKED = "unchecked"
+    SAMPLE = "sample"
+    # These are raised while an agent drafts.
+    UNANSWERED = "unanswered"
+    ONE_SKILL = "one-skill"
+    NOTE_IGNORED = "note-ignored"
+    CITATION = "citation"
+    STOPPED = "stopped"
+    CLIPPED = "clipped"
+    TOOL_NOT_RUN = "tool-not-run"
+    OTHERS_MAIL = "others-mail"
+    # These come from the ticket's history.
+    OUTDATED_DRAFT = "outdated-draft"
+    APPROVAL_EXPIRED = "approval-expired"
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    kind: FlagKind
+    text: str  # What was flagged.
+    note: str = ""  # Why it was flagged.

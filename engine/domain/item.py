@@ -1,0 +1,66 @@
+"""An item is one row of the queue, with all that belongs to it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.domain.call import Call, CallState, ProposedCall
+from engine.domain.mail import Mail
+from engine.domain.review import Fields, Review, ReviewState, Revision
+from engine.domain.run import Run
+from engine.domain.ticket import Ticket, TicketState
+from engine.domain.trace import Span
+
+# A key is one of these letters and an id. Keys are text, because a list may hold 50,000 of them.
+REVIEW, TICKET, RUN = "r", "t", "u"
+
+
+class EarlierTicket(NamedTuple):
+    """Another ticket of the same customer."""
+
+    id: str
+    received_at: float
+    subject: str
+    state: TicketState
+    explanation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    key: str
+    ticket: Ticket | None
+    review: Review | None
+    run: Run | None
+    revisions: list[Revision]  # The oldest comes first.
+    calls: list[ProposedCall]  # Those under review, then any others that the run made.
+    made: dict[str, Call]  # The outbox row of each of those calls that has one, by step.
+    spans: list[Span]
+    version: str  # Of the workspace that the spans ran on.
+    earlier: list[EarlierTicket]
+    left_behind: str  # The reviewer's text in a withdrawn review of this ticket.
+    typing: Fields | None  # What was typed in an editor, and is not yet a revision.
+
+    @property
+    def is_pending(self) -> bool:
+        return self.review is not None and self.review.state is ReviewState.PENDING
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has a review that can still be edited."""
+        return self.review is not None and self.review.is_open
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.run is not None and self.run.is_stuck
+
+    @property
+    def has_unknown_outcome(self) -> bool:
+        return any(call.outcome is CallState.UNKNOWN for call in self.made.values())
+
+    @property
+    def mail(self) -> Mail | None:
+        return next(filter(None, (call.mail for call in self.calls)), None)
+
+    @property
+    def is_live(self) -> bool:
+        """Whether approving it sends mail, and does not just make a mailbox draft."""
+        return any(call.mail and not call.mail.draft for call in self.calls)

@@ -1,0 +1,71 @@
+"""One message of a conversation: on its way to a ticket, and once it is stored."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+Priority = Literal["low", "normal", "high", "urgent"]
+
+
+class Skip(StrEnum):
+    """Why a message gets no reply. Each value is also what a person reads."""
+
+    AUTO_REPLY = "auto-reply"
+    AUTOMATED = "automated mail"
+    BOUNCE = "bounce"
+    CLOSED = "closed"  # In the help desk or the export that it comes from.
+    DELETED = "deleted mail"
+    MAILING_LIST = "mailing list"
+    NO_REPLY_SENDER = "no-reply sender"
+    NO_SENDER = "no sender address"
+    OWN = "our own mail"
+    READ_RECEIPT = "read receipt"
+    SPAM = "spam"
+    UNREADABLE = "unreadable"
+    UNSENT_DRAFT = "an unsent draft"
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A mail, an export's row or a help desk's record, as it was read."""
+
+    sender: str  # A bare address. It is empty when the record has none.
+    subject: str
+    body: str  # The new text, which is what the agent reads.
+    sender_name: str = ""
+    reply_to: tuple[str, ...] = ()  # Bare addresses, when replies go elsewhere than `sender`.
+    recipients: tuple[str, ...] = ()
+    quoted: str = ""  # Earlier messages, folded out of `body`.
+    received_at: float | None = None
+    priority: Priority = "normal"
+    external_id: str = ""  # The ticket's id in its own system, such as T-1001.
+    message_id: str = ""  # It has its angle brackets, and so do the references.
+    references: tuple[str, ...] = ()
+    thread_id: str = ""  # Gmail's thread id.
+    attachments: tuple[str, ...] = ()
+    link: str = ""
+    raw: bytes = b""
+    skip: Skip | None = None
+    skip_detail: str = ""  # Fuller words than the reason's own, such as why it is unreadable.
+    outgoing: bool = False  # It was found in Sent, so it is the operator's own.
+
+    @property
+    def requester(self) -> str:
+        """Where a reply goes: bare addresses, joined by commas."""
+        return ", ".join(self.reply_to) or self.sender
+
+    @property
+    def why_skipped(self) -> str:
+        return self.skip_detail or self.skip or ""
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMessage:
+    id: int
+    outgoing: bool
+    sender: str
+    at: float
+    body: str
+    quoted: str
+    turn: int  # The turn of the ticket that it began, or 0 if it began none.
+    attachments: tuple[str, ...]

@@ -1,0 +1,13 @@
+"""What a reviewer did with a draft. The stats, replay and the list of versions all count by it."""
+
+from enum import StrEnum, auto
+
+
+class Outcome(StrEnum):
+    UNEDITED = auto()
+    EDITED = auto()
+    REJECTED = auto()
+    UNDECIDED = auto()
+
+
+DECIDED = (Outcome.UNEDITED, Outcome.EDITED, Outcome.REJECTED)

@@ -1,0 +1,107 @@
+"""A ticket is one conversation with a customer. The reason for its last move decides its state."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from engine.domain.mail import Thread
+from engine.domain.message import Priority, StoredMessage
+
+
+class TicketState(StrEnum):
+    NEW = auto()
+    IN_REVIEW = auto()
+    DONE = auto()
+    SKIPPED = auto()
+    FAILED = auto()
+
+
+class Reason(StrEnum):
+    ARRIVED = auto()  # The customer wrote, for the first time or again.
+    REOPENED = auto()  # A person, or the ticket's own help desk, brought it back.
+    WAITING = auto()  # A model or the mailbox cannot be reached.
+    RUN_OPEN = auto()  # A run holds its reply.
+    DRAFTED = auto()  # Its reply is a mailbox draft.
+    SENT = auto()
+    COMPLETED = auto()  # Its workflow ended, and wrote no mail.
+    REJECTED = auto()
+    FILTERED = auto()  # It is an auto-reply, a bounce or the like.
+    MAILING_LIST = auto()
+    NO_REPLY_NEEDED = auto()  # The agent decided so.
+    SET_ASIDE = auto()  # A person decided so.
+    NOT_SUPPORT = auto()  # Its sender is muted.
+    CLOSED_AT_SOURCE = auto()
+    GIVEN_UP = auto()  # A person dropped a run that could not deliver.
+    PASSED_ON = auto()  # Its workflow writes only to other people.
+    UNREADABLE = auto()  # The customer's follow-up could not be read.
+    DRAFTING_FAILED = auto()
+    DELIVERY_FAILED = auto()
+    MISADDRESSED = auto()  # The reply was edited to go to someone else.
+
+
+class Move(NamedTuple):
+    before: set[TicketState]
+    after: TicketState
+    explanation: str = ""  # What a person reads, unless the move brings words of its own.
+
+
+NEW, IN_REVIEW, DONE, SKIPPED, FAILED = TicketState
+ANY = set(TicketState)
+OPEN = {NEW, IN_REVIEW, FAILED}
+HAS_RUN = {IN_REVIEW, DONE, FAILED}  # A run may go on after its reply has been sent.
+
+MOVES = {
+    Reason.ARRIVED: Move(ANY, NEW),
+    Reason.REOPENED: Move(ANY - {IN_REVIEW}, NEW),
+    Reason.WAITING: Move({NEW}, NEW),
+    Reason.RUN_OPEN: Move(ANY, IN_REVIEW),
+    Reason.DRAFTED: Move(ANY - {SKIPPED}, DONE, "drafted, not sent"),
+    Reason.SENT: Move(ANY, DONE, "sent"),
+    Reason.COMPLETED: Move(HAS_RUN, DONE, "completed"),
+    Reason.REJECTED: Move(HAS_RUN, DONE, "rejected"),
+    Reason.FILTERED: Move({NEW}, SKIPPED),
+    Reason.MAILING_LIST: Move({NEW}, SKIPPED),
+    Reason.NO_REPLY_NEEDED: Move({NEW}, SKIPPED),
+    Reason.SET_ASIDE: Move(ANY, SKIPPED, "needs no reply"),
+    Reason.NOT_SUPPORT: Move(OPEN, SKIPPED, "sender marked as not support"),
+    Reason.CLOSED_AT_SOURCE: Move(OPEN, SKIPPED),
+    Reason.GIVEN_UP: Move(HAS_RUN, SKIPPED, "delivery was given up"),
+    Reason.PASSED_ON: Move(HAS_RUN, SKIPPED),
+    Reason.UNREADABLE: Move({NEW}, FAILED),
+    Reason.DRAFTING_FAILED: Move({NEW}, FAILED),
+    Reason.DELIVERY_FAILED: Move(HAS_RUN, FAILED),
+    Reason.MISADDRESSED: Move(HAS_RUN, FAILED),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    """Its sender, subject, body and thread are those of the customer's newest message."""
+
+    id: str
+    agent: str
+    subject: str
+    body: str
+    sender: str = ""
+    sender_name: str = ""
+    requester: str = ""  # Where a reply goes: bare addresses, joined by commas.
+    source: str = ""
+    priority: Priority = "normal"
+    link: str = ""
+    received_at: float = 0
+    turn: int = 1  # It rises with each follow-up.
+    state: TicketState = NEW
+    reason: Reason = Reason.ARRIVED
+    explanation: str = ""  # The reason, in words for a person.
+    changed_at: float = 0
+    forced: bool = False  # A person wants a reply, whatever the agent thinks.
+    drafted_at: float | None = None  # It is set while our mailbox draft lies unsent.
+    drafted_turn: int = 0  # The turn that this mailbox draft answers.
+    draft_link: str = ""
+    trace_id: int | None = None  # Of the newest attempt to draft.
+    thread: Thread = field(default_factory=Thread)
+    messages: tuple[StoredMessage, ...] = ()  # In the order of the conversation.
+
+    @property
+    def customers(self) -> list[str]:
+        return self.requester.split(", ")

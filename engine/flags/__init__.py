@@ -1,0 +1,1 @@
+"""Checks on a draft that need no model."""

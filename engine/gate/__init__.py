@@ -1,1 +1,0 @@
-"""What may run: policy, trust and flags."""

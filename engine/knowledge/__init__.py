@@ -1,0 +1,1 @@
+"""Searching the documents that sources have indexed."""

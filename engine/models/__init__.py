@@ -1,0 +1,1 @@
+"""Asking a model: `builtin`, or a language model."""

@@ -1,0 +1,99 @@
+"""The rule-based back end."""
+
+from engine.context import Context
+from engine.domain.problem import Problem
+from engine.models.builtin import extract, template
+from engine.models.request import Completion, ModelError, OnText, Request
+from engine.text import dumps
+from engine.workspace.documents import ParsedFile
+from engine.workspace.models import Skill
+
+BUILTIN = "builtin"
+NEEDS_MODEL = (
+    "builtin is rule-based and can only quote. Writing an answer, or using skills, tools,"
+    " workflows and other agents from here, needs a language model: run `vocion connect model`."
+)
+
+
+class Builtin:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def prompt(self, request: Request) -> str:
+        parts = {"task": request.task} | request.inputs
+        if request.schema:
+            parts["schema"] = dumps(request.schema)
+        if request.skill:
+            parts["skill"] = request.skill.body
+        for number, passage in enumerate(request.passages, 1):
+            parts[f"[{number}] {passage.title}"] = passage.text
+        return "\n\n".join(f"{name}:\n{text}" for name, text in parts.items())
+
+    async def answer(self, request: Request, on_text: OnText) -> Completion:
+        if request.task == "decide" and request.schema:
+            fields = request.schema["properties"]
+            outcomes, names = fields["outcome"]["enum"], fields["operations"]["items"]["enum"]
+            text = _decide(request.inputs, outcomes, names)
+        elif request.task == "skill" and request.skill:
+            text = self._fill(request, request.skill)
+        elif request.task == "answer":
+            text = _quote(request)
+        else:
+            raise ModelError("This needs a language model, and builtin is rule-based. Use --model.")
+        on_text(text)
+        return Completion(text, self.prompt(request), unanswered=not request.passages)
+
+    def _fill(self, request: Request, skill: Skill) -> str:
+        try:
+            pieces = template.parse(skill.body)
+        except template.TemplateError as error:
+            file = ParsedFile(skill.file, self._context.workspace.files.get(skill.file, b""))
+            raise ModelError(str(_problem(file, error))) from error
+        inputs, passage = request.inputs, next(iter(request.passages), None)
+        text = inputs.get("previous") or inputs.get("summary") or inputs.get("message", "")
+        whole = f"{inputs.get('subject', '')}\n\n{text}"
+        values = {
+            "name": extract.first_name(inputs.get("name", "")),
+            "subject": inputs.get("subject", ""),
+            "request": extract.request(text),
+            "orders": extract.orders(whole),
+            "amounts": extract.amounts(whole),
+            "input": text,
+            "passage": passage.text if passage else "",
+            "heading": passage.title if passage else "",
+        }
+        if filled := template.fill(pieces, values):
+            return filled
+        raise ModelError(f"{skill.file}: the template gives no text for this message.")
+
+
+def typos(skill: ParsedFile) -> list[Problem]:
+    """What is wrong in a SKILL.md's `template` block, found before a ticket meets it."""
+    try:
+        if template.blocks(skill.body):
+            template.parse(skill.body)
+    except template.TemplateError as error:
+        return [_problem(skill, error)]
+    return []
+
+
+def _problem(skill: ParsedFile, error: template.TemplateError) -> Problem:
+    at = skill.body.find(error.quote, max(0, skill.body.find("```template")))
+    line = skill.body_line + skill.body.count("\n", 0, max(at, 0))
+    return Problem("warning", skill.file, line, str(error))
+
+
+def _decide(inputs: dict[str, str], outcomes: list[str], names: list[str]) -> str:
+    """Run the skills in their listed order, unless the message only says thanks."""
+    said = (inputs.get(name, "") for name in ("subject", "message", "name"))
+    if "no_reply" in outcomes and "attachments" not in inputs and extract.only_thanks(*said):
+        reason = "a thank-you note that asks for nothing"
+        return dumps({"operations": [], "outcome": "no_reply", "reason": reason})
+    skills = [name for name in names if not set(name) & set(".:")]
+    return dumps({"operations": skills, "outcome": outcomes[0], "reason": ""})
+
+
+def _quote(request: Request) -> str:
+    quotes = [f"{p.title} [{number}]\n{p.text}" for number, p in enumerate(request.passages, 1)]
+    found = quotes or ["No passage in this agent's sources matches."]
+    return "\n\n".join(filter(None, [request.inputs.get("queue"), *found, NEEDS_MODEL]))

@@ -1,0 +1,1 @@
+"""What may run: policy rules, trust, and accepting a change to either."""

@@ -1,0 +1,1 @@
+"""Runs: their steps, the gate in front of each call, the outbox, delivery and recovery."""

@@ -1,0 +1,63 @@
+"""What a run means for its ticket. Only a mail to the customer is an answer."""
+
+import time
+
+from engine.domain.call import Call, CallState
+from engine.domain.mail import Mail
+from engine.domain.run import Run
+from engine.domain.ticket import Reason
+from engine.mail.addresses import comparable
+from engine.store import calls, runs, tickets
+from engine.store.rows import Db
+from engine.tickets import links
+from engine.workspace.templates import references
+
+
+def move_ticket(db: Db, run: Run, reason: Reason, explanation: str = "") -> None:
+    """Move a run's ticket, unless something newer than the run has come."""
+    if run.plan.ticket_id and runs.is_current(db, run):
+        tickets.move(db, run.plan.ticket_id, reason, explanation)
+
+
+def note_mail(db: Db, run: Run, call: Call) -> None:
+    """A call is done. If it wrote a mail, the ticket will look out for that mail in Sent."""
+    if not (run.plan.ticket_id and (mail := call.mail)):
+        return
+    links.expect(db, run.plan.ticket_id, mail, call.result.get("threadId"))
+    if run.plan.is_reply and _is_draft(call) and _reaches_customer(run, mail):
+        link = call.result.get("link", "")
+        tickets.set_mailbox_draft(db, run.plan.ticket_id, run.plan.turn, time.time(), link)
+
+
+def close_ticket(db: Db, run: Run) -> None:
+    """The run is complete. Its ticket is done, unless all its mail went to other people."""
+    if not (run.plan.is_reply and run.plan.ticket_id):
+        return
+    # A redraft carries on the calls of the run that it replaced, so those count too.
+    steps = {step.name for step in run.plan.steps if step.is_mail}
+    done = (c for c in calls.of_ticket(db, run.plan.ticket_id) if c.state is CallState.DONE)
+    made = {call.step: call for call in done if call.step in steps}.values()
+    mails = [mail for call in made if (mail := call.mail)]
+    if not mails:
+        move_ticket(db, run, Reason.COMPLETED)
+    elif any(_reaches_customer(run, mail) for mail in mails):
+        ticket = tickets.find(db, run.plan.ticket_id)
+        is_unsent = ticket and ticket.drafted_at and any(map(_is_draft, made))
+        move_ticket(db, run, Reason.DRAFTED if is_unsent else Reason.SENT)
+    else:
+        others = ", ".join(dict.fromkeys(mail.to for mail in mails))
+        # A workflow that never writes to the customer, as one that escalates, has not failed.
+        paths = references([step.templates for step in run.plan.steps])
+        meant_to_reply = any("requester_email" in path for path in paths)
+        reason = Reason.MISADDRESSED if meant_to_reply else Reason.PASSED_ON
+        move_ticket(db, run, reason, f"the mail was for {others}, so the customer has no answer")
+
+
+def _is_draft(call: Call) -> bool:
+    """A mail that was looked for after a crash may be found in Sent, although it was a draft."""
+    return bool(call.mail and call.mail.draft) and call.result.get("mode") != "sent"
+
+
+def _reaches_customer(run: Run, mail: Mail) -> bool:
+    customers = str(run.plan.input.get("requester_email", "")).split(", ")
+    return bool(comparable(customers) & comparable(mail.recipients))

@@ -1,0 +1,65 @@
+"""Reading all that belongs to one row of the queue."""
+
+from dataclasses import replace
+
+from engine.domain.call import Call, CallState, ProposedCall, Verdict
+from engine.domain.item import REVIEW, RUN, Item
+from engine.domain.run import Run, RunState
+from engine.errors import NotFound
+from engine.store import calls, reviews, runs, tickets, traces, typing
+from engine.store.rows import Db
+
+MAX_EARLIER = 20
+
+
+def find(db: Db, key: str) -> Item | None:
+    """It is None if the item is gone, as after `tickets forget`."""
+    try:
+        return get(db, key)
+    except NotFound:
+        return None
+
+
+def of_review(db: Db, review_id: int) -> Item:
+    return get(db, f"{REVIEW}{review_id}")
+
+
+def get(db: Db, key: str) -> Item:
+    kind, id, review, run = key[0], key[1:], None, None
+    if kind == REVIEW:
+        review = reviews.get(db, int(id))
+        run = runs.get(db, review.run_id)
+    elif kind == RUN:
+        run = runs.get(db, int(id))
+        review = next(reversed(reviews.of_run(db, run.id)), None)
+    ticket_id = run.plan.ticket_id if run else id
+    ticket = tickets.get(db, ticket_id) if ticket_id else None
+    revisions = reviews.revisions(db, review.id) if review else []
+    shown = {call.step: call for call in revisions[-1].calls} if revisions else {}
+    made = _made(db, run, shown) if run else {}
+    for step, call in made.items():
+        unreviewed = ProposedCall(step, call.action, call.input, Verdict.RUN)
+        shown[step] = replace(shown.get(step, unreviewed), action=call.action, input=call.input)
+    trace = traces.find(db, run.plan.trace_id if run else ticket.trace_id if ticket else None)
+    return Item(
+        key,
+        ticket,
+        review,
+        run,
+        revisions,
+        list(shown.values()),
+        made,
+        trace.spans if trace else [],
+        run.plan.version if run else trace.version if trace else "",
+        tickets.earlier(db, ticket, MAX_EARLIER) if ticket and ticket.sender else [],
+        reviews.left_behind(db, ticket.id, review.id if review else None) if ticket else "",
+        typing.find(db, review.id) if review else None,
+    )
+
+
+def _made(db: Db, run: Run, shown: dict[str, ProposedCall]) -> dict[str, Call]:
+    """While a run is paused, a call that failed is under review again, and has no outcome."""
+    made = calls.of_run(db, run.id)
+    if run.state is RunState.PAUSED:
+        made = [call for call in made if call.step in shown and call.state is CallState.DONE]
+    return {call.step: call for call in made}

@@ -1,0 +1,195 @@
+"""The table `messages`, and `ticket_links`, which leads from a mail's ids to its ticket.
+
+A message's position is its place in the conversation. `tickets/order.py` chooses it.
+"""
+
+import math
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from engine.domain.message import Message, StoredMessage
+from engine.store.rows import LISTED, Db, column, encode, insert, load
+
+BEFORE_ALL = -math.inf  # The position of a message that does not exist.
+
+
+class Head(NamedTuple):
+    """Enough of a stored message to tell who was on it."""
+
+    sender: str
+    requester: str  # Of its ticket.
+    outgoing: bool
+    at: float
+    was_drafted: bool  # An agent has worked on its ticket.
+    raw: bytes  # The start of the mail as it arrived. It is empty for a row of an export.
+
+
+class QuestionIds(NamedTuple):
+    """What identifies a customer's message."""
+
+    key: str
+    message_id: str
+    ticket_id: str
+    turn: int
+
+
+def of_ticket(db: Db, ticket_id: str) -> tuple[StoredMessage, ...]:
+    rows = db.execute(
+        "SELECT id, outgoing, sender, at, body, quoted, turn, attachments FROM messages"
+        " WHERE ticket_id = ? ORDER BY position, id",
+        (ticket_id,),
+    )
+    return tuple(load(StoredMessage, row, "attachments") for row in rows)
+
+
+def original(db: Db, ticket_id: str) -> bytes:
+    """The customer's newest message as it arrived. It is empty for a row of an export."""
+    sql = "SELECT raw FROM messages WHERE ticket_id = ? ORDER BY turn DESC, id DESC"
+    return bytes(db.execute(sql, (ticket_id,)).fetchone()[0])
+
+
+def our_texts(db: Db, ticket_id: str) -> list[str]:
+    sql = "SELECT body FROM messages WHERE ticket_id = ? AND outgoing"
+    return column(db.execute(sql, (ticket_id,)))
+
+
+def heads(db: Db, links: Iterable[str], size: int) -> list[Head]:
+    """Of every message in the tickets that these links lead to."""
+    rows = db.execute(
+        "SELECT messages.sender, requester, outgoing, at, trace_id IS NOT NULL, substr(raw, 1, ?)"
+        " FROM messages"
+        " JOIN tickets ON tickets.id = ticket_id"
+        f" WHERE ticket_id IN (SELECT ticket_id FROM ticket_links WHERE link IN {LISTED})",
+        (size, encode(list(links))),
+    )
+    return [Head._make((*facts, raw or b"")) for *facts, raw in rows]
+
+
+def questions_after(db: Db, row: int) -> list[QuestionIds]:
+    sql = "SELECT key, message_id, ticket_id, turn FROM messages WHERE id > ? AND NOT outgoing"
+    return [QuestionIds(*each) for each in db.execute(f"{sql} ORDER BY position", (row,))]
+
+
+def last_row(db: Db) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM messages").fetchone()[0])
+
+
+def key_of_turn(db: Db, ticket_id: str, turn: int) -> str:
+    sql = "SELECT key FROM messages WHERE ticket_id = ? AND turn = ?"
+    return next(iter(column(db.execute(sql, (ticket_id, turn)))), "")
+
+
+def has_key(db: Db, key: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM messages WHERE key = ?", (key,)).fetchone())
+
+
+def tickets_holding(db: Db, keys: Collection[str]) -> list[str]:
+    sql = f"SELECT DISTINCT ticket_id FROM messages WHERE key IN {LISTED}"
+    return column(db.execute(sql, (encode(keys),)))
+
+
+def add(
+    db: Db, ticket_id: str, key: str, message: Message, *, at: float, position: float, turn: int
+) -> None:
+    is_auto_reply = message.outgoing and message.skip  # It answers nothing.
+    insert(
+        db,
+        "messages",
+        key=key,
+        ticket_id=ticket_id,
+        outgoing=message.outgoing,
+        sender=message.sender,
+        at=at,
+        body=message.body,
+        quoted=message.quoted,
+        attachments=encode(message.attachments),
+        raw=message.raw,
+        message_id=message.message_id,
+        parents=encode(() if is_auto_reply else message.references),
+        position=position,
+        turn=turn,
+    )
+
+
+def renumber_turn(db: Db, ticket_id: str, turn: int, new_turn: int) -> None:
+    sql = "UPDATE messages SET turn = ? WHERE ticket_id = ? AND turn = ?"
+    db.execute(sql, (new_turn, ticket_id, turn))
+
+
+def remove_all(db: Db, ticket_id: str) -> None:
+    db.execute("DELETE FROM messages WHERE ticket_id = ?", (ticket_id,))
+
+
+def link(db: Db, ticket_id: str, links: Iterable[str]) -> None:
+    rows = [(each, ticket_id) for each in links if each]
+    db.executemany("INSERT OR IGNORE INTO ticket_links VALUES (?, ?)", rows)
+
+
+def known_links(db: Db, links: Iterable[str]) -> set[str]:
+    """Those of these links that lead to a ticket."""
+    sql = f"SELECT link FROM ticket_links WHERE link IN {LISTED}"
+    return set(column(db.execute(sql, (encode(list(links)),))))
+
+
+def linked_tickets(db: Db, links: list[str], message_id: str) -> list[str]:
+    """The tickets that these links lead to, or in which a later message named this one."""
+    sql = "SELECT ticket_id FROM ticket_links WHERE link"
+    named = column(db.execute(f"{sql} = ?", (message_id,))) if message_id else []
+    linked = column(db.execute(f"{sql} IN {LISTED}", (encode(links),))) if links else []
+    return linked + [each for each in named if not has_message_id(db, each, message_id)]
+
+
+def has_message_id(db: Db, ticket_id: str, message_id: str) -> bool:
+    return position_of_parent(db, ticket_id, [message_id]) > BEFORE_ALL
+
+
+def position_of_turn(db: Db, ticket_id: str, turn: int) -> float:
+    sql = "SELECT position FROM messages WHERE ticket_id = ? AND turn = ?"
+    return max(column(db.execute(sql, (ticket_id, turn))), default=BEFORE_ALL)
+
+
+def position_of_key(db: Db, ticket_id: str, ending: str) -> float:
+    return _last(db, ticket_id, "substr(key, ?) = ?", -len(ending), ending)
+
+
+def position_at(db: Db, ticket_id: str, at: float) -> float:
+    """Of the last message that had come by that time."""
+    return _last(db, ticket_id, "at <= ?", at)
+
+
+def last_position(db: Db, ticket_id: str, *, only_ours: bool = False) -> float:
+    return _last(db, ticket_id, "outgoing" if only_ours else "true")
+
+
+def position_of_parent(db: Db, ticket_id: str, references: Collection[str]) -> float:
+    """Of the last message with one of these ids. Of several with one id, the first counts."""
+    rows = db.execute(
+        f"SELECT min(position) FROM messages WHERE ticket_id = ? AND message_id IN {LISTED}"
+        " AND message_id != '' GROUP BY message_id",
+        (ticket_id, encode(references)),
+    )
+    return max(column(rows), default=BEFORE_ALL)
+
+
+def position_of_next_question(db: Db, ticket_id: str, after: float) -> float | None:
+    sql = "SELECT min(position) FROM messages WHERE ticket_id = ? AND position > ? AND NOT outgoing"
+    found: float | None = db.execute(sql, (ticket_id, after)).fetchone()[0]
+    return found
+
+
+def position_of_first_child(db: Db, ticket_id: str, message_id: str) -> float | None:
+    """Of the first message that replies to one which is not stored yet."""
+    named = "SELECT 1 FROM ticket_links WHERE link = ? AND ticket_id = ?"
+    if not db.execute(named, (message_id, ticket_id)).fetchone():
+        return None
+    if has_message_id(db, ticket_id, message_id):  # Some senders give a new message an old id.
+        return None
+    sql = "SELECT min(position) FROM messages WHERE ticket_id = ? AND instr(parents, ?)"
+    found: float | None = db.execute(sql, (ticket_id, encode(message_id))).fetchone()[0]
+    return found
+
+
+def _last(db: Db, ticket_id: str, where: str, *values: object) -> float:
+    sql = f"SELECT max(position) FROM messages WHERE ticket_id = ? AND {where}"
+    (found,) = db.execute(sql, (ticket_id, *values)).fetchone()
+    return BEFORE_ALL if found is None else float(found)

@@ -1,0 +1,29 @@
+CREATE TABLE versions (
+    id TEXT PRIMARY KEY,
+    created_at REAL NOT NULL,
+    live_at REAL NOT NULL, -- When it last became the live one.
+    git_commit TEXT NOT NULL,
+    files TEXT NOT NULL -- Path → blob id.
+);
+CREATE TABLE blobs (id TEXT PRIMARY KEY, content BLOB NOT NULL);
+
+-- The reviews that a replay takes by default. One that a person has unpinned is not picked again.
+CREATE TABLE pins (review_id INTEGER PRIMARY KEY REFERENCES reviews, pinned INTEGER NOT NULL);
+
+CREATE TABLE dismissed_rules (id TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- What stands in the editor of a workspace file, until it is saved.
+CREATE TABLE unsaved_files (
+    file TEXT PRIMARY KEY,
+    before BLOB, -- The file as it was when the typing began.
+    after BLOB NOT NULL
+);
+
+-- Each replayed draft's distance from the approved reply, so that no gain can hide a later loss.
+CREATE TABLE replayed (
+    review_id INTEGER NOT NULL REFERENCES reviews,
+    models TEXT NOT NULL,
+    version TEXT NOT NULL,
+    distance INTEGER NOT NULL,
+    UNIQUE (review_id, models, version)
+);

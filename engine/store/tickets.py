@@ -1,0 +1,166 @@
+"""The table `tickets`."""
+
+import time
+from collections.abc import Collection
+
+from engine.domain.item import EarlierTicket
+from engine.domain.mail import Thread
+from engine.domain.message import Message
+from engine.domain.ticket import MOVES, Reason, Ticket, TicketState
+from engine.errors import NotFound
+from engine.store import messages
+from engine.store.rows import LISTED, Db, column, encode, insert, load, update
+
+# The order of the queue and of drafting. The index `tickets_to_draft` repeats it.
+URGENCY = "CASE priority WHEN 'urgent' THEN 0 WHEN 'high' THEN 1 WHEN 'low' THEN 3 ELSE 2 END"
+
+
+def get(db: Db, ticket_id: str) -> Ticket:
+    """A ticket with its whole conversation."""
+    if row := db.execute("SELECT * FROM tickets WHERE id = ?", (ticket_id,)).fetchone():
+        return load(Ticket, row, "thread", messages=messages.of_ticket(db, ticket_id))
+    raise NotFound(f"There is no ticket {ticket_id}. See `vocion tickets list`.")
+
+
+def find(db: Db, ticket_id: str) -> Ticket | None:
+    """A ticket without its messages, as are those of the lists below."""
+    return next(iter(_select(db, "id = ?", ticket_id)), None)
+
+
+def among(db: Db, ticket_ids: Collection[str]) -> list[Ticket]:
+    """Those that are not skipped come first, and then the newest."""
+    order = "ORDER BY state = 'skipped', received_at DESC"
+    return _select(db, f"id IN {LISTED} {order}", encode(ticket_ids)) if ticket_ids else []
+
+
+def open_of_customer(db: Db, requester: str) -> list[Ticket]:
+    where = "state IN ('new', 'in_review', 'failed') AND requester = ? COLLATE NOCASE"
+    return _select(db, where, requester)
+
+
+def of_record(db: Db, source: str, record_id: str) -> list[Ticket]:
+    """The tickets made from a help desk's record. An id that was already taken got a suffix."""
+    where = "(id = ?1 OR id BETWEEN ?1 || '-' AND ?1 || '.') AND +source = ?2"
+    return _select(db, where, record_id, source)
+
+
+def unanswered_singles(db: Db, source: str, sender: str) -> list[Ticket]:
+    """A source's tickets of one message, the newest first, whose sender begins this address."""
+    where = (
+        "source = ? AND state != 'done' AND instr(?, sender) = 1"
+        " AND (SELECT count(*) FROM messages WHERE ticket_id = tickets.id) = 1 ORDER BY rowid DESC"
+    )
+    return _select(db, where, source, sender)
+
+
+def earlier(db: Db, ticket: Ticket, limit: int) -> list[EarlierTicket]:
+    rows = db.execute(
+        "SELECT id, received_at, subject, state, explanation FROM tickets"
+        " WHERE sender = ? AND requester = ? COLLATE NOCASE AND id != ?"
+        " ORDER BY rowid DESC LIMIT ?",
+        (ticket.sender, ticket.requester, ticket.id, limit),
+    )
+    return [EarlierTicket(id, at, title, TicketState(s), why) for id, at, title, s, why in rows]
+
+
+def next_to_draft(db: Db, first: str | None, limit: int) -> list[str]:
+    """The ids of new tickets: `first` if it is new, and then the most urgent."""
+    rows = db.execute(
+        "SELECT id FROM tickets WHERE id = ? AND state = 'new' UNION ALL SELECT * FROM"
+        " (SELECT id FROM tickets INDEXED BY tickets_to_draft WHERE state = 'new'"
+        f" ORDER BY {URGENCY}, received_at LIMIT ?)",
+        (first, limit),
+    )
+    return column(rows)
+
+
+def without_draft(db: Db) -> list[str]:
+    """The ids of failed tickets, but for those whose run is still there to be mended."""
+    rows = db.execute(
+        "SELECT id FROM tickets WHERE state = 'failed' AND NOT EXISTS (SELECT 1 FROM runs"
+        " WHERE ticket_id = tickets.id AND runs.state IN ('running', 'failed') AND error != '')"
+    )
+    return column(rows)
+
+
+def count(db: Db, state: TicketState) -> int:
+    return int(db.execute("SELECT count(*) FROM tickets WHERE state = ?", (state,)).fetchone()[0])
+
+
+def exists(db: Db, ticket_id: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM tickets WHERE id = ?", (ticket_id,)).fetchone())
+
+
+def add(db: Db, ticket_id: str, source: str, agent: str, message: Message, at: float) -> None:
+    new = {"state": TicketState.NEW, "reason": Reason.ARRIVED, "changed_at": time.time()}
+    insert(db, "tickets", id=ticket_id, source=source, agent=agent, **new, **_newest(message, at))
+
+
+def remove(db: Db, ticket_id: str) -> None:
+    """Its messages go with it. Its runs and reviews stay, without a ticket."""
+    db.execute("DELETE FROM tickets WHERE id = ?", (ticket_id,))
+
+
+def begin_turn(db: Db, ticket_id: str, turn: int, message: Message, at: float) -> None:
+    """Make a message the one that the ticket awaits an answer to."""
+    update(db, "tickets", ticket_id, turn=turn, forced=False, **_newest(message, at))
+    move(db, ticket_id, Reason.ARRIVED)
+
+
+def move(db: Db, ticket_id: str, reason: Reason, explanation: str = "") -> bool:
+    """Move a ticket, and return True, if its present state allows that."""
+    before, after, usual = MOVES[reason]
+    moved = db.execute(
+        "UPDATE tickets SET state = ?, reason = ?, explanation = ?, changed_at = ?"
+        f" WHERE id = ? AND +state IN ({', '.join('?' * len(before))})",
+        (after, reason, explanation or usual, time.time(), ticket_id, *before),
+    )
+    return bool(moved.rowcount)
+
+
+def explain_wait(db: Db, explanation: str) -> None:
+    """Say on every new ticket why it is not being drafted."""
+    db.execute(
+        "UPDATE tickets SET reason = ?1, explanation = ?2"
+        " WHERE state = 'new' AND explanation != ?2",
+        (Reason.WAITING, explanation),
+    )
+
+
+def set_turn(db: Db, ticket_id: str, turn: int) -> None:
+    update(db, "tickets", ticket_id, turn=turn)
+
+
+def set_trace(db: Db, ticket_id: str, trace_id: int | None) -> None:
+    update(db, "tickets", ticket_id, trace_id=trace_id)
+
+
+def force_reply(db: Db, ticket_id: str) -> None:
+    update(db, "tickets", ticket_id, forced=True)
+
+
+def set_mailbox_draft(db: Db, ticket_id: str, turn: int, at: float, link: str) -> None:
+    update(db, "tickets", ticket_id, drafted_turn=turn, drafted_at=at, draft_link=link)
+
+
+def clear_mailbox_draft(db: Db, ticket_id: str) -> None:
+    update(db, "tickets", ticket_id, drafted_at=None)
+
+
+def _select(db: Db, where: str, *values: object) -> list[Ticket]:
+    rows = db.execute(f"SELECT * FROM tickets WHERE {where}", values)
+    return [load(Ticket, row, "thread") for row in rows]
+
+
+def _newest(message: Message, at: float) -> dict[str, object]:
+    return {
+        "sender": message.sender,
+        "sender_name": message.sender_name,
+        "requester": message.requester,
+        "subject": message.subject,
+        "body": message.body,
+        "priority": message.priority,
+        "link": message.link,
+        "thread": encode(Thread(message.message_id, message.references, message.thread_id)),
+        "received_at": at,
+    }

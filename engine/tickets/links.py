@@ -1,0 +1,65 @@
+"""Finding the tickets that a message belongs to. A link is anything that two messages share."""
+
+import re
+from collections.abc import Iterable
+
+from engine.domain.mail import Mail
+from engine.domain.message import Message, Skip
+from engine.domain.ticket import Reason, Ticket
+from engine.mail.addresses import comparable
+from engine.store import messages, tickets
+from engine.store.rows import Db
+from engine.text import digest, fold
+
+
+def of(message: Message) -> list[str]:
+    """What this message may share with earlier ones of its conversation."""
+    links = list(message.references)
+    if message.outgoing and not links:
+        links += of_opening(message.recipients, message.subject)
+    if message.thread_id:
+        links.append(of_thread(message.thread_id))
+    if message.external_id:  # Two help desks may both have a ticket 1.
+        hash = digest(message.external_id, fold(message.subject))
+        links.append(f"id {sort_prefix(message)}{hash[:24]}")
+    return links
+
+
+def of_thread(thread_id: str) -> str:
+    return f"thread {thread_id}"
+
+
+def of_opening(recipients: Iterable[str], subject: str) -> list[str]:
+    """For our mail that starts a thread. A mail program may replace all its other headers."""
+    words = fold(subject).split()
+    return [f"to {digest(address.lower(), words)[:24]}" for address in recipients]
+
+
+def sort_prefix(message: Message) -> str:
+    """Sorted keys keep an import's writes on neighbouring pages of an index, which is faster."""
+    return re.sub(r"\D", "", message.external_id)[:-2]
+
+
+def expect(db: Db, ticket_id: str, mail: Mail, thread_id: str | None) -> None:
+    """Let a mail that we wrote for a ticket lead back to it, once it is in Sent."""
+    thread = [of_thread(thread_id)] if thread_id else []
+    messages.link(db, ticket_id, of_opening(mail.to.split(", "), mail.subject) + thread)
+
+
+def tickets_of(db: Db, message: Message) -> list[Ticket]:
+    """The tickets of the same thread and the same customer. A stranger never joins a thread.
+
+    A customer's message has one at most. Our reply to several customers has one for each.
+    """
+    # A customer's follow-up may come through a list, or be too large to read.
+    if not (message.outgoing or message.skip in (None, Skip.MAILING_LIST, Skip.UNREADABLE)):
+        return []
+    people = message.recipients if message.outgoing else (*message.reply_to, message.sender)
+    unmatched, found = comparable(people) or {""}, []
+    for ticket in tickets.among(db, messages.linked_tickets(db, of(message), message.message_id)):
+        customers = comparable(ticket.customers) or {""}
+        is_list_talk = message.skip is Skip.MAILING_LIST and ticket.reason is Reason.MAILING_LIST
+        if unmatched & customers and not is_list_talk:
+            found.append(ticket)
+            unmatched -= customers
+    return found if message.outgoing else found[:1]

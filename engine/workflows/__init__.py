@@ -1,1 +1,0 @@
-"""Runs of the four step types, decisions on their reviews, and delivery."""

@@ -1,0 +1,41 @@
+"""A review as `reviews show` prints it."""
+
+import json
+
+from engine.domain.call import Call, ProposedCall
+from engine.domain.item import Item
+from engine.text import iso
+from vocion_tui import json_shapes
+from vocion_tui.cli.output import quoted
+
+
+def describe(item: Item) -> str:
+    assert item.review and item.run
+    review, shown, plan = item.review, item.revisions[-1], item.run.plan
+    head = (
+        f"Review {review.id} ({review.kind}, {review.state}): {review.title}\n"
+        f"Hash: {review.hash}\nVersion: {plan.version}\nExpires: {iso(review.expires_at)}"
+    )
+    flags = "\n".join(f"Flag ({flag.kind}): {flag.text} {flag.note}" for flag in shown.flags)
+    calls = [_call(*each) for each in json_shapes.calls_of(item)] or [shown.body]
+    sections = [head, json_shapes.prompt_of(item), plan.summary, flags, *calls, _typing(item)]
+    return "\n\n".join(filter(None, sections))
+
+
+def _call(call: ProposedCall, made: Call | None) -> str:
+    arguments, kind = dict(call.input), ""
+    body = arguments.pop("body") if isinstance(arguments.get("body"), str) else ""
+    if call.mail and isinstance(arguments.get("draft"), bool):
+        kind = " creates a DRAFT" if arguments.pop("draft") else " SENDS AT ONCE"
+    lines = [f"{call.action}{kind} [{(made and made.outcome) or call.verdict}: {call.reason}]"]
+    lines += [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in arguments.items()]
+    return "\n".join([*lines, quoted(body)] if body else lines)
+
+
+def _typing(item: Item) -> str:
+    if item.typing is None:
+        return ""
+    typed = (f"{field}:\n{quoted(text)}" for field, text in item.typing.items())
+    return "\n".join(
+        ["This typing is not yet part of it. A console is editing it, or must correct it.", *typed]
+    )

@@ -1,0 +1,94 @@
+"""What goes on behind the main screen: the engine's work, and what its events change on screen.
+
+Importing this module imports the engine, so the screen does that in a thread after its first frame.
+"""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack
+from functools import partial
+
+from engine.domain.trace import Trace
+from engine.errors import VocionError
+from engine.events import Event, Notice, Reloaded, SettingsChanged
+from engine.imports import large_import
+from engine.service.engine import import_parts
+from engine.service.lifecycle import open_engine
+from engine.service.worker import work_forever
+from vocion_tui.console.main.redrafting import Redrafting
+
+HELD_UP_SECONDS = 2.0  # A shorter wait for another process is not worth a word.
+
+
+class Background:
+    def __init__(self, screen: Redrafting) -> None:
+        self._screen, self._session, self._state = screen, screen.session, screen.state
+
+    async def run(self) -> None:
+        """Run the engine until the console closes."""
+        screen, session = self._screen, self._session
+        opening = open_engine(
+            session.root,
+            reader=session.reader,
+            model=session.model,
+            via="console",
+            demo=session.demo,
+            strict=False,
+        )
+        screen.start_worker(self._watch_locks)
+        with large_import():
+            await asyncio.to_thread(import_parts)
+        async with AsyncExitStack() as exits:
+            try:
+                engine = session.engine = await exits.enter_async_context(opening)
+                await self._describe()
+            except (VocionError, OSError) as error:
+                screen.app.fail(error)
+                return
+            exits.enter_context(engine.events.listening(self._hear))
+            await screen.listing.refresh()
+            session.ready.set()
+            await work_forever(engine)
+
+    def _hear(self, event: Event) -> None:
+        screen, state = self._screen, self._state
+        match event:
+            case Trace() if state.ticket and state.ticket.id == event.ticket_id and state.drafting:
+                state.trace = event
+                screen.draw_soon()
+            case Notice():
+                screen.say(event.text, "bad" if event.error else "")
+            case Reloaded() if event.before is not screen.engine.workspace:
+                redraft = partial(screen.redraft_after_save, event.before)
+                screen.listing.after_save = screen.run_worker(
+                    redraft, group="after save", description="redraft", exclusive=True
+                )
+        if isinstance(event, Reloaded | SettingsChanged):
+            screen.start_worker(self._describe)
+
+    async def _describe(self) -> None:
+        """Bring the top bar up to date: what is live, what is broken, what waits for acceptance."""
+        screen, state, engine = self._screen, self._state, self._screen.engine
+        if state.version != engine.workspace.version:
+            state.version, state.loaded_at = engine.workspace.version, time.time()
+        state.name, state.problems = engine.workspace.manifest.name, engine.problems
+        state.model, state.mailbox = engine.models.label(), engine.mailboxes.label()
+        state.cannot_send = engine.mailboxes.account() is None
+        if state.item and state.item.is_live:
+            screen.draw()
+        screen.draw_bars()
+        if (changes := await engine.acceptance.pending()) != state.changes:
+            state.changes = changes
+            await screen.listing.refresh()
+
+    async def _watch_locks(self) -> None:
+        """Say so for as long as another process keeps this one waiting."""
+        while True:
+            await asyncio.sleep(HELD_UP_SECONDS / 4)
+            waits = [self._session.reader.waiting_since]
+            if self._session.engine:
+                waits += self._session.engine.locks.waiting_since()
+            held_up = any(since and time.monotonic() - since > HELD_UP_SECONDS for since in waits)
+            if held_up != self._state.held_up:
+                self._state.held_up = held_up
+                self._screen.draw_bars()

@@ -1,0 +1,155 @@
+"""Putting things aside and bringing them back, and a person's choice for a stuck delivery."""
+
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from engine.domain.item import REVIEW, TICKET
+from engine.domain.run import Run, RunState
+from engine.domain.ticket import Reason
+from engine.text import one_line, plural
+from vocion_tui.console.bindings import in_turn
+from vocion_tui.console.main.deciding import NOT_PENDING
+from vocion_tui.console.main.intent import Intent
+from vocion_tui.console.pages.approval import name
+from vocion_tui.console.screens.dialogs import Choose, Confirm, Prompt
+from vocion_tui.console.text import clock
+
+MORNING = 9
+NOTHING_LAPSED = "No review has expired, and no ticket has failed."
+
+
+def _morning(days: int) -> float:
+    today = time.localtime()
+    return time.mktime((*today[:2], today.tm_mday + days, MORNING, 0, 0, 0, 0, -1))
+
+
+class Triaging(Intent):
+    @in_turn(lambda screen: screen.state.is_pending, NOT_PENDING)
+    async def action_snooze(self) -> None:
+        item, review, now = self.item, self.review, time.time()
+        times = {
+            "1 hour": now + 3600,
+            "4 hours": now + 4 * 3600,
+            "Tomorrow": _morning(1),
+            "3 days": _morning(3),
+            "Monday": _morning(7 - time.localtime().tm_wday),
+        }
+        times = {label: at for label, at in times.items() if at < review.expires_at}
+        if not times:
+            self.say("It expires within the hour, so it cannot be snoozed.", "warn")
+            return
+        options = [(label, clock(at)) for label, at in times.items()]
+        if answer := await self.app.ask(Choose(f"Snooze: {review.title}", options)):
+            until = list(times.values())[answer[0]]
+            await self.engine.reviews.snooze(review.id, until)
+            self.state.undo.append(partial(self._wake, review.id))
+            self.say(f"Snoozed {name(item)} until {clock(until)}.", advice="`z` undoes it.")
+            await self.listing.refresh()
+
+    async def _wake(self, review_id: int) -> str:
+        await self.engine.reviews.snooze(review_id, None)
+        await self.listing.refresh(f"{REVIEW}{review_id}")
+        return "It is waiting again."
+
+    @in_turn(lambda screen: screen.state.is_set_aside, "This is already in the queue.")
+    async def action_bring_back(self) -> None:
+        if self.item.is_pending:
+            self.say(await self._wake(self.review.id))
+        elif self.item.is_open:
+            await self.engine.reviews.requeue(self.review.id)
+            self.say("It is waiting again, with a new deadline.")
+            await self.listing.refresh()
+        else:
+            self.say(await self._reopen(self.ticket.id))
+
+    @in_turn(lambda screen: screen.state.is_answered)
+    async def action_reply_again(self) -> None:
+        ticket_id = self.ticket.id
+        body = "This ticket has had its answer. The agent will draft a second one for review."
+        if await self.app.ask(Confirm("Draft another reply?", body, "draft")):
+            self.say(await self._reopen(ticket_id))
+
+    async def _reopen(self, ticket_id: str) -> str:
+        ticket = await self.engine.triage.reopen(ticket_id)
+        await self.listing.refresh(f"{TICKET}{ticket_id}")
+        if ticket.reason is Reason.RUN_OPEN:
+            return "It is waiting again."
+        return "It is back in the queue, and the agent is drafting."
+
+    @in_turn(
+        lambda screen: screen.state.counts.expired or screen.state.counts.failed, NOTHING_LAPSED
+    )
+    async def action_bring_all_back(self) -> None:
+        counts = {
+            "expired review": await self.engine.reviews.requeue(),
+            "failed ticket": await self.engine.triage.retry_failed(),
+        }
+        back = " and ".join(plural(count, noun) for noun, count in counts.items() if count)
+        self.say(f"Brought back {back or 'nothing'}.", "good")
+        await self.listing.refresh()
+
+    @in_turn(lambda screen: screen.state.is_undrafted)
+    async def action_skip(self) -> None:
+        item, ticket = self.item, self.ticket
+        reason = await self.app.ask(Prompt(f"Skip: {ticket.subject}", "Why? (optional)", "skip it"))
+        if reason is not None:
+            await self.engine.triage.skip(ticket.id, reason)
+            self.state.undo.append(partial(self._reopen, ticket.id))
+            self.say(f"Skipped {name(item)}.", advice="`z` undoes it.")
+            await self.listing.refresh()
+
+    @in_turn(
+        lambda screen: screen.state.ticket and screen.ticket.requester, "There is no sender here."
+    )
+    async def action_mute(self) -> None:
+        ticket_id = self.ticket.id
+        if not self.is_meant(shown_for=self.app.rhythm.at - self.selected_at):
+            return
+        muted = await self.engine.triage.mute(ticket_id)
+        sender, skipped = one_line(muted.sender, 60), plural(len(muted.skipped), "ticket")
+
+        async def unmute() -> str:
+            await self.engine.triage.unmute(muted)
+            await self.listing.refresh(f"{TICKET}{ticket_id}")
+            return f"Undone: {sender} is support again."
+
+        self.state.undo.append(unmute)
+        self.app.rhythm.decided(unmute)
+        said = f"{sender} is not support: skipped {skipped}, and any to come."
+        self.say(said, advice="`z` undoes it.")
+        await self.listing.refresh()
+
+    @in_turn(lambda screen: screen.state.is_stuck, "Nothing here needs mending.")
+    async def action_recover(self) -> None:
+        stuck, recovery = self.item.run, self.engine.recovery
+        assert stuck
+        choices: dict[tuple[str, str], Callable[[int], Awaitable[Run | None]]]
+        if self.item.has_unknown_outcome:
+            title = "Did it happen? Look in the mailbox first"
+            retry_anyway = partial(recovery.retry, even_if_unknown=True)
+            choices = {
+                ("It happened", "I have looked, and it is there"): recovery.mark_done,
+                ("Try again", "I have looked; this may still make a duplicate"): retry_anyway,
+            }
+        else:
+            title = "It did not happen"
+            choices = {
+                ("Try again", "the same call, which needs no new approval"): recovery.retry,
+                ("Edit it", "back to the queue, for a new approval"): recovery.review_again,
+            }
+        choices["Give up", "close the run; its ticket, if any, moves to Skipped"] = recovery.drop
+        answer = await self.app.ask(Choose(title, list(choices), one_line(stuck.error, 600)))
+        if answer is None:
+            return
+        self.app.free_keys()
+        self.say("Working…")
+        run = await list(choices.values())[answer[0]](stuck.id)
+        if run and run.error:
+            self.say(run.error, "bad")
+        elif run and run.state is RunState.PAUSED:
+            self.say("It is waiting again.", advice="`e` edits it.")
+            await self.show_waiting(f"{REVIEW}{run.progress.review_id}")
+        else:
+            self.say("Done." if run else "Given up.", "good")
+        await self.listing.refresh()

@@ -1,0 +1,1 @@
+"""The workspace screen: its files, an editor, and the draft that they make."""
