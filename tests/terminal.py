@@ -35,11 +35,12 @@ class Terminal:
         self.process.wait()
         os.close(self.master)
 
-    def hang_up(self):
+    def hang_up(self, *, with_signal=True):
         """Close the terminal's window: its end goes away, and the shell passes SIGHUP on."""
         with Path(os.devnull).open() as nothing:
             os.dup2(nothing.fileno(), self.master)
-        self.process.send_signal(signal.SIGHUP)
+        if with_signal:
+            self.process.send_signal(signal.SIGHUP)
 
     @property
     def restored(self):

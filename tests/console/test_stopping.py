@@ -33,7 +33,7 @@ def approve(terminal):
     terminal.wait_for("Approved the draft")
 
 
-@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "closed"])
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "closed", "closed in silence"])
 def test_a_stopped_console_delivers_and_keeps_typing(vocion, ending):
     take(vocion)
     take(vocion, mail(From="Al <al@example.com>", Message_ID="<b@example.com>"))
@@ -42,8 +42,8 @@ def test_a_stopped_console_delivers_and_keeps_typing(vocion, ending):
         terminal.type("\x1b[Ae")  # The arrow sets the typing apart from the approval.
         terminal.type("Half a thought")
         terminal.wait_for("{+Half a thought")
-        if ending == "closed":
-            terminal.hang_up()
+        if ending.startswith("closed"):
+            terminal.hang_up(with_signal=ending == "closed")
             assert terminal.process.wait(30) == 0
         else:
             terminal.process.send_signal(getattr(signal, ending))

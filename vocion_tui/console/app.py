@@ -39,6 +39,7 @@ T = TypeVar("T")
 MAX_KEY_WAIT = 10.0
 LOCKED_SECONDS = 2.0  # How long keys wait behind a write that another process holds up.
 STOP_SECONDS = 3.0  # Every step is a transaction, so a worker that will not stop can be left.
+TERMINAL_SECONDS = 0.5  # Between looks at whether the terminal is still there.
 QUIT_KEYS = ("q", "ctrl+c", "ctrl+q")
 UNFINISHED = "it did not finish in time."
 NOT_RECORDED = (
@@ -263,7 +264,9 @@ class Console(App[None], inherit_bindings=False):
 
     @work
     async def _stop_on_request(self) -> None:
-        await self.stop_requested.wait()
+        # A terminal can go away without any signal, and Textual would then read it for ever.
+        while not self.stop_requested.is_set() and (self.is_headless or os.isatty(0)):
+            await at_most(TERMINAL_SECONDS, self.stop_requested.wait())
         if await self._last_turn_ends():  # A decision ends first, and so does $EDITOR.
             self.run_in_turn(self.main.quit_unasked)
         else:
