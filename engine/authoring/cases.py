@@ -47,7 +47,7 @@ async def from_review(context: Context, review_id: int) -> FileChange:
     if was.outcome is Outcome.UNDECIDED:
         raise Conflict("Approve or reject this reply first: the decision is what a case expects.")
     inputs = ticket_inputs(was.ticket)
-    mask = _mask(was.ticket.sender_name, past.customer_text(was.ticket))
+    mask = _mask(was.ticket.sender_name, was.ticket.whole_text)
     subject = "" if "history" in inputs else one_line(was.ticket.subject)
     text = (f"Subject: {subject}\n\n" if subject else "") + inputs["message"]
     case: _WrittenCase = {"name": mask(one_line(subject or text, 60)), "input": mask(text)}
@@ -76,7 +76,7 @@ async def from_turn(context: Context, turn_id: int) -> FileChange:
     if turn.ticket_id:
         ticket = await context.store.read(tickets.get, turn.ticket_id)
         text += f"\n\nThe ticket:\n{ticket.subject}\n{ticket.body}"
-        name, theirs = ticket.sender_name, past.customer_text(ticket)
+        name, theirs = ticket.sender_name, ticket.whole_text
     mask, answer = _mask(name, f"{text}\n{theirs}"), turn.answer
     case: _WrittenCase = {"name": mask(one_line(turn.question, 60)), "input": mask(text)}
     if turn.rating < 0:

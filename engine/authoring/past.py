@@ -133,11 +133,6 @@ def find(db: Db, review_id: int) -> PastReply | None:
     )
 
 
-def customer_text(ticket: Ticket) -> str:
-    said = (f"{each.body}\n{each.quoted}" for each in ticket.messages)
-    return "\n".join([ticket.subject, ticket.id, *said])
-
-
 def _of_ticket(db: Db, ticket_id: str) -> list[int]:
     if found := past_replies.of_ticket(db, tickets.get(db, ticket_id).id):
         return found

@@ -9,7 +9,7 @@ from typing import TypeVar
 from engine.agents.job import Job, Toolkit
 from engine.agents.reply import NoReply, draft_reply
 from engine.authoring.edits import distance
-from engine.authoring.past import PastReply, customer_text
+from engine.authoring.past import PastReply
 from engine.authoring.results import Grade, Rehearsal, ReplayResult
 from engine.context import Context
 from engine.domain.flag import Flag, FlagKind
@@ -145,7 +145,7 @@ async def rehearse(
 def _flags(
     context: Context, ticket: Ticket, body: str, passages: list[Passage], known: list[str]
 ) -> list[Flag]:
-    text, demo = customer_text(ticket), context.demo
+    text, demo = ticket.whole_text, context.demo
     return checks.find(
         body, ticket=text, sender=ticket.sender, mails=[], passages=passages, known=known, demo=demo
     )

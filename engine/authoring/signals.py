@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import product
 
 from engine.authoring.edits import phrases, plain, words
-from engine.authoring.past import PastReply, customer_text
+from engine.authoring.past import PastReply
 from engine.models.builtin.extract import first_name
 
 MIN_TICKETS = 2
@@ -70,7 +70,7 @@ def recurring(pasts: Sequence[PastReply], own: str) -> Iterator[tuple[Signal, li
 
 def borrowed(text: str, past: PastReply, own: str) -> bool:
     """Whether a text has a run of words, a name or a code from the ticket, and not from `own`."""
-    theirs = spaced(f"{customer_text(past.ticket)} {past.ticket.sender_name} {past.ticket.sender}")
+    theirs = spaced(f"{past.ticket.whole_text} {past.ticket.sender_name} {past.ticket.sender}")
     found, ours = words(text), spaced(own)
     runs = [" ".join(found[at : at + RUN]) for at in range(max(1, len(found) - RUN + 1))]
     ordinary = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
@@ -113,7 +113,7 @@ def _general(text: str, past: PastReply) -> str:
     if name := first_name(past.ticket.sender_name):
         text = re.sub(rf"\b{re.escape(name)}\b", "[name]", text)
     number = re.compile(r"#?(\d[\d.,-]{1,30}\d)")
-    theirs = set(number.findall(customer_text(past.ticket)))
+    theirs = set(number.findall(past.ticket.whole_text))
     return number.sub(lambda found: "[number]" if found[1] in theirs else found[0], text)
 
 

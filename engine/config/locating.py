@@ -1,6 +1,5 @@
 """Finding out, without writing, whether the settings under a workspace's path are its own."""
 
-import hashlib
 import shlex
 from enum import Enum, auto
 from pathlib import Path
@@ -84,9 +83,8 @@ def _delays(accepted: AcceptedFile, folders: list[Path]) -> dict[Path, float]:
     delays = {}
     for folder in folders:
         if (text := read_accepted(folder).get(accepted.name)) is not None:
-            sha256 = hashlib.sha256(text.encode("latin-1", "backslashreplace")).hexdigest()
             delay = (folder / "accepted.json").stat().st_mtime - accepted.at
-            if sha256 == accepted.sha256 and delay >= -SAME_MOMENT_SECONDS:
+            if records.accepted_hash(text) == accepted.sha256 and delay >= -SAME_MOMENT_SECONDS:
                 delays[folder] = delay
     return delays
 

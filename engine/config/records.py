@@ -1,5 +1,6 @@
 """The two records that tie a workspace to its settings. They agree when both hold the same id."""
 
+import hashlib
 import json
 import os
 from collections.abc import Callable
@@ -68,6 +69,11 @@ def write_owner(settings: Path, owner: Owner) -> None:
 
 def read_accepted(settings: Path) -> dict[str, str]:
     return _read(dict, settings / "accepted.json") or {}
+
+
+def accepted_hash(stored: str) -> str:
+    """How the audit log names an accepted text. A file's text has a character for each byte."""
+    return hashlib.sha256(stored.encode("latin-1", "backslashreplace")).hexdigest()
 
 
 def manifest_stamp(root: Path) -> str:

@@ -25,6 +25,11 @@ class Skip(StrEnum):
     UNSENT_DRAFT = "an unsent draft"
 
 
+def may_be_a_person(skip: Skip | None) -> bool:
+    """A customer's mail may come through a list, or be too large to read."""
+    return skip in (None, Skip.MAILING_LIST, Skip.UNREADABLE)
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     """A mail, an export's row or a help desk's record, as it was read."""

@@ -105,3 +105,9 @@ class Ticket:
     @property
     def customers(self) -> list[str]:
         return self.requester.split(", ")
+
+    @property
+    def whole_text(self) -> str:
+        """Its subject, its id and every message, with what each one quotes."""
+        said = (f"{each.body}\n{each.quoted}" for each in self.messages)
+        return "\n".join([self.subject, self.id, *said])

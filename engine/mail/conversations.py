@@ -6,7 +6,7 @@ from dataclasses import replace
 from pydantic import ConfigDict, Field
 
 from engine.domain.knowledge import Document
-from engine.domain.message import Message, Skip
+from engine.domain.message import Message, Skip, may_be_a_person
 from engine.mail.addresses import comparable
 from engine.mail.reading import read
 from engine.workspace.models import Model
@@ -37,11 +37,6 @@ def message_of(raw: bytes, at: float, own: Collection[str], *, sent: bool) -> Me
 
 def to_others(sender: str, recipients: Iterable[str], own: Collection[str]) -> bool:
     return any(each.lower() not in (*own, sender.lower()) for each in recipients)
-
-
-def may_be_a_person(skip: Skip | None) -> bool:
-    """A customer's mail may come through a list, or be too large to read."""
-    return skip in (None, Skip.MAILING_LIST, Skip.UNREADABLE)
 
 
 def is_answered(thread: Collection[Message]) -> bool:

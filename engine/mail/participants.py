@@ -8,10 +8,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine.domain.message import Message, Skip
+from engine.domain.message import Message, Skip, may_be_a_person
 from engine.mail import fields, parts, skipping
 from engine.mail.addresses import comparable
-from engine.mail.conversations import may_be_a_person
 from engine.store import messages
 from engine.store.rows import Db
 from engine.text import digest

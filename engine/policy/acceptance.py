@@ -1,9 +1,9 @@
 """A change to the policy, to trust or to outside access waits until a person accepts it."""
 
 import asyncio
-import hashlib
 from dataclasses import dataclass, field
 
+from engine.config.records import accepted_hash
 from engine.context import Context
 from engine.decoding import decode
 from engine.errors import BadInput, Stale
@@ -80,8 +80,8 @@ class Acceptance:
                 context.actor,
                 what=change.title,
                 version=context.workspace.version,
-                before=_sha256(before),
-                after=_sha256(change.stored),
+                before=accepted_hash(before),
+                after=accepted_hash(change.stored),
             )
         if changes:
             context.config.write(files.ACCEPTED, kept)
@@ -113,10 +113,6 @@ class Acceptance:
                 to = f" to {call.input['to']}" if call.input.get("to") else ""
                 lines.append(f"{call.place}, {one_line(call.action + to, 80)}: {before} → {after}")
         return lines
-
-
-def _sha256(stored: str) -> str:
-    return hashlib.sha256(stored.encode("latin-1", "backslashreplace")).hexdigest()
 
 
 def _verdict(policy: PolicyFile, trust: TrustFile, call: RecentCall) -> str:

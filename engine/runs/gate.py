@@ -59,8 +59,7 @@ class Gate:
         plan, sender = run.plan, ""
         if plan.ticket_id:
             ticket = tickets.get(db, plan.ticket_id)
-            said = (f"{each.body}\n{each.quoted}" for each in ticket.messages)
-            sender, texts = ticket.sender, [ticket.subject, ticket.id, *said]
+            sender, texts = ticket.sender, [ticket.whole_text]
         else:  # What the caller gave besides the text itself stands in for a ticket.
             texts = [str(value) for value in plan.input.values() if value != proposal.draft]
         is_edited = proposal.body != proposal.draft

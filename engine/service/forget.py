@@ -10,7 +10,7 @@ from engine.context import Context
 from engine.errors import BadInput, NotFound
 from engine.events import Notice
 from engine.service.engine import Engine
-from engine.store import erasure, exclusions, tickets
+from engine.store import erasure, exclusions, messages, tickets
 from engine.store.erasure import ERASED, Erasure
 from engine.store.rows import Db
 from engine.text import dumps, plural, valid
@@ -50,7 +50,7 @@ async def forget_again(context: Context) -> None:
     store, kept = context.store, set(context.config.read(FILE).get("keys", ()))
     stored = await store.read(exclusions.forgotten)
     if missing := sorted(kept - stored):
-        ticket_ids = await store.read(erasure.tickets_with_messages, missing)
+        ticket_ids = await store.read(messages.tickets_holding, missing)
         for ticket_id in ticket_ids:
             await store.write(_erase, context, ticket_id, again=True)
         if await store.write(_erase_documents, context, missing) or ticket_ids:

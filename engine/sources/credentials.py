@@ -9,9 +9,9 @@ import httpx
 
 from engine.context import Context
 from engine.errors import BadInput, Unavailable, VocionError
-from engine.mail.transport import TIMEOUT, secure_url
+from engine.mail.transport import TIMEOUT, secure_url, tls
 from engine.sources.connector import load
-from engine.sources.http import AGENT, Api, tls
+from engine.sources.http import AGENT, Api
 
 FILE = "credentials"  # It lists the credentials of each kind of source, the newest first.
 

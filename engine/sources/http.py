@@ -6,7 +6,6 @@ import re
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import aclosing, suppress
-from functools import cache
 from typing import Any, TypeVar
 
 import httpx
@@ -27,7 +26,6 @@ LONGEST_PAUSE = 60  # A longer Retry-After ends the sync, and the next one goes 
 
 T = TypeVar("T")
 
-tls = cache(httpx.create_ssl_context)  # Reading the CA bundle is slow, so every client shares one.
 
 _META_CHARSET = re.compile(rb"""<meta\s[^>]{0,200}charset=["']?([\w-]{1,40})""", re.I)
 _THROTTLED = re.compile("rateLimitExceeded", re.I)  # Google says so with a 403.

@@ -8,7 +8,8 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 import httpx
 
-from engine.sources.http import Refused, tls
+from engine.mail.transport import tls
+from engine.sources.http import Refused
 
 _IPV4_INSIDE = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"), ip_network("::/96"))
 

@@ -17,7 +17,7 @@ from engine.domain.run import Plan, Progress
 from engine.errors import Unavailable
 from engine.store import audit, runs
 from engine.store.db import BUSY_SECONDS
-from engine.store.rows import LISTED, Db, column, encode, update
+from engine.store.rows import Db, column, encode, update
 from engine.text import dumps
 
 ERASED = "(forgotten)"
@@ -158,11 +158,6 @@ class Erasure:
         for name in used:
             sql = sql.replace(f"{{{name}}}", f"(SELECT value FROM json_each(:{name}))")
         return column(self._db.execute(sql, used | values))
-
-
-def tickets_with_messages(db: Db, keys: Collection[str]) -> list[str]:
-    sql = f"SELECT DISTINCT ticket_id FROM messages WHERE key IN {LISTED}"
-    return column(db.execute(sql, (encode(keys),)))
 
 
 def compact(path: Path) -> None:

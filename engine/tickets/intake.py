@@ -11,13 +11,12 @@ from engine.domain.message import Message, Skip
 from engine.domain.ticket import Reason, Ticket, TicketState
 from engine.mail import quotes
 from engine.mail.addresses import comparable
+from engine.mail.recovery import CLOCK_SLACK
 from engine.store import exclusions, messages, tickets
 from engine.store.rows import Db
 from engine.text import digest
 from engine.tickets import links, order
 from engine.tickets.withdrawal import withdraw
-
-CLOCK_SLACK = 60  # How far a mail server's clock may trail ours, in seconds.
 
 
 class Fate(StrEnum):

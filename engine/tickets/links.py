@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from engine.domain.mail import Mail
-from engine.domain.message import Message, Skip
+from engine.domain.message import Message, Skip, may_be_a_person
 from engine.domain.ticket import Reason, Ticket
 from engine.mail.addresses import comparable
 from engine.store import messages, tickets
@@ -51,8 +51,7 @@ def tickets_of(db: Db, message: Message) -> list[Ticket]:
 
     A customer's message has one at most. Our reply to several customers has one for each.
     """
-    # A customer's follow-up may come through a list, or be too large to read.
-    if not (message.outgoing or message.skip in (None, Skip.MAILING_LIST, Skip.UNREADABLE)):
+    if not (message.outgoing or may_be_a_person(message.skip)):
         return []
     people = message.recipients if message.outgoing else (*message.reply_to, message.sender)
     unmatched, found = comparable(people) or {""}, []

@@ -5,6 +5,7 @@ from difflib import unified_diff
 
 import click
 
+from engine.domain.trace import model_calls
 from engine.errors import NotFound
 from engine.service.engine import Engine
 from engine.text import iso
@@ -88,8 +89,7 @@ async def prompts(engine: Engine, review: int, as_json: bool) -> None:
     calls = [
         {"name": each.name, "model": each.model, "file": each.detail.get("file")}
         | {"prompt": each.prompt}
-        for each in item.spans
-        if each.kind == "model"
+        for each in model_calls(item.spans)
     ]
     if as_json:
         return show_json({"version": item.version, "calls": calls})

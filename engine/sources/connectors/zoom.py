@@ -11,9 +11,9 @@ from pydantic import Field
 
 from engine.domain.knowledge import Document
 from engine.errors import BadInput
-from engine.mail.transport import TIMEOUT
+from engine.mail.transport import TIMEOUT, tls
 from engine.sources.credentials import Credential, Service, address
-from engine.sources.http import Api, Refused, tls
+from engine.sources.http import Api, Refused
 from engine.sources.paging import Body, Page, ServiceSettings, Visit, collect, paged
 from engine.sources.texts import day, lines, paragraphs, seconds, segment
 from engine.text import Json, digest

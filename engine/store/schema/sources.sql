@@ -62,7 +62,7 @@ CREATE TABLE passages (
 );
 CREATE INDEX passages_by_document ON passages (document);
 
--- Each passage under the same id, as `sources.terms.indexed` writes it.
+-- Each passage under the same id, as `sources.index.indexed` writes it.
 CREATE VIRTUAL TABLE passage_terms USING fts5 (
     heading,
     context,

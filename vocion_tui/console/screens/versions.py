@@ -8,6 +8,7 @@ from rich.text import Text
 
 from engine.authoring import replay
 from engine.domain.item import Item
+from engine.domain.trace import model_calls
 from engine.domain.version import FileDifference, Version
 from engine.events import Reloaded
 from engine.text import plural
@@ -22,7 +23,7 @@ from vocion_tui.console.text import Page, clock, heading, keyed, line, paragraph
 
 async def open_prompts(app: Console, item: Item) -> None:
     """Each model call of a reply, then the files as they were."""
-    calls = [(span.name, span.prompt) for span in item.spans if span.kind == "model"]
+    calls = [(span.name, span.prompt) for span in model_calls(item.spans)]
     files = partial(_files, await versions.prompt_files(app.session.reader, item.version))
     title = f"Prompts at version {item.version[:7]}"
     await app.push_screen(Viewer(title, [*calls, ("Files", files)], max(0, len(calls) - 1)))
