@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from huggingface_hub import constants as hub
 from hypothesis import settings
 
 from engine.config import Config
+from engine.models.search import files as search_files
 from engine.service.lifecycle import open_engine
 from vocion_tui.cli import vocion as command
 
@@ -21,6 +23,7 @@ settings.load_profile("seeded")
 
 CHECKOUT = Path(__file__).parents[1]
 MEMORY = Path("/dev/shm")
+HUB_CACHE = hub.HF_HUB_CACHE
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -57,12 +60,28 @@ def isolate(monkeypatch, folder):
         if name.startswith(("VOCION_", "OTEL_")) or name.endswith(("_API_KEY", "_API_BASE")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("VOCION_CONFIG_DIR", str(folder / "config"))
+    use_hub_cache(monkeypatch, folder / "hub")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr(hub, "HF_HUB_OFFLINE", True)
+
+
+def use_hub_cache(monkeypatch, folder):
+    monkeypatch.setenv("HF_HUB_CACHE", str(folder))
+    monkeypatch.setattr(hub, "HF_HUB_CACHE", str(folder))
 
 
 @pytest.fixture(autouse=True)
 def own_settings(tmp_path, monkeypatch):
-    """No test sees the user's configuration, keys or mailbox."""
+    """No test sees the user's configuration, keys, mailbox or search model."""
     isolate(monkeypatch, tmp_path)
+
+
+@pytest.fixture
+def search_model(own_settings, monkeypatch):
+    """Search goes by meaning, with the real model. A test that uses this is marked `servers`."""
+    use_hub_cache(monkeypatch, HUB_CACHE)
+    found = search_files.weights_in(search_files.folder_of(search_files.DEFAULT))
+    assert found, "Run .ci/servers/search-model.sh first."
 
 
 @pytest.fixture

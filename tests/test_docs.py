@@ -191,7 +191,7 @@ LIMITS = """
     agents.chat:MAX_MESSAGE
     agents.chat:REMEMBERED_TURNS
     agents.reply:MAX_HISTORY agents.acting:MAX_RESULT
-    agents.retrieval:MAX_QUERY models.builtin.extract:MAX_READ
+    agents.retrieval:MAX_QUERY language.sentences:MAX_READ
     models.llm.backend:LOCAL_ROOM HOSTED_ROOM
     models.llm.wire:LOCAL_ANSWER_TOKENS MAX_ANSWER
     1 models.llm.backend:HOSTED_AT_ONCE

@@ -164,6 +164,8 @@ async def _plan_reply(job: Job, ticket: Ticket, *, forced: bool) -> Plan | NoRep
         plans.of_reply(job.workspace, draft.workflow, ticket, draft.body, draft.summary),
         agent=ticket.agent,
         passages=job.passages,
+        suggestions=job.suggestions,
+        evidence=job.evidence,
         known=draft.known,
         flags=job.flags,
         confidence=draft.confidence,

@@ -59,6 +59,8 @@ class Job:
     stopped: str = ""  # Why the work ended early.
     outputs: list[tuple[Skill, Completion]] = field(default_factory=list)  # Of each skill.
     passages: list[Passage] = field(default_factory=list)
+    suggestions: list[Passage] = field(default_factory=list)  # Near misses, for the reviewer.
+    evidence: list[Passage] = field(default_factory=list)  # As in `Plan.evidence`.
     flags: list[Flag] = field(default_factory=list)
     reports: list[ToolReport] = field(default_factory=list)
     stated: list[str] = field(default_factory=list)  # Texts that a draft may take facts from.

@@ -1,15 +1,10 @@
 """Text that an agent can search."""
 
-import re
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from engine.text import Json
 
 OBJECT = "object:"  # An object type's records have this, and then its slug, as their source.
-
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|ie[sd]|ed|es|(?<!s)s|e|y)$")
-_DOUBLED = re.compile(r"(\w)\1$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +27,4 @@ class Passage:
     text: str
     link: str = ""
     score: float = 0  # How well it matches the query. Higher is better.
-
-
-@lru_cache(8192)
-def stem(word: str) -> str:
-    """A rough stem, which is only good for comparing with another."""
-    return _DOUBLED.sub(r"\1", _ENDING.sub("", word))
+    answer: str = ""  # The id of the answer that it is, if it is one.

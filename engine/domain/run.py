@@ -107,6 +107,9 @@ class Plan:
     trace_id: int | None = None
     summary: str = ""
     passages: list[Passage] = field(default_factory=list)
+    suggestions: list[Passage] = field(default_factory=list)  # Near misses, for the reviewer.
+    # Other texts that bear out the draft: a tool's result, our earlier mail, a reviewer's words.
+    evidence: list[Passage] = field(default_factory=list)
     known: list[str] = field(default_factory=list)  # Facts that the workspace's own files state.
     flags: list[Flag] = field(default_factory=list)  # Those that were raised while drafting.
     confidence: float | None = None

@@ -3,7 +3,7 @@
 import unicodedata
 
 from engine.knowledge import synonyms
-from engine.sources.index import UNSPACED, pairs
+from engine.language.words import UNSPACED, pairs
 from engine.text import fold
 
 MAX_QUERY_CHARS = 20_000

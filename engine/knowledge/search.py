@@ -14,6 +14,7 @@ from engine.knowledge.query import expression
 from engine.knowledge.versions import scratch_copy, stamp
 from engine.locks import Locks
 from engine.mail.mailboxes import Mailboxes
+from engine.models.search.live import SearchModel
 from engine.policy.grants import granted
 from engine.sources.connector import is_local
 from engine.sources.sync import Syncs
@@ -34,6 +35,7 @@ class Hit:
 class Knowledge:
     def __init__(self, context: Context, syncs: Syncs, mailboxes: Mailboxes) -> None:
         self._context, self._syncs, self._mailboxes = context, syncs, mailboxes
+        self.model = SearchModel(context.config)
         self._indexed: Workspace | None = None
         self._copies: dict[str, Knowledge] = {}  # Of other versions, by their stamps.
         self._indexing, self._copying = asyncio.Lock(), asyncio.Lock()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from engine.domain.knowledge import stem
+from engine.language.words import stem
 
 LONGEST = 3  # Words in an entry.
 

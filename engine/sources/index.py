@@ -1,22 +1,15 @@
 """Writing documents, and the passages by which a search finds them."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from engine.domain.knowledge import Document
 from engine.domain.source import SyncPass
+from engine.language.words import UNSPACED, pairs
 from engine.sources.passages import MAX_HEADING_CHARS, split
 from engine.store import documents, passages
 from engine.store.passages import NewPassage
 from engine.store.rows import Db
 from engine.text import fold, valid
-
-# Scripts that put no space between words, or that join endings to them: Thai, Lao, Myanmar,
-# Khmer, kana, Han and Hangul. They are searched as overlapping pairs of characters.
-UNSPACED = re.compile(
-    "[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
-    "\uac00-\ud7a3\U00020000-\U0003134f]+"
-)
 
 
 def put(db: Db, now: SyncPass, found: Iterable[tuple[str, Document]]) -> int:
@@ -43,7 +36,3 @@ def indexed(text: str) -> str:
         return text
     # Single characters are indexed beside the pairs, for words that are one character long.
     return UNSPACED.sub(lambda run: f" {' '.join([*pairs(run[0]), *run[0]])} ", fold(text))
-
-
-def pairs(run: str) -> list[str]:
-    return [run[start : start + 2] for start in range(len(run) - 1)]

@@ -2,13 +2,12 @@
 
 import re
 
+from engine.language.sentences import MAX_READ, sentences
 from engine.text import fold
 
-MAX_READ = 20_000  # Characters of a message that the rules look at.
 MAX_REQUEST = 400
 MAX_VALUES = 5
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*(?:[-*•]|\d+[.)])\s)")
 _GREETING = re.compile(r"\A(?:hi|hello|hey|dear|good \w+)\b(?: [\w.]+){0,3} ?[,:!—–-]\s*", re.I)
 _ASKS = re.compile(
     r"[?？]|n['’]t\b|\b(?:please|need|want|would like|can you|could you|cannot|unable|not)\b", re.I
@@ -40,10 +39,6 @@ _PLEASANT = frozenset(
     working works you your
     """.split()  # noqa: SIM905
 )
-
-
-def sentences(text: str) -> list[str]:
-    return [line for part in _SENTENCE_END.split(text[:MAX_READ]) if (line := _flat(part))]
 
 
 def request(text: str) -> str:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.domain.knowledge import Passage, stem
-from engine.models.builtin.extract import sentences
+from engine.domain.knowledge import Passage
+from engine.language.sentences import sentences
+from engine.language.words import stem
 from engine.text import fold
 
 REACH = 3  # How many other meaningful words may stand among a phrase's own.

@@ -1,0 +1,1 @@
+"""Reading plain text by rules: its sentences, its telling words, and what is only courtesy."""

@@ -1,0 +1,77 @@
+"""What a mail says, apart from its greeting, its sign-off and its signature."""
+
+import re
+from typing import NamedTuple
+
+from engine.language.courtesy import is_courtesy
+from engine.language.sentences import MAX_READ, sentences
+from engine.language.words import words
+
+_HELLO = (
+    r"(?:hi|hiya|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)|morning"
+    r"|to whom it may concern|hallo|guten (?:tag|morgen)|sehr geehrte\w?|liebe\w?|bonjour|bonsoir"
+    r"|hola|buenos días|buenas tardes|estimad\w+|ciao|buongiorno|gentile|olá|beste|hej)"
+)
+_GREETING = re.compile(
+    rf"{_HELLO}\b(?:(?: [\w.'’-]+){{0,4}} ?(?:[,:!—–]|\.?[ \t]*\n\s*\n| -)|[ \t]*\.?$| there\b)?",
+    re.I | re.M,
+)
+_NAME_ALONE = re.compile(r"[^\W\d][\w.'’-]*(?: [^\W\d][\w.'’-]*){0,2}[,:][ \t]*\n")
+_FAREWELL = (
+    r"(?:(?:with |very )?(?:best|kind|kindest|warm|warmest|many) )?(?:regards|wishes|thanks)"
+    r"(?: again| so much| a lot| in advance| and regards)?|thank you(?: (?:very|so) much)?"
+    r"|(?:all the )?best|cheers|warmly|take care|thx|br|(?:yours )?(?:sincerely|faithfully|truly)"
+    r"|yours|(?:mit )?(?:freundlichen?|viele|beste|liebe) grü(?:ß|ss)en?|(?:bien )?cordialement"
+    r"|(?:un )?saludos?|atentamente|cordiali saluti|met vriendelijke groet(?:en)?"
+)
+_NAME = r"(?-i:[^\W\da-z][\w.'’-]*(?: [^\W\da-z][\w.'’-]*){0,2})"
+_CLOSING = re.compile(
+    rf"^[ \t]*(?:(?P<farewell>{_FAREWELL})(?:[,.!]* {_NAME})?[,.!]*|--|[-–—] ?{_NAME}"
+    r"|sent from .{1,40}|get outlook for .{1,20})[ \t]*$",
+    re.I | re.M,
+)
+_POSTSCRIPT = re.compile(r"^[ \t]*p\.? ?s\b[.:]*", re.I | re.M)
+_LAST_LINES = re.compile(rf"\n\s*\n[ \t]*{_NAME}(?: ?[|,].{{0,60}})?(?:\n.{{1,50}}){{0,3}}\Z")
+_REPLY_MARKS = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg)\s*:)+", re.I)
+# A subject that holds only these words and common ones says nothing about the question.
+_VAGUE = """
+a an the some my your i help question questions quick query enquiry inquiry hello hi hey need
+please support issue problem urgent request info information subject no message contact form new
+follow up assistance for with general customer service important from website
+"""
+VAGUE = frozenset(_VAGUE.split())
+
+
+class Letter(NamedTuple):
+    greeting: str
+    body: str
+    closing: str  # The sign-off and the signature.
+
+
+def parts(text: str) -> Letter:
+    """A postscript belongs to the body."""
+    text = text[:MAX_READ].replace("\r\n", "\n").strip()
+    opening = _GREETING.match(text) or _NAME_ALONE.match(text)
+    greeting, body = (opening[0], text[opening.end() :].strip()) if opening else ("", text)
+    # A "Thanks!" that opens the mail, or that a question follows, does not close it.
+    ends = (each.start() for each in _CLOSING.finditer(body) if each.start())
+    end = next((at for at in ends if "?" not in _POSTSCRIPT.split(body[at:])[0]), len(body))
+    body, (closing, *postscripts) = body[:end].rstrip(), _POSTSCRIPT.split(body[end:], maxsplit=1)
+    signed = _LAST_LINES.search(body[-300:])
+    if signed and not signed[0].endswith((".", "?", "!")):
+        body, closing = body[: -len(signed[0])], f"{signed[0]}\n{closing}"
+    body = "\n\n".join([body, *(each.strip() for each in postscripts)])
+    return Letter(greeting.strip(), body, closing.strip())
+
+
+def substance(text: str) -> list[str]:
+    """The sentences of a mail's body that are more than courtesy."""
+    return [each for each in sentences(parts(text).body) if not is_courtesy(each)]
+
+
+def question(subject: str, text: str) -> str:
+    """What a customer asks, in a form that can be compared with what others have asked."""
+    subject, said = _REPLY_MARKS.sub("", subject).strip(), " ".join(substance(text))
+    if VAGUE.issuperset(words(subject)) or subject in said:
+        return said or " ".join(text[:MAX_READ].split())
+    return f"{subject}\n\n{said}".strip()

@@ -1,0 +1,12 @@
+"""A text's sentences."""
+
+import re
+
+MAX_READ = 20_000  # Characters of a message that the rules look at.
+
+_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*(?:[-*•]|\d+[.)])\s)")
+
+
+def sentences(text: str) -> list[str]:
+    """Each on one line. A list's item counts as a sentence, and a wrapped line does not."""
+    return [line for part in _END.split(text[:MAX_READ]) if (line := " ".join(part.split()))]

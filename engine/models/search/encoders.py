@@ -1,0 +1,103 @@
+"""Two ways to turn texts into vectors: by their meaning, and by their words alone."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from os import cpu_count
+from pathlib import Path
+from typing import Protocol, TypeAlias
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.language.words import telling
+from engine.text import valid
+
+# One row for each text. A row has length 1, so a dot product is a similarity, which is at most 1.
+Vectors: TypeAlias = NDArray[np.float32]
+
+MAX_TOKENS = 256
+MAX_CHARS = 2_000  # More than those tokens can hold.
+THREADS = min(4, cpu_count() or 1)
+WORD_DIMENSIONS = 4_096
+PAIR_WEIGHT = 0.5  # Of two neighbouring words, against one word.
+
+
+class Encoder(Protocol):
+    by_meaning: bool
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """It keeps the processor busy, so call it in a thread."""
+
+
+class MeaningEncoder:
+    """A sentence-embedding model in ONNX form."""
+
+    by_meaning = True
+
+    def __init__(self, name: str, folder: Path, weights: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        self.name = name
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._tokenizer.no_padding()
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        self._inputs = {each.name for each in self._session.get_inputs()}
+        pooling = folder / "1_Pooling" / "config.json"
+        settings = json.loads(pooling.read_bytes()) if pooling.exists() else {}
+        self._uses_first_token = bool(settings.get("pooling_mode_cls_token"))
+        self.dimensions = len(self._encode_one("size"))
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """Each text runs alone: a batch would be padded, and would change a quantised result."""
+        if len(texts) < THREADS:
+            rows = [self._encode_one(text) for text in texts]
+        else:
+            with ThreadPoolExecutor(THREADS) as pool:
+                rows = list(pool.map(self._encode_one, texts))
+        return unit(np.array(rows, np.float32).reshape(len(texts), self.dimensions))
+
+    def _encode_one(self, text: str) -> Vectors:
+        ids = np.array([self._tokenizer.encode(valid(text[:MAX_CHARS])).ids], np.int64)
+        given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        tokens: Vectors = self._session.run(None, {n: given[n] for n in self._inputs})[0][0]
+        return np.asarray(tokens[0] if self._uses_first_token else tokens.mean(axis=0))
+
+
+class WordEncoder:
+    """Weighted words, for when there is no model. A word that is rare in `corpus` counts most."""
+
+    by_meaning = False
+
+    def __init__(self, corpus: Iterable[str]) -> None:
+        texts = [set(_terms(text)) for text in corpus]
+        self._size, self._counts = len(texts), Counter(term for text in texts for term in text)
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        rows = np.zeros((len(texts), WORD_DIMENSIONS), np.float32)
+        for row, text in zip(rows, texts, strict=True):
+            for term, weight in _terms(text).items():
+                code = crc32(valid(term).encode())
+                rarity = 1 + math.log((1 + self._size) / (1 + self._counts[term]))
+                # The sign makes two terms that share a column cancel out on average.
+                row[code % WORD_DIMENSIONS] += weight * rarity * (1 if code >> 31 else -1)
+        return unit(rows)
+
+
+def unit(rows: Vectors) -> Vectors:
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return np.asarray(rows / np.maximum(lengths, 1e-9), np.float32)
+
+
+def _terms(text: str) -> dict[str, float]:
+    stems = telling(text[:MAX_CHARS])
+    return dict.fromkeys(stems, 1.0) | {f"{a} {b}": PAIR_WEIGHT for a, b in pairwise(stems)}

@@ -1,0 +1,91 @@
+"""Which search model a workspace uses, and loading it. Nothing here contacts the network."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.config import Config
+from engine.models.search import files
+from engine.text import one_line
+
+if TYPE_CHECKING:
+    from engine.models.search.encoders import Encoder, MeaningEncoder
+
+KEYWORDS = "keywords"
+SETTING = "search"
+
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class SearchStatus:
+    model: str  # Its name or its folder. It is empty while search uses keywords.
+    why_keywords: str = ""
+
+    @property
+    def label(self) -> str:
+        return "meaning" if self.model else KEYWORDS
+
+
+class SearchModel:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._broken: dict[str, str] = {}  # Why a model failed to load, by its name.
+
+    @property
+    def chosen(self) -> str:
+        stored = {} if self._config.displaced else self._config.read(SETTING)
+        return str(stored.get("model", files.DEFAULT))
+
+    def status(self) -> SearchStatus:
+        """It does not load the model."""
+        name = self.chosen
+        if name == KEYWORDS:
+            return SearchStatus("", "keywords were chosen")
+        if find_spec("onnxruntime") is None:
+            return SearchStatus("", "onnxruntime is not installed for this Python")
+        if files.weights_in(files.folder_of(name)) is None:
+            return SearchStatus("", f"{name} is not on this machine")
+        if name in self._broken:
+            return SearchStatus("", f"{name} does not load: {self._broken[name]}")
+        return SearchStatus(name)
+
+    async def load(self) -> MeaningEncoder | None:
+        """None while search uses keywords."""
+        return await asyncio.to_thread(self.load_now)
+
+    def load_now(self) -> MeaningEncoder | None:
+        if not (name := self.status().model):
+            return None
+        try:
+            return load(name)
+        except Exception as error:  # Neither library has an error class of its own.
+            self._broken[name] = one_line(str(error))
+            return None
+
+    async def encoder(self, corpus: Iterable[str]) -> Encoder:
+        """The model or, with none, words weighted by how rare they are in these texts."""
+        from engine.models.search.encoders import WordEncoder
+
+        return await self.load() or await asyncio.to_thread(WordEncoder, corpus)
+
+
+def load(name: str) -> MeaningEncoder:
+    """A process holds one copy, however many engines it opens."""
+    folder = files.folder_of(name)
+    with _loading:
+        return _load(name, folder, files.weights_in(folder))
+
+
+@lru_cache(1)
+def _load(name: str, folder: Path, weights: Path) -> MeaningEncoder:
+    from engine.models.search.encoders import MeaningEncoder
+
+    return MeaningEncoder(name, folder, weights)
