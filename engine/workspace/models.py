@@ -217,6 +217,7 @@ class Team(Entity):
 class LearningRule(Model):
     id: str
     text: str
+    topic: str = ""  # What the tickets that it is for are about. With none it is for all.
 
 
 class Learning(Model):
