@@ -19,6 +19,13 @@ class FlagKind(StrEnum):
     HIDDEN = "hidden"
     UNCHECKED = "unchecked"
     SAMPLE = "sample"
+    UNSUPPORTED = "unsupported"
+    NOT_DONE = "not-done"
+    ATTACHMENT = "attachment"
+    NAME = "name"
+    LANGUAGE = "language"
+    QUESTION = "question"
+    NOT_A_REPLY = "not-a-reply"
     # These are raised while an agent drafts.
     UNANSWERED = "unanswered"
     ONE_SKILL = "one-skill"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from engine.domain.call import ProposedCall
+from engine.domain.evidence import Evidence
 from engine.domain.flag import Flag
 from engine.domain.mail import Mail
 from engine.domain.moves import Moves
@@ -112,6 +113,7 @@ class Revision:
     edit: Edit
     calls: list[ProposedCall]
     flags: list[Flag]
+    evidence: list[Evidence] = field(default_factory=list)  # For each sentence of `body`.
 
     @property
     def mail(self) -> Mail | None:

@@ -70,6 +70,8 @@ _STATEMENTS = (
     " state = iif(state IN ('pending', 'expired'), 'withdrawn', state) WHERE id IN {reviews}",
     "UPDATE revisions SET draft = '', body = '', edit = '{}', calls = '[]', flags = '[]'"
     " WHERE review_id IN {reviews}",
+    # Evidence quotes its sources, and one of those may have been about the customer.
+    "UPDATE revisions SET evidence = '[]' WHERE review_id IN {reviews} OR run_id IN {citing}",
     "DELETE FROM typing WHERE review_id IN {reviews}",
     "DELETE FROM chat_turns WHERE conversation_id IN {chats}",
     "DELETE FROM unsent_questions WHERE ticket_id IN {tickets} OR mentions(text)",

@@ -4,6 +4,7 @@ from typing import NamedTuple, TypedDict
 
 from engine.domain.call import ProposedCall
 from engine.domain.chat import Citation
+from engine.domain.evidence import Evidence
 from engine.domain.flag import Flag
 from engine.domain.mail import Thread
 from engine.domain.review import Fields
@@ -47,6 +48,7 @@ JSON_COLUMNS = (
     JsonColumn("model_cache", "answer", CachedAnswer),
     JsonColumn("revisions", "calls", list[ProposedCall]),
     JsonColumn("revisions", "edit", dict),
+    JsonColumn("revisions", "evidence", list[Evidence]),
     JsonColumn("revisions", "flags", list[Flag]),
     JsonColumn("runs", "plan", Plan),
     JsonColumn("runs", "progress", Progress),

@@ -113,6 +113,7 @@ def add_revision(db: Db, review_id: int, new: Revision) -> None:
         edit=dumps(new.edit.changes),
         calls=encode(new.calls),
         flags=encode(new.flags),
+        evidence=encode(new.evidence),
     )
     listed = {"hash": new.hash, "flag_count": len(new.flags), "edited": bool(new.edit)}
     update(db, "reviews", review_id, revision=new.number, **listed)
@@ -177,6 +178,6 @@ def _select(db: Db, where: str, **values: object) -> list[Review]:
 def _revisions(db: Db, review_id: int, order: str) -> list[Revision]:
     sql = f"SELECT * FROM revisions WHERE review_id = ? ORDER BY number {order}"
     return [
-        load(Revision, row, "calls", "flags", edit=Edit(dict(json.loads(row["edit"]))))
+        load(Revision, row, "calls", "flags", "evidence", edit=Edit(dict(json.loads(row["edit"]))))
         for row in db.execute(sql, (review_id,))
     ]

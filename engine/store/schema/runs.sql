@@ -74,6 +74,7 @@ CREATE TABLE revisions (
     edit TEXT NOT NULL,
     calls TEXT NOT NULL, -- domain.call.ProposedCall
     flags TEXT NOT NULL,
+    evidence TEXT NOT NULL DEFAULT '[]', -- domain.evidence.Evidence
     UNIQUE (review_id, number)
 );
 

@@ -45,6 +45,7 @@ UPDATE tickets SET explanation = reason,
     END;
 
 UPDATE runs SET plan = json_set(json_remove(plan, '$.basis'), '$.dependencies', plan -> 'basis');
+ALTER TABLE revisions ADD COLUMN evidence DEFAULT '[]';
 UPDATE revisions SET flags = (
     SELECT json_group_array(json_object('kind', value ->> 0, 'text', value ->> 1, 'note', value ->> 2))
     FROM json_each(flags)
