@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Literal
 
+from engine.agents import topics
+from engine.agents.job import Job
 from engine.domain.knowledge import OBJECT
 from engine.errors import Conflict, NotFound
-from engine.workspace.models import Agent, Skill
+from engine.text import one_line
+from engine.workspace.models import Agent, Learning, LearningRule, Skill
 from engine.workspace.version import Workspace
 
 
@@ -79,14 +82,52 @@ def forbids(skill: Skill, tool: str) -> bool:
 
 
 def guidance(workspace: Workspace, agent: Agent | None, skill: Skill | None) -> dict[str, str]:
-    """The playbooks of both, and the agent's learnings, by title."""
+    """The playbooks of both, and the agent's rules that have no topic, by title."""
     found = {}
     for slug in (*(agent.playbooks if agent else ()), *(skill.playbooks if skill else ())):
         playbook = workspace.playbooks[slug]
         found[playbook.name] = "\n\n".join([playbook.body, *playbook.resource_texts.values()])
-    for learning in workspace.learnings.values():
-        if agent and learning.rules and agent.slug in (learning.agents or [agent.slug]):
-            rules = "\n".join(f"- {rule.text}" for rule in learning.rules)
-            texts = (found.get(learning.title), learning.preamble, rules)
+    for learning in _learnings(workspace, agent) if agent else ():
+        if rules := [rule for rule in learning.rules if not rule.topic.strip()]:
+            texts = (found.get(learning.title), learning.preamble, _listed(rules))
             found[learning.title] = "\n\n".join(filter(None, texts))
     return found
+
+
+def topical(workspace: Workspace, agent: Agent) -> dict[str, str]:
+    """All that `preferences` could give, so a draft's fingerprint must cover it."""
+    return _by_title(workspace, agent, _topics(workspace, agent))
+
+
+async def preferences(job: Job, agent: Agent, query: str) -> dict[str, str]:
+    """The agent's rules whose topic fits the query, under other titles than `guidance` uses."""
+    if not (named := _topics(job.workspace, agent)):
+        return {}
+    fitting = await topics.fitting(job.toolkit.knowledge.model, named, query)
+    return _by_title(job.workspace, agent, fitting)
+
+
+def _learnings(workspace: Workspace, agent: Agent) -> list[Learning]:
+    every = workspace.learnings.values()
+    return [each for each in every if agent.slug in (each.agents or [agent.slug])]
+
+
+def _topics(workspace: Workspace, agent: Agent) -> set[str]:
+    rules = (rule for each in _learnings(workspace, agent) for rule in each.rules)
+    return {rule.topic for rule in rules if rule.topic.strip()}
+
+
+def _by_title(workspace: Workspace, agent: Agent, wanted: set[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for learning in _learnings(workspace, agent):
+        is_introduced = any(not rule.topic.strip() for rule in learning.rules)  # By `guidance`.
+        for topic in dict.fromkeys(rule.topic for rule in learning.rules if rule.topic in wanted):
+            title = f"{learning.title} (on {one_line(topic)})"
+            rules = _listed([rule for rule in learning.rules if rule.topic == topic])
+            texts = (found.get(title), "" if is_introduced else learning.preamble, rules)
+            found[title], is_introduced = "\n\n".join(filter(None, texts)), True
+    return found
+
+
+def _listed(rules: list[LearningRule]) -> str:
+    return "\n".join(f"- {rule.text}" for rule in rules)
