@@ -91,13 +91,14 @@ def tickets_holding(db: Db, keys: Collection[str]) -> list[str]:
 def add(
     db: Db, ticket_id: str, key: str, message: Message, *, at: float, position: float, turn: int
 ) -> None:
-    is_auto_reply = message.outgoing and message.skip  # It answers nothing.
+    is_auto_reply = bool(message.outgoing and message.skip)  # It answers nothing.
     insert(
         db,
         "messages",
         key=key,
         ticket_id=ticket_id,
         outgoing=message.outgoing,
+        automatic=is_auto_reply,
         sender=message.sender,
         at=at,
         body=message.body,

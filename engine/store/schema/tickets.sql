@@ -31,6 +31,7 @@ CREATE INDEX tickets_to_draft ON tickets (
     received_at
 ) WHERE state = 'new';
 CREATE INDEX tickets_by_sender ON tickets (sender);
+CREATE INDEX tickets_by_customer ON tickets (requester COLLATE NOCASE, received_at);
 CREATE INDEX tickets_in_queue ON tickets (id, priority, received_at); -- It orders the queue alone.
 
 CREATE TABLE messages (
@@ -38,6 +39,7 @@ CREATE TABLE messages (
     key TEXT NOT NULL UNIQUE, -- A hash of what makes it this message, so a second copy is dropped.
     ticket_id TEXT NOT NULL REFERENCES tickets ON DELETE CASCADE,
     outgoing INTEGER NOT NULL,
+    automatic INTEGER NOT NULL DEFAULT 0, -- It is an auto-reply of ours, and answers nothing.
     sender TEXT NOT NULL,
     at REAL NOT NULL,
     body TEXT NOT NULL,
@@ -53,6 +55,7 @@ CREATE INDEX messages_by_ticket ON messages (ticket_id, position);
 CREATE INDEX messages_by_turn ON messages (ticket_id, turn);
 CREATE INDEX messages_by_id ON messages (ticket_id, message_id) WHERE message_id != '';
 CREATE INDEX messages_of_ours ON messages (ticket_id, position) WHERE outgoing;
+CREATE INDEX replies_by_time ON messages (at, ticket_id) WHERE outgoing AND NOT automatic;
 
 -- Message-IDs, thread ids and help-desk ids that lead to a ticket.
 CREATE TABLE ticket_links (

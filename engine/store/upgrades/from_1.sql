@@ -5,6 +5,9 @@ ALTER TABLE messages ADD COLUMN message_id;
 ALTER TABLE messages ADD COLUMN parents;
 ALTER TABLE messages ADD COLUMN position;
 ALTER TABLE messages ADD COLUMN turn DEFAULT 0;
+ALTER TABLE messages ADD COLUMN automatic DEFAULT 0;
+UPDATE messages SET automatic = 1
+WHERE outgoing AND instr(lower(CAST(substr(raw, 1, 8000) AS TEXT)), 'auto-submitted: auto-');
 UPDATE messages SET position = at, parents = header_ids(raw, 'References', 'In-Reply-To'),
     message_id = coalesce(header_ids(raw, 'Message-ID') ->> 0, '');
 -- In format 1, a customer's message began a turn unless it was dated before an earlier one.

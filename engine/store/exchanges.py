@@ -1,0 +1,125 @@
+"""Reading what customers asked and what we replied. Every list has the newest first.
+
+A reply is a stored message of ours or, until the sent mail is seen, a mail that a run delivered.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from engine.domain.exchange import Exchange, stands_for_many
+from engine.domain.mail import MAIL_ACTIONS
+from engine.store.rows import Db
+
+# A ticket whose last message was only a thank-you still holds the replies that came before it.
+_IS_SUPPORT = (
+    "(tickets.state != 'skipped' OR reason = 'no_reply_needed')"
+    " AND NOT EXISTS (SELECT 1 FROM muted WHERE muted.sender = requester)"
+)
+_IS_DELIVERED = f"calls.state = 'done' AND kind = 'workflow' AND action IN {MAIL_ACTIONS}"
+
+
+def newest(db: Db, limit: int) -> list[Exchange]:
+    sent = db.execute(
+        "SELECT at, ticket_id FROM messages WHERE outgoing AND NOT automatic ORDER BY at DESC"
+    )
+    delivered = db.execute(
+        "SELECT calls.ended_at, ticket_id FROM calls CROSS JOIN runs ON runs.id = run_id"
+        f" WHERE {_IS_DELIVERED} AND ticket_id IS NOT NULL ORDER BY calls.id DESC"
+    )
+    by_ticket: dict[str, list[Exchange]] = {}
+    for replies in (sent, delivered):
+        counted = set[str]()
+        for _, ticket_id in replies:
+            if ticket_id not in by_ticket:
+                by_ticket[ticket_id] = of_ticket(db, ticket_id)
+            if by_ticket[ticket_id]:
+                counted.add(ticket_id)
+            if len(counted) >= limit:
+                break
+        replies.close()
+    return _newest_of(by_ticket.values(), limit)
+
+
+def of_customer(db: Db, addresses: Sequence[str], *, but_ticket: str, limit: int) -> list[Exchange]:
+    """Those of a customer's other tickets. `addresses` are where this ticket's reply goes."""
+    others = (of_ticket(db, each) for each in tickets_of_customer(db, addresses, but_ticket))
+    return _newest_of(islice(filter(None, others), limit), limit)
+
+
+def tickets_of_customer(db: Db, addresses: Sequence[str], but_ticket: str) -> Iterator[str]:
+    """The tickets whose replies go to just these addresses, and which the same person wrote.
+
+    A sender counts for nothing, because anyone can put another's address above their own Reply-To.
+    """
+    if not addresses or any(map(stands_for_many, addresses)):
+        return
+    requester = ", ".join(addresses)
+    this = db.execute("SELECT sender, sender_name FROM tickets WHERE id = ?", (but_ticket,))
+    sender, name = this.fetchone() or (requester, "")
+    rows = db.execute(
+        "SELECT id, sender, sender_name FROM tickets WHERE requester = ? COLLATE NOCASE AND id != ?"
+        " ORDER BY received_at DESC LIMIT 200",
+        (requester, but_ticket),
+    )
+    for ticket_id, their_sender, their_name in rows.fetchall():
+        # Two people may name one Reply-To, as the members of a list do.
+        people = {each.lower() for each in (sender, their_sender) if not stands_for_many(each)}
+        if len(people - {requester.lower()}) < 2 and _may_be_one_person(name, their_name):
+            yield ticket_id
+
+
+def of_ticket(db: Db, ticket_id: str) -> list[Exchange]:
+    ticket = db.execute(
+        f"SELECT requester, sender_name, subject FROM tickets WHERE id = ? AND {_IS_SUPPORT}",
+        (ticket_id,),
+    ).fetchone()
+    if not ticket:
+        return []
+    customer, name, subject = ticket
+    delivered = _delivered(db, ticket_id, customer.lower().split(", "))
+    rows = db.execute(
+        "SELECT id, outgoing, turn, body, at FROM messages WHERE ticket_id = ? AND NOT automatic"
+        " ORDER BY position, id",
+        (ticket_id,),
+    ).fetchall()
+    found: list[Exchange] = []
+    waiting: list[str] = []
+    for index, (row, outgoing, turn, body, at) in enumerate(rows):
+        if not outgoing:
+            waiting.append(body)
+            is_sent = index + 1 < len(rows) and rows[index + 1]["outgoing"]
+            if is_sent or turn not in delivered:
+                continue
+            row, body, at = delivered[turn]
+        if body.strip() and (waiting or found):  # A second reply answers the same question.
+            question = "\n\n".join(waiting) if waiting else found[-1].question
+            found.append(Exchange(ticket_id, row, customer, name, subject, question, body, at))
+            waiting = []
+    return found[::-1]
+
+
+def _delivered(db: Db, ticket_id: str, customers: list[str]) -> dict[int, tuple[int, str, float]]:
+    """For each turn, the id, text and time of the last mail that a run wrote to the customer."""
+    rows = db.execute(
+        "SELECT plan ->> 'turn', -calls.id, input ->> 'body', calls.ended_at, input ->> 'to',"
+        " input ->> 'cc' FROM runs CROSS JOIN calls ON runs.id = run_id"
+        f" WHERE ticket_id = ? AND {_IS_DELIVERED} ORDER BY calls.id",
+        (ticket_id,),
+    )
+    return {
+        turn: (id, body or "", at)
+        for turn, id, body, at, to, cc in rows
+        if not set(customers).isdisjoint(f"{to}, {cc}".lower().split(", "))
+    }
+
+
+def _may_be_one_person(name: str, other: str) -> bool:
+    """Jo and J. Park may both be Jo Park. Sam Park, at the same address, is somebody else."""
+    few, many = sorted((re.findall(r"\w+", each.casefold()) for each in (name, other)), key=len)
+    return all(any(a.startswith(b) or b.startswith(a) for b in many) for a in few)
+
+
+def _newest_of(groups: Iterable[list[Exchange]], limit: int) -> list[Exchange]:
+    found = [each for group in groups for each in group]
+    return sorted(found, key=lambda each: each.at, reverse=True)[:limit]
