@@ -46,6 +46,11 @@ def sentences(text: str) -> list[str]:
 
 def phrases(before: str, after: str) -> Iterator[tuple[str, str]]:
     """What was taken out, and what was put in its place. Either may be empty."""
+    return (core(old, new) for old, new in changes(before, after))
+
+
+def changes(before: str, after: str) -> Iterator[tuple[str, str]]:
+    """Each sentence that was taken out, and the one put in its place. Either may be empty."""
     old, new = sentences(before), sentences(after)
     for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if tag == "equal":
@@ -54,15 +59,19 @@ def phrases(before: str, after: str) -> Iterator[tuple[str, str]]:
         added = [each for each in new[c:d] if each not in old]
         for sentence in list(removed):
             nearest = max(added, key=lambda each: _likeness(sentence, each), default="")
-            if _likeness(sentence, nearest) >= ALIKE:
+            if is_rewording(sentence, nearest):
                 removed.remove(sentence)
                 added.remove(nearest)
-                yield _core(sentence, nearest)
+                yield sentence, nearest
         if len(removed) == len(added) == 1:
-            yield _core(removed[0], added[0])
+            yield removed[0], added[0]
         else:
             yield from ((each, "") for each in removed)
             yield from (("", each) for each in added)
+
+
+def is_rewording(old: str, new: str) -> bool:
+    return _likeness(old, new) >= ALIKE
 
 
 def _likeness(one: str, other: str) -> float:
@@ -70,10 +79,10 @@ def _likeness(one: str, other: str) -> float:
     return 2 * len(first & second) / (len(first) + len(second) or 1)
 
 
-def _core(old: str, new: str) -> tuple[str, str]:
+def core(old: str, new: str) -> tuple[str, str]:
     """Two sentences without the words that they begin and end with alike."""
     first, second = words(old), words(new)
-    if first == second:
+    if first == second or not (first and second):
         return old, new
     head = _shared(first, second)
     tail = _shared(first[head:][::-1], second[head:][::-1])

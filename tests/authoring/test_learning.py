@@ -1,11 +1,14 @@
+import json
+
 import pytest
+import yaml
 
 from engine.authoring import learning
 from engine.authoring.edits import phrases
 from engine.sources.importing import import_paths
 from engine.workspace.starter import STARTER
 from tests.agents.starter import DRAFTER, edit
-from tests.authoring.decided import NEW, OLD, approve, decide, fill
+from tests.authoring.decided import NEW, OLD, approve, decide, decide_each, fill
 from tests.fake_model import MODEL
 
 FILE = "learnings/support-reviews.yaml"
@@ -102,3 +105,95 @@ def test_an_edit_is_read_phrase_by_phrase():
     after = "Hi Jo,\n\nSorry! We have had a look at order 12.\n\nBest regards,"
     found = {("will", "have had a"), ("It may take a while", "Sorry")}
     assert set(phrases(before, after)) == found
+
+
+def body_of(vocion, review_id):
+    return vocion.json("reviews", "show", review_id)["calls"][0]["input"]["body"]
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        ["We sponsor one club a season, and take requests in March."] * 2,
+        ["Yes.", "Sorry, we do not sponsor clubs. Our budget goes to schools."],
+    ],
+)
+def test_a_fact_typed_over_a_non_answer_makes_no_rule(vocion, facts):
+    fill(vocion, 8)
+    typed = {
+        id: (body_of(vocion, id), f"{fact}\n\nBest regards,\nAcme Support")
+        for id, fact in zip((4, 8), facts, strict=True)
+    }
+    decide_each(vocion, typed)
+    assert rules(vocion) == []
+
+
+def test_a_changed_or_added_fact_makes_no_rule_but_the_courtesy_beside_it_does(vocion):
+    fill(vocion, 2, body="I was charged twice for order {}.")
+    added = "Sorry for the wait. Our bank is in Leeds, and needs 4 days.\n\nBest regards"
+    decide_each(vocion, dict.fromkeys((1, 2), ("Best regards", added)))
+    assert rules(vocion) == ["Where it fits, include “Sorry for the wait.”"]
+
+
+def test_rejecting_a_non_answer_makes_no_rule(vocion):
+    fill(vocion, 8)
+    decide_each(vocion, {}, dict.fromkeys((4, 8), "does not answer"))
+    assert rules(vocion) == []
+
+
+def tickets_by_rule(vocion):
+    found = vocion.json("learn")
+    return {each["text"]: sorted(one["reviewId"] for one in each["evidence"]) for each in found}
+
+
+def test_reasons_with_one_meaning_make_one_rule_and_opposites_make_two(vocion):
+    fill(vocion, 7)
+    reasons = ["Too long", "too short", "way too wordy", "not long enough", "make it shorter"]
+    decide_each(vocion, {}, dict(enumerate([*reasons, "be warmer", "not friendly enough"], 1)))
+    assert tickets_by_rule(vocion) == {
+        "Avoid what got drafts rejected: “Too long”.": [1, 3, 5],
+        "Avoid what got drafts rejected: “too short”.": [2, 4],
+        "Do this without being asked: “be warmer”.": [6, 7],
+    }
+
+
+@pytest.mark.servers
+def test_the_search_model_joins_other_wordings_of_one_point(vocion, search_model):
+    fill(vocion, 8)
+    added = {1: "Sorry for the wait.", 2: "Apologies for the delay."}
+    reasons = {3: "ask for a photo", 5: "request a picture of it"}
+    reasons |= {6: "use their first name", 7: "use their last name"}
+    edits = {id: ("Best regards", f"{text}\n\nBest regards") for id, text in added.items()}
+    decide_each(vocion, edits, reasons)
+    assert sorted(tickets_by_rule(vocion).values()) == [[1, 2], [3, 5]]
+
+
+def accept_a_rule_on_passwords(vocion):
+    fill(vocion, 8)
+    decide_each(vocion, {}, dict.fromkeys((3, 7), "too long") | dict.fromkeys((1, 2), "too cold"))
+    for each in vocion.json("learn"):
+        vocion("learn", "accept", each["id"], "-y")
+    written = yaml.safe_load((vocion.root / FILE).read_text("utf-8"))["rules"]
+    topics = {"long" in rule["text"]: rule.get("topic") for rule in written}
+    assert topics[False] is None and "password" in topics[True].split(", ")
+
+
+def test_a_rule_from_one_topic_is_stored_with_it(vocion):
+    accept_a_rule_on_passwords(vocion)
+
+
+@pytest.mark.servers
+def test_the_search_model_names_a_topic_too(vocion, search_model):
+    accept_a_rule_on_passwords(vocion)
+
+
+def test_a_topic_holds_nothing_that_is_one_customers(vocion):
+    fill(vocion, 8)
+    mail = vocion.root.parent / "twins.jsonl"
+    row = {"subject": "Zorblat refund", "body": "My zorblat from Oslo needs a refund, code XK42."}
+    rows = (row | {"id": f"Z{n}", "email": f"z{n}@example.com"} for n in (1, 2))
+    mail.write_text("\n".join(map(json.dumps, rows)))
+    vocion("import", mail)
+    decide_each(vocion, {}, dict.fromkeys((9, 10), "too cold"))
+    vocion("learn", "accept", vocion.json("learn")[0]["id"], "-y")
+    assert "topic: refund\n" in (vocion.root / FILE).read_text("utf-8")
