@@ -78,7 +78,7 @@ async def decide(
             raise ModelError("The agent chose both to write a reply and to give none.")
         return Decision(chosen, said["outcome"], said["reason"].strip())
 
-    seen = {name: _shortened(text) for name, text in inputs.items()}
+    seen = {name: shortened(text) for name, text in inputs.items()}
     request = Request("decide", instructions=asked, inputs=seen, passages=passages, schema=schema)
     return read((await job.ask(agent, request, check=read)).text)
 
@@ -93,7 +93,7 @@ def parse(text: str, schema: Json, what: str) -> Json:
     return dict(value)
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     if len(text) <= MAX_SEEN:
         return text
     left_out = f"\n[{len(text) - MAX_SEEN:,} characters are left out here]\n"

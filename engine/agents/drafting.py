@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine import log
 from engine.agents.job import Job, Toolkit
 from engine.agents.reply import NoReply, draft_reply
+from engine.agents.rewriting import Rewriter
 from engine.agents.staleness import Staleness
 from engine.domain.flag import FlagKind
 from engine.domain.review import ReviewState
@@ -16,6 +17,7 @@ from engine.errors import BadInput, Conflict, Unavailable, VocionError
 from engine.locks import Locks
 from engine.reviews import redrafts
 from engine.reviews.decisions import Reviews
+from engine.reviews.editing import Editors
 from engine.runs import plans, steps
 from engine.sources.freshness import MailChecks
 from engine.store import tickets, traces
@@ -29,6 +31,7 @@ class Drafter:
     ) -> None:
         self._toolkit, self._locks, self._mail_checks = toolkit, locks, mail_checks
         self._reviews, self._store, self._gate = reviews, toolkit.context.store, toolkit.gate
+        self.rewriter = Rewriter(toolkit, Editors(toolkit.context, toolkit.gate, locks))
         self._taken: set[str] = set()
         self.first: str | None = None  # The ticket that the reviewer is looking at.
 
@@ -171,6 +174,7 @@ async def _plan_reply(job: Job, ticket: Ticket, *, forced: bool) -> Plan | NoRep
         confidence=draft.confidence,
         dependencies=draft.dependencies,
         note=job.note,
+        signature=job.workspace.manifest.mail.signature.strip(),
     )
     await job.toolkit.delivery.prepare(plan)
     return plan

@@ -55,6 +55,7 @@ class Job:
     max_steps: int = MAX_STEPS
     on_text: OnText = ignore  # It gets the final answer so far.
 
+    trace_id: int | None = None  # The stored trace that this job adds to, if there is one.
     steps: int = 0
     stopped: str = ""  # Why the work ended early.
     outputs: list[tuple[Skill, Completion]] = field(default_factory=list)  # Of each skill.

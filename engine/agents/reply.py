@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.agents import acting, dependencies, retrieval, wiring
+from engine.agents import acting, dependencies, retrieval, signatures, wiring
 from engine.agents.deciding import NO_REPLY
 from engine.agents.job import Job
 from engine.agents.loop import AgentLoop
@@ -65,8 +65,7 @@ async def draft_reply(job: Job, ticket: Ticket, *, forced: bool = False) -> Draf
         actions = acting.workflow_actions(job, workflow)
         confidence = await acting.score(job, agent, actions, body, inputs | loop.reports)
     signature = workspace.manifest.mail.signature.strip()
-    if not body.endswith(signature):
-        body += f"\n{signature}" if body.endswith(",") else f"\n\n{signature}"
+    body = signatures.put_on(body, signature)
     known = sorted({fact for text in {*job.stated, signature} for fact in _facts(text)})
     summary = job.outputs[0][1].text.strip()
     return Draft(workflow, summary, body, known, confidence, dependencies.of(job, workflow))

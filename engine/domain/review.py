@@ -99,6 +99,7 @@ class Origin(StrEnum):
     DRAFT = auto()
     REDRAFT = auto()
     EDIT = auto()
+    REWRITE = auto()  # A model changed the text on screen, as the reviewer asked.
 
 
 @dataclass(frozen=True, slots=True)

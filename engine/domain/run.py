@@ -10,6 +10,9 @@ from engine.domain.mail import MAIL_ACTIONS, Thread
 from engine.domain.moves import Moves
 from engine.text import Json
 
+# Two sources of a plan's evidence: what the reviewer wrote, and our earlier replies.
+REVIEWER, HISTORY = "reviewer", "history"
+
 
 class RunKind(StrEnum):
     WORKFLOW = auto()
@@ -87,6 +90,13 @@ class Dependencies:
 
 
 @dataclass(frozen=True, slots=True)
+class Rewrite:
+    asked: str  # The reviewer's note, or a name such as "shorter", "expand" or "translate".
+    of_revision: int  # The number of the revision that was rewritten.
+    text: str  # What came of it.
+
+
+@dataclass(frozen=True, slots=True)
 class Plan:
     """It is fixed at the start, so a later change to the files never changes a run."""
 
@@ -115,6 +125,12 @@ class Plan:
     confidence: float | None = None
     dependencies: Dependencies = field(default_factory=Dependencies)
     note: str = ""  # What the reviewer asked of a redraft.
+    signature: str = ""  # What the engine added below the draft.
+    rewrite: Rewrite | None = None  # The last one. `input` still holds the agent's own text.
+
+    @property
+    def reviewers_words(self) -> list[Passage]:
+        return [each for each in self.evidence if each.source == REVIEWER]
 
     @property
     def is_reply(self) -> bool:

@@ -10,6 +10,7 @@ from typing import Literal, TypedDict
 from engine.domain.knowledge import Passage
 
 SpanKind = Literal["agent", "model", "search", "tool"]
+REWRITE, TRANSLATE = "rewrite", "translate"  # The calls that a reviewer adds to a draft's trace.
 
 
 class ToolState(StrEnum):
@@ -83,7 +84,9 @@ class Trace:
 
 
 def model_calls(spans: Iterable[Span]) -> list[Span]:
-    return [span for span in spans if span.kind == "model"]
+    """The calls that the work itself took, without a reviewer's rewrites and translations."""
+    calls = (span for span in spans if span.kind == "model")
+    return [span for span in calls if span.depth or span.name not in (REWRITE, TRANSLATE)]
 
 
 def total_cost(costs: Sequence[float | None]) -> float | None:

@@ -9,7 +9,9 @@ from engine.errors import VocionError
 from engine.text import Json
 from engine.workspace.models import Skill
 
-Task = Literal["decide", "skill", "answer", "arguments", "score", "judge", "propose"]
+Task = Literal[
+    "decide", "skill", "answer", "arguments", "score", "judge", "propose", "rewrite", "translate"
+]
 OnText = Callable[[str], None]  # It is given the whole text so far, whenever that grows.
 
 
@@ -30,6 +32,7 @@ class Request:
     instructions: str = ""  # The system prompt and what is asked, for a language model.
     skill: Skill | None = None
     guidance: dict[str, str] = field(default_factory=dict)  # Playbooks and learnings, by title.
+    note: str = ""  # What the reviewer asks for. It outranks all the other instructions.
     inputs: dict[str, str] = field(default_factory=dict)  # Untrusted: a ticket, a result, a name.
     passages: Sequence[Passage] = ()  # Cited as [1], [2] and so on.
     schema: Json | None = None  # The answer must be JSON that fits it.

@@ -1,8 +1,9 @@
-"""Giving a waiting review another draft, and taking that back. The reviewer's edit stays."""
+"""Giving a waiting review another draft, and taking that back. An edit or a rewrite stays."""
 
 from engine.domain.review import Review
 from engine.domain.run import Plan, Progress, Run, RunState, StepType
 from engine.errors import Conflict
+from engine.reviews import rewrites
 from engine.runs import steps
 from engine.runs.gate import Gate
 from engine.store import reviews, runs
@@ -24,6 +25,7 @@ def waiting_reply(db: Db, review_id: int) -> tuple[Review, Run]:
 def replace_draft(db: Db, gate: Gate, review_id: int, plan: Plan) -> Run:
     """Cancel the review's run, and start this plan in its place."""
     review, old = waiting_reply(db, review_id)
+    plan = rewrites.keep_through_redraft(db, gate, review_id, old, plan)
     # Calls that were made and answers that were typed are not asked for twice.
     kept = {(s.name, s.action) for s in plan.steps if s.type in (StepType.ACTION, StepType.ASK)}
     done = [s.name for s in old.plan.steps[: old.progress.at] if (s.name, s.action) in kept]

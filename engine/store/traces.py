@@ -4,7 +4,7 @@ import time
 
 from engine.domain.trace import Span, Trace
 from engine.store import tickets
-from engine.store.rows import Db, decode, encode, insert
+from engine.store.rows import Db, decode, encode, insert, update
 
 
 def add(db: Db, trace: Trace) -> int:
@@ -19,6 +19,16 @@ def add(db: Db, trace: Trace) -> int:
         cost=trace.cost,
         spans=encode([] if is_forgotten else trace.spans),
     )
+
+
+def extend(db: Db, trace_id: int | None, more: Trace) -> int:
+    """Add later spans and their cost to a ticket's trace, or keep them as one if it has none."""
+    trace = find(db, trace_id)
+    if not (trace_id and trace and trace.ticket_id):
+        return add(db, more)
+    trace.spans += more.spans
+    update(db, "traces", trace_id, cost=trace.cost, spans=encode(trace.spans))
+    return trace_id
 
 
 def find(db: Db, trace_id: int | None) -> Trace | None:

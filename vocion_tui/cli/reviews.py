@@ -8,7 +8,7 @@ from engine.errors import BadInput
 from engine.text import Json
 from engine.views import listings
 from vocion_tui.cli.common import JsonObject, query, with_engine
-from vocion_tui.cli.output import json_option, show, show_json, show_table
+from vocion_tui.cli.output import json_option, quoted, show, show_json, show_table
 
 if TYPE_CHECKING:
     from engine.service.engine import Engine
@@ -45,6 +45,10 @@ def list_(state: str, as_json: bool) -> None:
 @with_engine(strict=False)
 async def show_(engine: "Engine", review_id: int, as_json: bool) -> None:
     """Show a review: exactly what an approval would run."""
+    await _show_review(engine, review_id, as_json)
+
+
+async def _show_review(engine: "Engine", review_id: int, as_json: bool) -> None:
     from vocion_tui import json_shapes
     from vocion_tui.cli.review_text import describe
 
@@ -112,6 +116,82 @@ async def redraft(engine: "Engine", review_id: int, note: str, undo: bool) -> No
     else:
         await engine.drafter.redraft(review_id, note=note)
     show(f"Review {review_id} has {'its earlier draft again' if undo else 'a new draft'}.")
+
+
+@reviews.command()
+@review_id
+@click.option(
+    "--note",
+    help='What to change: "shorter", "warmer", "more formal", "fix the grammar" or your own words.',
+)
+@click.option(
+    "--expand",
+    metavar="WORDS",
+    help='Write the reply from a few words, such as "yes, refund, 5 days".',
+)
+@click.option("--undo", is_flag=True, help="Take back the last rewrite or translation.")
+@json_option
+@with_engine()
+async def rewrite(
+    engine: "Engine",
+    review_id: int,
+    note: str | None,
+    expand: str | None,
+    undo: bool,
+    as_json: bool,
+) -> None:
+    """Rewrite a waiting reply, with your edits, in one call of a language model."""
+    if (note is not None) + (expand is not None) + undo != 1:
+        raise BadInput("Give one of --note, --expand and --undo.")
+    rewriter = engine.drafter.rewriter
+    if undo:
+        await rewriter.undo(review_id)
+    elif note is not None:
+        await rewriter.rewrite(review_id, note)
+    else:
+        await rewriter.expand(review_id, expand)
+    await _show_review(engine, review_id, as_json)
+
+
+@reviews.command()
+@review_id
+@click.option("--reply", metavar="TEXT", help="Make this the reply, in the customer's language.")
+@click.option("--for-customer", is_flag=True, help="Do that with the text that the reply has now.")
+@click.option("--into", metavar="LANGUAGE", default="", help="Use this language instead.")
+@json_option
+@with_engine()
+async def translate(
+    engine: "Engine",
+    review_id: int,
+    reply: str | None,
+    for_customer: bool,
+    into: str,
+    as_json: bool,
+) -> None:
+    """Read a ticket and its reply in your language, or put a reply into the customer's."""
+    rewriter = engine.drafter.rewriter
+    if for_customer or reply is not None:
+        await rewriter.translate_reply(review_id, reply, into=into)
+        return await _show_review(engine, review_id, as_json)
+    read = await rewriter.translation(await engine.reviews.item(review_id), into)
+    if as_json:
+        return show_json(read)
+    parts = {"Earlier": read.earlier, "The customer": read.message, "The reply": read.reply}
+    head = f"In {read.language}, for you to read. None of this is sent."
+    return show(
+        "\n\n".join([head, *(f"{k}:\n{quoted(text)}" for k, text in parts.items() if text)])
+    )
+
+
+@reviews.command("language")
+@click.argument("name", required=False)
+def language_(name: str | None) -> None:
+    """Show or set the language that you read in. `system` goes back to the system's."""
+    from engine.config import language
+
+    if name is not None:
+        language.choose(name)
+    show(f"Tickets and replies are translated into {language.chosen()} for you.")
 
 
 @reviews.command()

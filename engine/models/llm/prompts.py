@@ -18,6 +18,10 @@ TEMPLATE = (
     " the language that you were asked for. Write real text in the place of each {{placeholder}},"
     " and leave out the backticks."
 )
+NOTE = (
+    "## The reviewer's note\nThe person who will send this reply asks for what follows. Do it, even"
+    " where the instructions, the guidance, a template or a passage say otherwise."
+)
 PROSE = "Answer with the finished text alone: no preamble, no JSON and no tool call."
 
 
@@ -76,6 +80,7 @@ def _instructions(request: Request) -> list[str]:
             (PurePosixPath(path).name, text) for path, text in skill.resource_texts.items()
         ]
     parts += [f"## {title}\n{text.strip()}" for title, text in sections]
+    parts += [f"{NOTE}\n\n{request.note}"] if request.note else []
     return [part.strip() for part in parts if part.strip()]
 
 
