@@ -12,6 +12,7 @@ from engine.errors import VocionError
 from engine.store.rows import Db
 
 PAGE_BYTES = 4096
+DECODED = 500  # The newest rows of a table, whose JSON must also have its shape in a quick check.
 
 
 class Damaged(VocionError):
@@ -31,11 +32,14 @@ def check_all(db: Db, path: Path) -> None:
     (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
         raise Damaged(path, verdict)
-    check_json(db, path)
+    check_json(db, path, quick=True)
 
 
-def check_json(db: Db, path: Path) -> None:
-    """A store that failed to upgrade has older shapes, so its JSON must only be readable."""
+def check_json(db: Db, path: Path, *, quick: bool = False) -> None:
+    """A store that failed to upgrade has older shapes, so its JSON must only be readable.
+
+    A `quick` check lets SQLite read every value, and decodes only the doubtful and the newest.
+    """
     from engine.store.json_columns import JSON_COLUMNS  # It imports nearly every domain type.
     from engine.store.migrate import FORMAT
 
@@ -44,7 +48,11 @@ def check_json(db: Db, path: Path) -> None:
         present = "SELECT 1 FROM pragma_table_info(?) WHERE name = ?"
         if not db.execute(present, (table, column)).fetchone():
             continue
-        sql = f"SELECT {key}, CAST({column} AS BLOB) FROM {table} WHERE {rows}"
+        sql = f"SELECT {key}, CAST({column} AS BLOB) FROM {table} WHERE ({rows})"
+        if quick and key == "rowid":
+            newest = f"SELECT rowid FROM {table} ORDER BY rowid DESC LIMIT 1 OFFSET {DECODED}"
+            is_sound = f"(json_valid({column}) AND {column} GLOB '[[{{]*')"
+            sql += f" AND (ifnull(rowid > ({newest}), TRUE) OR {is_sound} IS NOT TRUE)"
         with closing(db.execute(sql)) as stored:  # An open cursor would keep the store open.
             for row, text in stored:
                 if not _decodes(text, kind if is_current else dict | list):

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 import time_machine
 
+from engine.store import damage
 from tests.fake_model import MODEL
 from tests.support import COMMAND, drafts, mail, take
 
@@ -95,3 +96,11 @@ def test_doctor_reports_an_approval_that_a_killed_console_left_undelivered(vocio
     with time_machine.travel(time.time() + 6):  # Past the undo window.
         vocion("work", "--once")
     assert len(drafts(vocion.root)) == 1 and "delivery" not in findings(vocion)
+
+
+@pytest.mark.parametrize("text", ['{"cut', "7", b"\xff\x00"])
+def test_doctor_finds_damaged_json_in_a_row_that_it_does_not_decode(used, text, monkeypatch):
+    monkeypatch.setattr(damage, "DECODED", 0)
+    assert "sound" in findings(used)["store"]
+    spoil(used, "traces", "spans", text)
+    assert "traces.spans" in findings(used, code=1)["store"]
