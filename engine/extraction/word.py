@@ -1,0 +1,195 @@
+"""A Word document's body, as it reads with its tracked changes accepted."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from io import BytesIO
+from typing import Any, NamedTuple
+from zipfile import ZipFile
+
+import docx
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml.ns import qn
+
+from engine.errors import BadInput
+from engine.extraction import blocks
+from engine.extraction.blocks import Block, Extracted
+
+Element = Any  # Of lxml, which has no types.
+
+_OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"  # Both are kept in Microsoft's older container.
+_OFF = ("0", "false", "off")
+_VALUE, _PARAGRAPH, _TABLE, _RUN, _LINK = map(qn, ("w:val", "w:p", "w:tbl", "w:r", "w:hyperlink"))
+_DELETED = (qn("w:del"), qn("w:moveFrom"))
+_MAX_COLUMNS = 63  # As in Word.
+
+
+class _List(NamedTuple):
+    shape: str  # Lists of one shape count on from each other, unless one restarts.
+    numbered_depths: set[str]
+    restarts: bool
+
+
+def read(data: bytes) -> Extracted:
+    if data.startswith(_OLD_OR_ENCRYPTED):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise BadInput("the file is encrypted. Save a copy without the password.")
+        raise BadInput("the file is in Word's old format. Open it, and save it as docx.")
+    document = docx.Document(_without_pictures(data))
+    text = blocks.markdown(_Reader(document).blocks(document.element.body))
+    return Extracted(blocks.title_of(text), text)
+
+
+def _without_pictures(data: bytes) -> BytesIO:
+    """python-docx would unpack every part, however large it is."""
+    copy, room = BytesIO(), blocks.MAX_UNPACKED_BYTES
+    with ZipFile(BytesIO(data)) as packed, ZipFile(copy, "w") as plain:
+        for name in set(packed.namelist()):
+            with packed.open(name) as part:
+                content = part.read(room + 1) if name.endswith((".xml", ".rels")) else b""
+            if (room := room - len(content)) < 0:
+                raise blocks.too_much_unpacked()
+            plain.writestr(name, content)
+    return copy
+
+
+def _value(element: Element, path: str) -> str | None:
+    """A setting such as `w:pPr/w:pStyle`. One that is there with no value is switched on."""
+    found = None if element is None else element.find(_qualified(path))
+    return None if found is None else str(found.get(_VALUE, "1"))
+
+
+@cache
+def _qualified(path: str) -> str:
+    return "/".join(map(qn, path.split("/")))
+
+
+def _is_on(element: Element, path: str) -> bool:
+    return _value(element, path) not in (None, *_OFF)
+
+
+def _within(element: Element, *tags: str) -> Iterator[Element]:
+    """The nearest descendants with these tags, through content controls and tracked insertions."""
+    for child in element:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in _DELETED and not str(child.tag).endswith("}Fallback"):
+            yield from _within(child, *tags)
+
+
+def _runs(element: Element) -> list[Element]:
+    return [run for run in _within(element, _RUN) if not _is_on(run, "w:rPr/w:vanish")]
+
+
+def _is_bold(element: Element) -> bool:
+    return all(
+        _is_on(run, "w:rPr/w:b") or _value(run, "w:rPr/w:rStyle") == "Strong"
+        for run in _runs(element)
+        if run.text.strip()
+    )
+
+
+class _Reader:
+    def __init__(self, document: Any) -> None:
+        relations = document.part.rels
+        self._links = {id: each.target_ref for id, each in relations.items() if each.is_external}
+        self._styles = {each.get(qn("w:styleId")): each for each in document.styles.element}
+        self._counts = Counter[tuple[str, int]]()
+        self._begun: set[str] = set()
+        self._lists: dict[str, _List] = {}
+        for each in relations.values():
+            if each.reltype == RELATIONSHIP_TYPE.NUMBERING:
+                self._lists = _lists(each.target_part.element)
+
+    def blocks(self, parent: Element) -> Iterator[Block]:
+        for element in _within(parent, _PARAGRAPH, _TABLE):
+            if element.tag == _TABLE:
+                yield from self._table(element)
+                continue
+            yield from self._paragraph(element)
+            for text_box in _within(element, qn("w:txbxContent")):
+                yield from self.blocks(text_box)
+
+    def _paragraph(self, paragraph: Element) -> Iterator[Block]:
+        text = self._text(paragraph)
+        style = self._styles.get(_value(paragraph, "w:pPr/w:pStyle") or "")
+        name = (_value(style, "w:name") or "").lower()  # Built-in names are English in every file.
+        if not (line := blocks.tidy(text)) or name.startswith(("toc ", "contents ")):
+            return
+
+        def setting(path: str) -> str:
+            return _value(paragraph, f"w:pPr/{path}") or _value(style, f"w:pPr/{path}") or ""
+
+        heading, outline = re.fullmatch(r"heading (\d)", name), setting("w:outlineLvl")
+        if name == "title":
+            yield Block("label", line, 1)
+        elif heading or re.fullmatch("[0-8]", outline):
+            level = int(heading[1]) + 1 if heading else int(outline) + 2
+            is_short = len(line) <= blocks.MAX_LABEL_CHARS  # Contracts style clauses as headings.
+            yield Block("heading" if is_short else "paragraph", line, level)
+        elif (list_id := setting("w:numPr/w:numId")) not in ("", "0"):
+            if line.endswith("?") and _is_bold(paragraph):
+                yield Block("label", line)
+            else:
+                mark = self._mark(list_id, abs(int(setting("w:numPr/w:ilvl") or 0)))
+                yield Block("item", f"{mark} {line}")
+        else:
+            yield from blocks.paragraphs(text, bold=_is_bold(paragraph))
+
+    def _mark(self, list_id: str, depth: int) -> str:
+        mark, known = "-", self._lists.get(list_id)
+        if known and str(depth) in known.numbered_depths:
+            restarts = known.restarts and list_id not in self._begun
+            self._begun.add(list_id)
+            for deeper in range(depth if restarts else depth + 1, 9):
+                del self._counts[known.shape, deeper]
+            self._counts[known.shape, depth] += 1
+            mark = f"{self._counts[known.shape, depth]}."
+        return f"  {mark}" if depth else mark
+
+    def _text(self, element: Element) -> str:
+        parts = []
+        for child in _within(element, _RUN, _LINK):
+            if child.tag == _LINK:
+                address = self._links.get(child.get(qn("r:id")), "")
+                parts.append(blocks.linked(self._text(child), address))
+            elif not _is_on(child, "w:rPr/w:vanish"):
+                parts.append(child.text)
+        return "".join(parts)
+
+    def _table(self, table: Element) -> Iterator[Block]:
+        lines = [r for r in _within(table, qn("w:tr")) if not _is_on(r, "w:trPr/w:del")]
+        cells = [list(_within(line, qn("w:tc"))) for line in lines]
+        if all(len(row) < 2 for row in cells):  # It only draws a box around its text.
+            yield from (block for row in cells for cell in row for block in self.blocks(cell))
+            return
+        rows: list[list[str]] = []
+        for line in cells:
+            row: list[str] = []
+            for cell in line:
+                text = blocks.tidy(" ".join(block.text for block in self.blocks(cell)))
+                if rows and _value(cell, "w:tcPr/w:vMerge") not in (None, "restart"):
+                    text = "".join(rows[-1][len(row) : len(row) + 1])[: blocks.MAX_LABEL_CHARS]
+                span = min(int(_value(cell, "w:tcPr/w:gridSpan") or 1), _MAX_COLUMNS)
+                row += [text, *[""] * (span - 1)]
+            rows.append(row)
+        has_header = _is_on(lines[0], "w:trPr/w:tblHeader") or _is_bold(lines[0])
+        yield from blocks.table(rows, has_header=has_header)
+
+
+def _lists(numbering: Element) -> dict[str, _List]:
+    numbered = {
+        shape.get(qn("w:abstractNumId")): {
+            level.get(qn("w:ilvl"))
+            for level in shape.findall(qn("w:lvl"))
+            if _value(level, "w:numFmt") not in ("bullet", "none")
+        }
+        for shape in numbering.findall(qn("w:abstractNum"))
+    }
+    found = {}
+    for each in numbering.findall(qn("w:num")):
+        shape = _value(each, "w:abstractNumId") or ""
+        restarts = _is_on(each, "w:lvlOverride/w:startOverride")
+        found[each.get(qn("w:numId"))] = _List(shape, numbered.get(shape, set()), restarts)
+    return found
