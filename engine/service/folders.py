@@ -12,12 +12,14 @@ def is_workspace(folder: Path) -> bool:
     return any((folder / name).is_file() for name in ("workspace.yaml", "workspace.yml"))
 
 
-async def create(folder: Path, name: str | None = None, *, samples: bool = False) -> None:
+async def create(
+    folder: Path, name: str | None = None, *, samples: bool = False, sample_knowledge: bool = True
+) -> None:
     """Write the starter, and apply it."""
     from engine.service.lifecycle import open_engine
     from engine.workspace.starter import write_starter
 
-    write_starter(folder, name=name, samples=samples)
+    write_starter(folder, name=name, samples=samples, sample_knowledge=sample_knowledge)
     async with open_engine(folder) as engine:
         await engine.acceptance.accept()
 

@@ -72,7 +72,7 @@ def _erase_documents(db: Db, context: Context, keys: list[str]) -> Erased | None
 
 def _erase(db: Db, context: Context, who: str, *, again: bool = False) -> Erased | None:
     # Every command opens this module, and few of them need these.
-    from engine.decoding import decode
+    from engine.extraction import any_text
     from engine.mail.participants import stamps_of
     from engine.tickets.strays import recipient_hashes
 
@@ -96,7 +96,7 @@ def _erase(db: Db, context: Context, who: str, *, again: bool = False) -> Erased
     found.erase(context.actor)
     if not config.displaced and (muted := config.read(MUTED_FILE)):
         config.write(MUTED_FILE, {who: on for who, on in muted.items() if not found.mentions(who)})
-    named = {name for name, data in workspace.files.items() if found.mentions(decode(data))}
+    named = {name for name, data in workspace.files.items() if found.mentions(any_text(name, data))}
     named |= {suite.file for suite in workspace.evals.values() if suite.name in cases}
     return Erased(len(found.ticket_ids), sorted(named))
 

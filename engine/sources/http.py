@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 
 import httpx
 
-from engine.decoding import Encoding, detect
-from engine.errors import Unavailable, VocionError
-from engine.mail import html
+from engine import extraction
+from engine.decoding import detect
+from engine.errors import BadInput, Unavailable, VocionError
+from engine.extraction import PDF, WORD
+from engine.extraction.blocks import Extracted, warning_of
 from engine.retry_after import retry_after
 from engine.text import Json, one_line, span
 
@@ -27,7 +29,6 @@ LONGEST_PAUSE = 60  # A longer Retry-After ends the sync, and the next one goes 
 T = TypeVar("T")
 
 
-_META_CHARSET = re.compile(rb"""<meta\s[^>]{0,200}charset=["']?([\w-]{1,40})""", re.I)
 _THROTTLED = re.compile("rateLimitExceeded", re.I)  # Google says so with a 403.
 _MESSAGE = re.compile(
     r'<Message>(.*?)</Message>|"(?:message|errorMessages|reason)":[ \[]*"(.+?)"[,}\]\s]'
@@ -40,6 +41,10 @@ class Refused(VocionError):
     def __init__(self, message: str, status: int = 0, body: str = "") -> None:
         super().__init__(message)
         self.status, self.body = status, body
+
+
+class Unreadable(Refused):
+    """A file came whole, but has no text to give. Fetching it again is no use until it changes."""
 
 
 class Api:
@@ -83,14 +88,14 @@ class Api:
         )
 
     async def download(
-        self, url: str, size: int = 0, *, is_html: bool = False, **options: Any
-    ) -> tuple[str, Encoding]:
-        """The text of a file. `size` is what the listing said."""
-        if size > MAX_FILE_BYTES:
-            raise Refused(f"It is over {MAX_FILE_BYTES // 10**6} MB, the limit. Split it.")
-        reply = await self.fetch("GET", url, limit=MAX_FILE_BYTES, **options)
-        text, encoding = await asyncio.to_thread(decoded, reply)
-        return await asyncio.to_thread(html.to_text, text) if is_html else text, encoding
+        self, url: str, size: int = 0, *, kind: str = "", **options: Any
+    ) -> Extracted:
+        """The text of a file. `size` and the media type `kind` are what the listing said."""
+        limit = extraction.MAX_DOCUMENT_BYTES if kind in (PDF, WORD) else MAX_FILE_BYTES
+        if size > limit:
+            raise Refused(f"It is over {limit // 10**6} MB, the limit. Split it.")
+        reply = await self.fetch("GET", url, limit=limit, **options)
+        return await asyncio.to_thread(text_of, reply, kind)
 
     async def fetch(
         self, method: str, url: str, *, limit: int = MAX_REPLY_BYTES, **options: Any
@@ -163,11 +168,15 @@ class Api:
         return one_line(text, limit)
 
 
-def decoded(reply: httpx.Response) -> tuple[str, Encoding]:
-    meta = _META_CHARSET.search(reply.content, 0, 4000)
-    fallback = meta[1].decode() if meta else None
-    encoding = detect(reply.content, reply.charset_encoding, fallback=fallback)
-    return encoding.decode(reply.content), encoding
+def text_of(reply: httpx.Response, kind: str) -> Extracted:
+    """A document is read as one, and any other kind of file as plain text."""
+    if kind not in extraction.MEDIA_TYPES.values():
+        encoding = detect(reply.content, reply.charset_encoding)
+        return Extracted("", encoding.decode(reply.content), warning_of(encoding))
+    try:
+        return extraction.extract(reply.content, kind, encoding=reply.charset_encoding)
+    except BadInput as error:
+        raise Unreadable(str(error)) from None
 
 
 def given(values: Mapping[str, T | None]) -> dict[str, T]:

@@ -18,7 +18,7 @@ from engine.domain.problem import Problem
 from engine.errors import BadInput, VocionError
 from engine.sources import credentials
 from engine.sources.connector import Batch, SyncJob
-from engine.sources.http import Api, Refused
+from engine.sources.http import Api, Refused, Unreadable
 from engine.text import Json, digest, one_line
 from engine.workspace.models import Model
 
@@ -198,6 +198,9 @@ async def _read(body: Body) -> Batch:
         found = await body.read()
         batch = found if isinstance(found, Batch) else Batch(documents=[found])
         return replace(batch, origin=body.id, stamps={body.id: body.stamp})
+    except Unreadable as error:
+        problem = Problem("error", body.name, 1, str(error))
+        return Batch(problems=[problem], origin=body.id, stamps={body.id: body.stamp})
     except Refused as error:
         if error.status == 401:
             raise

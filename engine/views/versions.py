@@ -1,7 +1,7 @@
 """The history of the workspace's versions, and what differs between two of them."""
 
-from engine.decoding import decode
 from engine.domain.version import FileDifference
+from engine.extraction import as_shown
 from engine.store import unsaved_files as unsaved
 from engine.store import versions
 from engine.store.rows import Db
@@ -16,7 +16,9 @@ unsaved_files = view(unsaved.names)
 
 
 def _texts(db: Db, version: str) -> dict[str, str]:
-    return {path: decode(data) for path, data in sorted(versions.files(db, version).items())}
+    return {
+        path: as_shown(path, data) for path, data in sorted(versions.files(db, version).items())
+    }
 
 
 texts = view(_texts)

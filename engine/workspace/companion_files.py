@@ -2,17 +2,23 @@
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from engine.decoding import detect
 from engine.domain.problem import Problem
+from engine.errors import BadInput
+from engine.extraction import MEDIA_TYPES, media_type
+from engine.text import valid
 from engine.workspace.documents import quote
 from engine.workspace.entries import BESIDE, Definition
 from engine.workspace.syntax import Malformed, decode
 from engine.workspace.templates import Key
 from engine.workspace.tree import Tree, is_absolute, within
 
-OFFICE_FILES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages")
+KNOWLEDGE_FILES = (".md", ".txt", *MEDIA_TYPES)  # Unless a source names its `extensions`.
+OTHER_DOCUMENTS = (".doc", ".odt", ".rtf", ".pages", ".ppt", ".pptx")
+CANNOT_READ = "this kind of file cannot be read. Save it as docx, PDF or Markdown."
 MAX_KNOWLEDGE_BYTES = 20_000_000  # In one file.
 RESOURCE = re.compile(r"(?!license|readme).*\.(md|txt|csv|json|ya?ml)", re.IGNORECASE)
 PLACES = {"local-files": "directory", "file-import": "path"}  # The key under `config`.
@@ -20,6 +26,16 @@ HOLDS_TICKETS = (
     "this folder holds the tickets of {}, so one customer's mail could be quoted to another."
     " Keep the two apart."
 )
+
+
+@dataclass(frozen=True, slots=True)
+class KnowledgeFolder:
+    paths: list[str] = field(default_factory=list)
+    unread: dict[str, str] = field(default_factory=dict)  # A path → why it was left out.
+
+
+def suffixes_of(extensions: list[str]) -> tuple[str, ...]:
+    return tuple(f".{ending.lower().lstrip('*.')}" for ending in extensions)
 
 
 def prompt(entry: Definition, tree: Tree) -> str:
@@ -65,7 +81,7 @@ def resources(entry: Definition, tree: Tree, beside: list[str]) -> dict[str, str
     return {name: _text(entry, key, name, tree) or "" for key, name in named}
 
 
-def knowledge(sources: list[Definition], tree: Tree) -> dict[str, tuple[str, ...]]:
+def knowledge(sources: list[Definition], tree: Tree) -> dict[str, KnowledgeFolder]:
     """Read the documents of `local-files` sources. Tickets stay out, wherever they lie."""
     places = {source: path for source in sources if (path := _place(source, tree))}
     folders = {
@@ -92,31 +108,39 @@ def knowledge(sources: list[Definition], tree: Tree) -> dict[str, tuple[str, ...
 
 def _documents(
     source: Definition, folder: str, apart: list[PurePath], tree: Tree
-) -> tuple[str, ...]:
-    endings = [name.lower().lstrip("*.") for _, name in source.texts("config.extensions.*")]
-    suffixes, top = tuple(f".{ending}" for ending in endings or ("md", "txt")), tree.real(folder)
+) -> KnowledgeFolder:
+    chosen = suffixes_of([name for _, name in source.texts("config.extensions.*")])
+    suffixes, top = chosen or KNOWLEDGE_FILES, tree.real(folder)
     inner = (place.relative_to(top) for place in apart if place.is_relative_to(top))
     skipped = tuple(f"{PurePath(folder, place).as_posix()}/" for place in inner)
-    found = [] if any(map(top.is_relative_to, apart)) else tree.under(folder)
+    is_apart = any(map(top.is_relative_to, apart))
+    found = [] if is_apart else tree.under(folder)
     found = [path for path in found if not f"{path}/".startswith(skipped)]
     paths = [path for path in found if path.lower().endswith(suffixes)]
-    if unread := [path for path in found if path.lower().endswith(OFFICE_FILES)]:
-        names = ", ".join(map(quote, unread[:3])) + (" and more" if unread[3:] else "")
-        message = f"Search cannot read {names}. Save the text as Markdown or plain text."
-        tree.problems.append(source.document.warning(["config", "directory"], message))
-    if not paths:
+    if not paths and (found or is_apart or not tree.is_folder(folder)):  # It may be empty as yet.
         message = (
-            f"{quote(folder)} has no {' or '.join(suffixes)} file, tickets aside."
-            " Add some, or correct `directory` or `extensions`."
+            f"{quote(folder)} has no {' or '.join(chosen) or 'text, PDF, Word or HTML'} file,"
+            " tickets aside. Add some, or correct `directory` or `extensions`."
         )
         tree.problems.append(source.document.warning(["config", "directory"], message))
     named = next((name for _, name in source.texts("config.encoding")), None)
-    read = []
-    for path in paths:
-        if (data := tree.read(path, MAX_KNOWLEDGE_BYTES)) is not None:
-            tree.problems += detect(data, fallback=named).warnings(path)
-            read.append(path)
-    return tuple(read)
+    result = KnowledgeFolder()
+    for path in paths if chosen else found:
+        try:
+            if media_type(path):
+                tree.read_document(path)
+            elif path.lower().endswith(OTHER_DOCUMENTS):
+                raise BadInput(CANNOT_READ)
+            elif not path.lower().endswith(suffixes):
+                continue
+            elif (data := tree.read(path, MAX_KNOWLEDGE_BYTES)) is not None:
+                tree.problems += detect(data, fallback=named).warnings(path)
+        except BadInput as error:
+            result.unread[valid(path)] = str(error)
+            tree.warn(valid(path), str(error))
+        if path in tree.used:
+            result.paths.append(path)
+    return result
 
 
 def _place(source: Definition, tree: Tree) -> str | None:
@@ -126,10 +150,9 @@ def _place(source: Definition, tree: Tree) -> str | None:
     document, at = source.document, ("config", key)
     written = next((text for _, text in source.texts(f"config.{key}")), "")
     if is_absolute(written) and "\0" not in written:
-        why = "is an outside path, which waits for `vocion apply`."
         if (real := tree.real(written)).is_relative_to(root := tree.real(".")):
             why = f"is inside the workspace. Write {quote(real.relative_to(root).as_posix())}."
-        tree.problems.append(document.warning(at, f"{quote(written)} {why}"))
+            tree.problems.append(document.warning(at, f"{quote(written)} {why}"))
         return written
     if not written:
         message = f"`config.{key}` is missing. Say where the files are."

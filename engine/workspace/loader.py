@@ -67,15 +67,23 @@ class _Loading:
         self.problems += links.check(entries, core, self.unsure)
         items = self._items(entries)
         sources = [entry for entry in entries if entry.kind == "sources"]
-        knowledge = companion_files.knowledge(sources, self.tree)
+        folders = companion_files.knowledge(sources, self.tree)
         self._policy()
         problems = in_order(self.problems)
         if manifest is None or failed(problems):
             return Reading(None, problems, entries)
         files = self.tree.used | {each.file: each.text.encode() for each in core if each.active}
         version = digest({path: sha256(data).hexdigest() for path, data in files.items()})[:12]
+        knowledge = {slug: tuple(folder.paths) for slug, folder in folders.items()}
+        unread = {slug: folder.unread for slug, folder in folders.items()}
         workspace = Workspace(
-            version, files, manifest.item, **items, knowledge=knowledge, core=tuple(core)
+            version,
+            files,
+            manifest.item,
+            **items,
+            knowledge=knowledge,
+            unread=unread,
+            core=tuple(core),
         )
         return Reading(workspace, problems, entries)
 

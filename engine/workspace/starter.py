@@ -1,6 +1,7 @@
 """The starter workspace, and the made-up tickets of the demo."""
 
 import json
+import re
 import time
 from email.utils import formatdate
 from functools import cache
@@ -16,15 +17,24 @@ SAMPLES = STARTER / "samples"
 SAMPLE_NAME = '"Acme Support"'
 SAMPLE_GAP_SECONDS = 47 * 60
 MAX_NAME = 100
+EVALS = Path("evals", "support.yaml")
+
+_CASE_ON_SAMPLES = re.compile(rb"(\r?\n)?  - name: .* # Needs the sample knowledge.*\n(    .*\n)*")
 
 
-def write_starter(folder: Path, *, samples: bool = False, name: str | None = None) -> None:
+def write_starter(
+    folder: Path, *, samples: bool = False, sample_knowledge: bool = True, name: str | None = None
+) -> None:
     """Write the starter into a folder. If one of its files is already there, write nothing."""
     files = {
         path.relative_to(STARTER): path.read_bytes()
         for path in sorted(STARTER.rglob("*"))
         if path.is_file() and not {"samples", ".vocion"} & set(path.relative_to(STARTER).parts)
     }
+    if not sample_knowledge:
+        files = {path: data for path, data in files.items() if path.parts[0] != "knowledge"}
+        files[Path("knowledge", ".gitkeep")] = b""
+        files[EVALS] = _CASE_ON_SAMPLES.sub(b"", files[EVALS])
     if name is not None:
         manifest = Path("workspace.yaml")
         files[manifest] = files[manifest].replace(SAMPLE_NAME.encode(), _quoted(name).encode())

@@ -9,11 +9,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath, PureWindowsPath
 
 from engine.domain.problem import Problem
+from engine.errors import BadInput
+from engine.extraction import MAX_DOCUMENT_BYTES, TOO_LARGE
 from engine.text import valid, visible
 from engine.workspace.syntax import MAX_FILE_BYTES
 
 MAX_TOTAL_BYTES = 200_000_000
+MAX_TOTAL_DOCUMENT_BYTES = 100_000_000  # PDF, Word and HTML files are counted apart.
 LINK_LEAVES = "this link leaves the workspace's visible files. Copy its target in."
+NOT_UNICODE = "the file's name is not valid Unicode. Rename it."
 
 # Hidden files, and what editors and merges leave beside the real one.
 IGNORED = re.compile(r"^[.#]|^~\$|^4913$|(~|___jb_\w+___|\.(sw[a-px]|tmp|bak|orig|crdownload))$")
@@ -65,6 +69,13 @@ class Tree:
             self.used[path] = data
         return self.used.get(path)
 
+    def read_document(self, path: str) -> None:
+        """Unlike `read`, this raises `BadInput`: one document must not stop the workspace."""
+        self.read(path)
+
+    def is_folder(self, path: str) -> bool:
+        return bool(self.under(path))
+
     def peek(self, name: str) -> bytes:
         """Unlike `read`, this does not make the file a part of the workspace's version."""
         return self._files.get(name, b"")
@@ -96,13 +107,35 @@ class Disk(Tree):
         self._root = root.resolve()
         self._prefix = f"{self._root}{os.sep}"
         self._listed: set[str] = set()  # These are known not to escape.
-        self._total = 0
+        self._total = self._document_total = 0
 
     def top(self) -> list[str]:
         return sorted(entry.name for entry in self._entries(""))
 
     def peek(self, name: str) -> bytes:
         return peek(self._root, name)
+
+    def read_document(self, path: str) -> None:
+        file = self._root / path
+        if valid(path) != path:
+            raise BadInput(NOT_UNICODE)
+        try:
+            if path in self.used or not file.is_file():
+                return
+            if (size := file.stat().st_size) > MAX_DOCUMENT_BYTES:
+                raise BadInput(TOO_LARGE)
+            if self._document_total + size > MAX_TOTAL_DOCUMENT_BYTES:
+                raise BadInput(
+                    f"the workspace's documents are over {MAX_TOTAL_DOCUMENT_BYTES // 10**6} MB."
+                    " Move some to a folder outside it, and run `vocion add FOLDER`."
+                )
+            self.used[path] = file.read_bytes()
+            self._document_total += size
+        except OSError as error:
+            raise BadInput(_cannot_read(error)) from None
+
+    def is_folder(self, path: str) -> bool:
+        return (self._root / path).is_dir()
 
     def under(self, folder: str) -> list[str]:
         if self.escapes(folder):
@@ -154,7 +187,7 @@ class Disk(Tree):
         if path not in self._listed and self.escapes(path):
             self.refuse(path, LINK_LEAVES)
         elif valid(path) != path:
-            self.refuse(visible(path), "the file's name is not valid Unicode. Rename it.")
+            self.refuse(visible(path), NOT_UNICODE)
         else:
             with self._reading(path):
                 status = os.stat(self._prefix + path)  # noqa: PTH116 (pathlib doubles a reload's time)
@@ -181,4 +214,8 @@ class Disk(Tree):
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:
-            self.refuse(path, f"cannot be read: {error.strerror}. Check its name and permissions.")
+            self.refuse(path, _cannot_read(error))
+
+
+def _cannot_read(error: OSError) -> str:
+    return f"cannot be read: {error.strerror}. Check its name and permissions."

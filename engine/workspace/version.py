@@ -39,6 +39,8 @@ class Workspace:
     evals: Mapping[str, models.EvalSuite]
     # The slug of each `local-files` document source inside the workspace → its paths in `files`.
     knowledge: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The same slugs → the path of each document that is not in `files` → why not.
+    unread: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     core: tuple[CoreFile, ...] = ()  # The whole base pack; nothing without `extends`.
 
     @property

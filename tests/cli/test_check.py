@@ -53,7 +53,7 @@ def test_source_settings_and_template_blocks_are_checked(vocion):
     skill = "---\nslug: s\nname: S\ndescription: S\n---\n```template\n{{nmae}}\n```\n"
     vocion.write("skills/s/SKILL.md", skill)
     places = {(p["file"], p["line"]) for p in vocion.json("check")["problems"]}
-    assert places == {("sources/s.yaml", 6), ("skills/s/SKILL.md", 7)}
+    assert places == {("sources/s.yaml", 1), ("sources/s.yaml", 6), ("skills/s/SKILL.md", 7)}
 
 
 def test_an_error_hides_neither_the_other_problems_nor_what_did_load(vocion):
@@ -138,6 +138,6 @@ def test_skills_written_for_other_agents_load(vocion, shared):
 
 
 def test_knowledge_that_search_cannot_read_is_named(vocion):
-    vocion.write("knowledge/faq.docx", b"PK")
+    vocion.write("knowledge/faq.odt", b"PK")
     [problem] = vocion.json("check")["problems"]
-    assert (problem["severity"], "faq.docx" in problem["message"]) == ("warning", True)
+    assert (problem["severity"], problem["file"]) == ("warning", "knowledge/faq.odt")

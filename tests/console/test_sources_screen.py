@@ -73,3 +73,17 @@ async def test_with_no_sources_it_says_how_to_add_one(office):
     async with office.open() as ui:
         await ui.press("S", "s", "A", "j")
         await ui.see("no sources", "vocion connect")
+
+
+async def test_one_key_adds_a_folder(office, tmp_path):
+    (tmp_path / "papers").mkdir()
+    (tmp_path / "papers/hire.html").write_text("<p>Tandems are hired by the day.</p>")
+    async with office.open() as ui:
+        for place, said in (("missing", "There is no folder"), ("papers", "holds 1 document")):
+            await ui.press(*["S"] * (place == "missing"), "a")
+            await ui.see("Add documents")
+            ui.app.screen.query_one("Input").value = str(tmp_path / place)
+            await ui.press("enter")
+            await ui.see(said)
+        await ui.see("✓ papers", "Read by", "support")
+        assert not ui.main.state.changes

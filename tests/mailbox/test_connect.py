@@ -170,6 +170,7 @@ def test_the_first_run_leads_from_nothing_to_a_draft(box, tmp_path):
         for question, answer in [
             ("Folder", "my shop"),
             ("Business name", "Café Zoë"),
+            ("Folder or address", ""),
             ("Built-in rules", ""),
             ("None for now", "1"),
             ("Unset it first", "2"),

@@ -116,8 +116,7 @@ WARNINGS = [
     (swap(SKILL, "Writes", "Refund #1"), f"{SKILL}:4", "in quotes"),
     (swap(SKILL, "slug: draft_reply\nname: Draft", "name: draft_reply"), f"{SKILL}:2", "no `slug`"),
     ({"skills/loose.md": "Hello"}, "skills/loose.md:1", "skills/NAME/SKILL.md"),
-    (source("s", "{directory: ~/docs}"), "sources/s.yaml:4", "vocion apply"),
-    (source("s", "{directory: typo}"), "sources/s.yaml:4", "has no .md or .txt file"),
+    (source("s", "{directory: typo}"), "sources/s.yaml:4", "has no text, PDF"),
     (add("workspace.yaml", "use: all"), "workspace.yaml:4", "extends"),
 ]
 CASES = [("error", *case) for case in ERRORS] + [("warning", *case) for case in WARNINGS]

@@ -25,6 +25,7 @@ COMMANDS = {
     "policy": "policy",
     "audit": "audit",
     "stats": "stats",
+    "add": "sources",
     "search": "sources",
     "sync": "sources",
     "connect": "connect",

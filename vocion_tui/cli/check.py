@@ -24,7 +24,7 @@ def check(ctx: click.Context, as_json: bool) -> None:
     """Check the workspace's files, and list every problem."""
     from engine.service import checking
 
-    reading = checking.check(find_root() or Path.cwd())
+    reading = checking.check(find_root() or Path.cwd(), open_documents=True)
     workspace, problems = reading.workspace, reading.problems
     slugs = {
         kind: sorted({each.slug for each in reading.entries if each.kind == kind and each.item})

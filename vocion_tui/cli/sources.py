@@ -1,4 +1,4 @@
-"""`search` and `sync`."""
+"""`add`, `search` and `sync`."""
 
 import sys
 import textwrap
@@ -14,6 +14,33 @@ from engine.service.engine import Engine
 from engine.text import iso, one_line, plural
 from vocion_tui.cli.common import with_engine
 from vocion_tui.cli.output import json_option, show, show_json, show_table, tell
+
+
+@click.command()
+@click.argument("place", metavar="FOLDER|ADDRESS")
+@click.option("--agent", help="The agent that will search it. Default: the lead.")
+@click.option("--allow-private", is_flag=True, help="The address is on your own network.")
+@json_option
+@with_engine()
+async def add(
+    engine: Engine, place: str, agent: str | None, allow_private: bool, as_json: bool
+) -> None:
+    """Add a folder of documents or a help centre, for replies to quote."""
+    from engine.service import new_source
+
+    with _spinner(engine) if sys.stderr.isatty() else nullcontext():
+        added = await new_source.add(engine, place, agent=agent, allow_private=allow_private)
+    for problem in added.report.problems:
+        tell(problem)
+    if as_json:
+        source, counts = added.source, {"documents": added.count, "problems": added.report.problems}
+        return show_json({"slug": source.slug, "file": source.file, "agent": added.agent} | counts)
+    show(str(added))
+    for name in added.names:
+        show(f"  {one_line(name)}")
+    if more := added.count - len(added.names):
+        show(f"  and {more:,} more")
+    return show(f"A reply to any customer may quote them. The settings are in {added.source.file}.")
 
 
 @click.command()
@@ -83,7 +110,7 @@ async def sync(
         raise VocionError(f"{plural(len(failed), 'source')} failed: {', '.join(failed)}.")
     if partly := [slug for slug, report in reports.items() if report.left_out]:
         raise VocionError(f"Some of {', '.join(partly)} could not be read. The rest is synced.")
-    return None if reports else tell("No source is enabled. Add one under sources/.")
+    return None if reports else tell("No source is enabled. Add one with `vocion add`.")
 
 
 def _check(engine: Engine, slugs: tuple[str, ...]) -> None:
@@ -121,7 +148,7 @@ def _show_status(sources: list[SourceStatus], as_json: bool) -> None:
     for each in sources:
         last_sync = (iso(each.synced_at) or "never") if each.enabled else "disabled"
         rows.append((each.slug, each.kind, plural(each.count, each.noun), last_sync))
-    show_table(("source", "kind", "holds", "last sync"), rows, "No sources. Add one in sources/.")
+    show_table(("source", "kind", "holds", "last sync"), rows, "No sources. Run `vocion add`.")
     for each in sources:
         for trouble in filter(None, (each.error, *each.problems)):
             show(f"{each.slug}: {trouble}")

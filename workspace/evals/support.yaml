@@ -3,7 +3,7 @@ slug: support
 name: Support replies
 agentSlug: support
 items:
-  - name: answers from the knowledge base
+  - name: answers from the knowledge base # Needs the sample knowledge.
     input: I was charged twice for order 5512. Can you check?
     calls:
       - skill: summarize_ticket
@@ -24,7 +24,7 @@ items:
     input: Thanks so much, that worked!
     noReply: true
 
-  - name: answers a thank-you that asks for something
+  - name: answers a thank-you that asks for something # Needs the sample knowledge.
     input: Thanks, that worked! Could you also tell me how to change my email address?
     noReply: false
     mentions: [Profile]

@@ -1,4 +1,4 @@
-"""Google Drive: the text of Docs, Slides, Sheets and text files. Drive API v3."""
+"""Google Drive: the text of Docs, Slides, Sheets, documents and text files. Drive API v3."""
 
 from functools import partial
 
@@ -6,7 +6,9 @@ from msgspec import Struct, convert
 from pydantic import Field
 
 from engine.domain.knowledge import Document
+from engine.extraction import PDF, WORD
 from engine.sources import google
+from engine.sources.connector import Batch
 from engine.sources.http import Api
 from engine.sources.paging import Body, Page, ServiceSettings, Visit, paged
 from engine.sources.texts import seconds, segment
@@ -64,22 +66,24 @@ async def page(visit: Visit[Settings], token: str | None) -> Page:
     bodies = [
         Body(f.id, f.name, digest(f.modified_time, f.name), partial(_read, visit.api, f))
         for f in convert(reply["files"], list[_File], strict=False)
-        if f.mime_type in (*EXPORTS, "application/json") or f.mime_type.startswith("text/")
+        if f.mime_type in (*EXPORTS, "application/json", PDF, WORD)
+        or f.mime_type.startswith("text/")
     ]
     incomplete = INCOMPLETE if reply.get("incompleteSearch") else ""
     return Page(reply.get("nextPageToken"), bodies=bodies, partial=incomplete)
 
 
-async def _read(api: Api, file: _File) -> Document:
+async def _read(api: Api, file: _File) -> Batch:
     path, kind = f"{FILES}/{segment(file.id)}", file.mime_type
     if kind in EXPORTS:
-        text, _ = await api.download(f"{path}/export", params={"mimeType": EXPORTS[kind]})
-        text = text.partition("\n[image1]: <data:")[0]  # Markdown ends with its images, inlined.
+        found = await api.download(f"{path}/export", params={"mimeType": EXPORTS[kind]})
     else:
         params = {"alt": "media", "supportsAllDrives": True}
-        text, _ = await api.download(path, file.size, is_html=kind == "text/html", params=params)
+        found = await api.download(path, file.size, kind=kind, params=params)
+    text = found.text.partition("\n[image1]: <data:")[0]  # A Doc ends with its images, inlined.
     link = file.web_view_link or f"https://drive.google.com/open?id={segment(file.id)}"
-    return Document(file.id, file.name, text, link, seconds(file.modified_time))
+    document = Document(file.id, file.name, text, link, seconds(file.modified_time))
+    return Batch(documents=[document], problems=found.problems(file.name))
 
 
 pull = paged(page)

@@ -1,4 +1,4 @@
-"""Amazon S3, or any store that speaks its API: the text of text files, and the names of others."""
+"""Amazon S3, or any store that speaks its API: the text of documents, and other files' names."""
 
 import asyncio
 import re
@@ -17,9 +17,10 @@ from botocore.credentials import Credentials, ReadOnlyCredentials
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError
 from pydantic import Field, field_validator
 
-from engine.decoding import UTF8, Encoding
 from engine.domain.knowledge import Document
 from engine.errors import Unavailable
+from engine.extraction import MEDIA_TYPES
+from engine.extraction.blocks import Extracted
 from engine.sources.connector import Batch
 from engine.sources.credentials import Credential, Service
 from engine.sources.http import Refused, given
@@ -27,7 +28,7 @@ from engine.sources.paging import Body, Page, ServiceSettings, Visit, paged
 from engine.sources.texts import lines, paragraphs, seconds
 from engine.text import one_line
 
-TEXT = [".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".csv", ".json"]
+TEXT = [".md", ".markdown", ".txt", ".rst", ".csv", ".json", *MEDIA_TYPES]
 
 
 class _Signature(httpx.Auth):
@@ -133,22 +134,22 @@ def _fields(element: ElementTree.Element) -> dict[str, str]:
 
 async def _read(visit: Visit[Settings], file: dict[str, str]) -> Batch:
     settings, key = visit.settings, file["Key"]
-    text, encoding = "", Encoding(UTF8)
+    content = Extracted("", "")
     parts, name = key.split("/"), PurePosixPath(key)
     if {".", ".."} & set(parts):
         raise Refused("A key with a `.` or `..` part has no URL. Rename it.")
     path, ending = f"/{settings.bucket}/{quote(key)}", name.suffix.lower()
     if ending in TEXT:
-        size, is_html = int(file["Size"]), ending.startswith(".htm")
+        size, kind = int(file["Size"]), MEDIA_TYPES.get(ending, "")
         region = {"region": settings.region}
-        text, encoding = await visit.api.download(path, size, is_html=is_html, extensions=region)
+        content = await visit.api.download(path, size, kind=kind, extensions=region)
     places = settings.path_fields.items()
     facts = {field: parts[at] for field, at in places if -len(parts) <= at < len(parts)}
     if found := regex.search(settings.filename_pattern, name.name, timeout=1):
         facts |= found.groupdict()
-    text, changed = paragraphs(lines(facts), text), seconds(file["LastModified"])
+    text, changed = paragraphs(lines(facts), content.text), seconds(file["LastModified"])
     document = Document(key, key, text, visit.api.url + path, changed, facts)
-    return Batch(documents=[document], problems=encoding.warnings(key))
+    return Batch(documents=[document], problems=content.problems(key))
 
 
 pull = paged(page)

@@ -1,6 +1,7 @@
 """Web pages: a list of them, or a breadth-first crawl of one site. It obeys robots.txt."""
 
 import asyncio
+import re
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -10,15 +11,16 @@ import httpx
 import msgspec
 from protego import Protego
 from pydantic import AfterValidator, Field, HttpUrl, model_validator
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode
 
 from engine.decoding import decode
 from engine.domain.knowledge import Document
 from engine.domain.problem import Problem
-from engine.errors import BadInput, VocionError
-from engine.mail import html
+from engine.errors import BadInput, Unavailable, VocionError
+from engine.extraction import PDF, WORD, web_page
+from engine.extraction.blocks import Extracted, warning_of
 from engine.sources.connector import Batch, SyncJob
-from engine.sources.http import AGENT, MAX_FILE_BYTES, MAX_REDIRECTS, Api, Refused, decoded, given
+from engine.sources.http import AGENT, MAX_FILE_BYTES, MAX_REDIRECTS, Api, Refused, given, text_of
 from engine.sources.sites import Guarded, same_site
 from engine.store import documents
 from engine.text import dumps
@@ -27,8 +29,15 @@ from engine.workspace.models import Model
 MAX_LINKS = 1000  # Followed from one page.
 LONGEST_DELAY = 30  # Seconds of a Crawl-delay.
 PAGES = ("text/html", "application/xhtml+xml")
-TEXTS = ("text/plain", "text/markdown")
-NOT_TEXT = (".pdf", ".zip", ".gz", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".mp4", ".dmg")
+FILES = ("text/plain", "text/markdown", PDF, WORD)
+DOCUMENTS = (".pdf", ".docx")
+NOT_TEXT = (".zip", ".gz", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".mp4", ".dmg")
+# The parts of a help centre that hold forms, or what its customers wrote.
+NOT_ARTICLES = re.compile(
+    r"/(sign_?-?(in|up)|log_?-?(in|out)|search|cart|checkout|community|forums?|discussions"
+    r"|profiles|change_language|(requests|tickets)/new)(/|$)"
+)
+FRONT_PAGE = re.compile(r"/(home|[^/]*\.[a-z]+)?$")
 
 
 def _without_password(url: HttpUrl) -> HttpUrl:
@@ -44,6 +53,7 @@ class Crawl(Model):
     start_url: Address
     max_depth: int = Field(1, ge=0, le=3)
     max_pages: int = Field(50, ge=1, le=200)
+    help_centre: bool = False  # Keep to the articles, and read the documents that they link to.
 
 
 class Settings(Model):
@@ -82,7 +92,7 @@ async def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
     starts = [_plain(httpx.URL(str(url))) for url in named]
     queue, seen = deque((url, 0) for url in dict.fromkeys(starts)), set(starts)
     transport = await asyncio.to_thread(Guarded, settings.allow_private)
-    failed_starts = 0
+    failed_starts, is_complete, is_cut_short = 0, True, False
     async with httpx.AsyncClient(
         transport=transport, headers={"User-Agent": AGENT}, timeout=30
     ) as http:
@@ -90,10 +100,12 @@ async def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
         while queue:
             url, depth = queue.popleft()
             try:
-                batch, links = await sites.read(url)
+                batch, links = await sites.read(url, is_start=depth == 0)
             except VocionError as error:
                 gone = isinstance(error, Refused) and error.status in (404, 410)
                 gone = gone or isinstance(error, _Disallowed)
+                if crawl and crawl.help_centre and isinstance(error, Refused):
+                    gone = gone or error.status == 401  # It is for signed-in customers.
                 if depth == 0:
                     failed_starts += 1
                     if failed_starts == len(set(starts)):
@@ -103,13 +115,19 @@ async def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
                 problem = Problem("error", str(url), 1, str(error))
                 batch = Batch(problems=[problem], kept=[] if gone else [str(url)])
                 links = [] if gone else (await sites.known(url)).links
+                if isinstance(error, Unavailable) and not links:
+                    is_complete = False  # It may be a list of links, of which nothing is stored.
             yield batch
             if crawl and depth < crawl.max_depth:
                 unseen = [link for link in map(httpx.URL, links) if link not in seen]
+                is_cut_short |= len(seen) + len(unseen) > crawl.max_pages
                 del unseen[crawl.max_pages - len(seen) :]
                 seen.update(unseen)
                 queue.extend((link, depth + 1) for link in unseen)
-    yield Batch(complete=True)
+    if crawl and crawl.help_centre and is_cut_short:
+        message = f"only the first {crawl.max_pages} pages were read. Add each section by itself."
+        yield Batch(problems=[Problem("warning", job.source.file, 1, message)])
+    yield Batch(complete=is_complete)
 
 
 class _Sites:
@@ -123,7 +141,7 @@ class _Sites:
         before = await self._job.context.store.read(documents.find, self._job.source.slug, str(url))
         return msgspec.convert(before.metadata if before else {}, _LastRead)
 
-    async def read(self, url: httpx.URL) -> tuple[Batch, list[str]]:
+    async def read(self, url: httpx.URL, is_start: bool) -> tuple[Batch, list[str]]:
         id, known = str(url), await self.known(url)
         conditions = known.conditions
         if not await self._job.unchanged({id: dumps(conditions)}):
@@ -136,18 +154,46 @@ class _Sites:
         if reply.status_code == 304:
             return Batch(kept=[id]), known.links
         kind = reply.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-        if kind not in (*PAGES, *TEXTS):
+        if kind not in (*PAGES, *FILES):
             raise _Disallowed(f"It is {kind or 'of no stated type'}, not a page of text.")
-        text, encoding = await asyncio.to_thread(decoded, reply)
-        title, links = "", list[str]()
         if kind in PAGES:
-            title, text, links = await asyncio.to_thread(_parse, text, final)
+            found, links = await asyncio.to_thread(self._parse, reply, final, is_start)
+        else:
+            found, links = await asyncio.to_thread(text_of, reply, kind), []
+        if not found.text:  # Alone, its title would be found, and be written into a reply.
+            return Batch(origin=id, stamps={id: ""}), links
         etag, modified = map(reply.headers.get, ("ETag", "Last-Modified"))
         conditions = given({"If-None-Match": etag, "If-Modified-Since": modified})
         metadata = msgspec.to_builtins(_LastRead(conditions, links))
-        page = Document(id, title or id, text, str(final), metadata=metadata)
-        problems, stamps = encoding.warnings(id), {id: dumps(conditions)}
+        page = Document(id, found.title or id, found.text, str(final), metadata=metadata)
+        problems, stamps = found.problems(id), {id: dumps(conditions)}
         return Batch(documents=[page], problems=problems, origin=id, stamps=stamps), links
+
+    def _parse(
+        self, reply: httpx.Response, url: httpx.URL, is_start: bool
+    ) -> tuple[Extracted, list[str]]:
+        """A page's main text, and the links to follow from it."""
+        encoding = web_page.encoding_of(reply.content, reply.charset_encoding)
+        page, base = web_page.parse(encoding.decode(reply.content)), url
+        if tag := page.css_first("base[href]"):
+            with suppress(httpx.InvalidURL, ValueError):
+                base = url.join(tag.attributes["href"] or "")
+        crawl, title = self._job.settings.crawl, web_page.title_of(page)
+        if crawl and crawl.help_centre:
+            everywhere = _links(page.css("a[href]:not([hreflang])"), base, url)
+            main = web_page.main_part(page)
+            in_text = _links(main.css("a[href]:not([hreflang])") if main else [], base, url)
+            section = FRONT_PAGE.sub("", httpx.URL(str(crawl.start_url)).path) + "/"
+            links = [link for link in in_text if is_start or _is_document(link)]
+            links += [link for link in everywhere if link.path.startswith(section)]
+            links = [link for link in links if not NOT_ARTICLES.search(link.path)]
+        else:
+            links = [
+                link for link in _links(page.css("a[href]"), base, url) if not _is_document(link)
+            ]
+            main = web_page.main_part(page)
+        found = Extracted(title, web_page.text_of(main, str(base)), warning_of(encoding))
+        return found, list(dict.fromkeys(map(str, links)))
 
     async def _get(
         self, start: httpx.URL, headers: dict[str, str], obey: bool
@@ -187,18 +233,16 @@ def _plain(url: httpx.URL) -> httpx.URL:
     return url.copy_with(fragment=None, userinfo=b"", raw_path=url.raw_path)
 
 
-def _parse(source: str, url: httpx.URL) -> tuple[str, str, list[str]]:
-    """A page's title, its main text, and its links within the site."""
-    page, links = LexborHTMLParser(source), dict[str, None]()
-    base = page.css_first("base[href]")
-    for anchor in page.css("a[href]")[:MAX_LINKS]:
+def _is_document(url: httpx.URL) -> bool:
+    return url.path.lower().endswith(DOCUMENTS)
+
+
+def _links(anchors: list[LexborNode], base: httpx.URL, page: httpx.URL) -> list[httpx.URL]:
+    """Those that stay on the page's site."""
+    links = []
+    for anchor in anchors[:MAX_LINKS]:
         with suppress(httpx.InvalidURL, ValueError):
-            root = url.join(base.attributes["href"] or "") if base else url
-            link = _plain(root.join((anchor.attributes["href"] or "").strip()))
-            if same_site(url, link) and not link.path.lower().endswith(NOT_TEXT):
-                links[str(link)] = None
-    heading = page.css_first("title") or page.css_first("h1")
-    title = " ".join(heading.text().split()) if heading else ""
-    page.strip_tags(["nav", "footer"])
-    main = page.css_first("main, [role=main]") or page.body
-    return title, html.to_text(main.html or "") if main else "", list(links)
+            link = _plain(base.join((anchor.attributes["href"] or "").strip()))
+            if same_site(page, link) and not link.path.lower().endswith(NOT_TEXT):
+                links.append(link)
+    return links

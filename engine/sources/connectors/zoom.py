@@ -111,7 +111,7 @@ def _body(api: Api, meeting: Json) -> Body:
     async def read() -> Document:
         said = []
         for file in transcripts:
-            captions, _ = await api.download(file["download_url"], file.get("file_size", 0))
+            captions = (await api.download(file["download_url"], file.get("file_size", 0))).text
             said += [cue.strip() for cue in _CUE.findall(captions.replace("\r\n", "\n"))]
         facts = {"Started": meeting["start_time"], "Minutes": meeting.get("duration")}
         plays = (file.get("play_url") for file in files)

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from engine.decoding import Encoding
 from engine.domain.knowledge import Document
 from engine.errors import BadInput
-from engine.mail import fields, html
+from engine.mail import fields
 from engine.sources.files.columns import Columns, ExportRow
 from engine.sources.files.jsons import flatten
 from engine.sources.files.text import read_text
@@ -42,8 +42,7 @@ def read_note(path: Path, columns: Columns, encoding: Encoding) -> ExportRow:
 def page(path: str, text: str) -> Document:
     """A document whose id is its path, so that a reviewer can find the file."""
     name, text = PurePosixPath(path), re.sub(r"\r\n?", "\n", text)
-    is_html = name.suffix.lower() in (".html", ".htm")
-    front, body = frontmatter(valid(html.to_text(text) if is_html else text))
+    front, body = frontmatter(valid(text))
     cells = {valid(key): valid(cell) for key, cell in flatten(front).items()}
     heading = _HEADING.match(body.lstrip())
     title = cells.get("title") or cells.get("subject") or (heading[1] if heading else name.stem)

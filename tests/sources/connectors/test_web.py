@@ -95,14 +95,14 @@ def test_max_pages(vocion, site):
     for n in range(9):
         site.write(f"{n}.txt", "Text.")
     crawl(vocion, site.url, maxPages=4)
-    assert sync(vocion)["changed"] == 4
+    assert sync(vocion)["changed"] == 3  # The list of links is the fourth.
 
 
 def test_a_page_that_fails_keeps_its_text_and_the_pages_behind_it(vocion):
     pages = {"/": '<a href="/a">A</a>', "/a": '<a href="/b">B</a>', "/b": "Bitterns."}
     with Vendor(lambda _, r: html(pages[r.path]) if r.path in pages else Raw(404), None) as vendor:
         crawl(vocion, vendor.url, maxDepth=2)
-        assert sync(vocion)["changed"] == 3
+        assert sync(vocion)["changed"] == 1
         vendor.fault = lambda r: Raw(503, headers={"Retry-After": "0"}) if r.path == "/a" else None
         report = sync(vocion, code=1)
     assert report["deleted"] == 0 and "503" in report["problems"][0]

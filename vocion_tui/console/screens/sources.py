@@ -1,4 +1,4 @@
-"""Sources: how each one's last sync went, and syncing them now."""
+"""Sources: how each one's last sync went, syncing them now, and adding one."""
 
 import asyncio
 from collections.abc import Iterator
@@ -10,8 +10,10 @@ from textual.widgets import DataTable
 
 from engine.agents import wiring
 from engine.domain.source import SourceStatus
+from engine.errors import VocionError
 from engine.events import Event, Reloaded, SyncProgress
 from engine.policy import grants
+from engine.service import new_source
 from engine.sources.connector import is_local
 from engine.sources.runner import SyncReport
 from engine.text import one_line, plural
@@ -22,14 +24,19 @@ from vocion_tui.console.app import Console
 from vocion_tui.console.bindings import bind, in_turn
 from vocion_tui.console.screens.agents.pages import next_run
 from vocion_tui.console.screens.browser import MOVING, Browser, KeyedRows, Row, fact
+from vocion_tui.console.screens.dialogs import Prompt
 from vocion_tui.console.screens.policy_changes import review_changes
 from vocion_tui.console.text import Page, ago, clock, hang, heading, keyed, line
 
 REST_SECONDS, TICK_SECONDS = 0.2, 2.0
 COLUMNS = ("  Source", "Kind", "Holds", "Last sync", "State")
 NONE = (
-    "This workspace has no sources. `vocion connect` adds a mailbox, and a file in sources/ adds"
-    " documents for the agents to search: docs/sources.md has one for each kind."
+    "This workspace has no sources. Press `a` to add a folder of documents or a help centre."
+    " `vocion connect` adds a mailbox."
+)
+ADDING = (
+    "Give a folder of PDF, Word, HTML or text files, or your help centre's address. It is read"
+    " now, and a reply to any customer may quote it."
 )
 
 
@@ -56,6 +63,7 @@ class SourcesScreen(Browser):
     KEYS = {
         NAME: [
             bind("x", "stop", "Stop the syncs that you started. What was read is kept", "stop"),
+            bind("a", "add", "Add a folder of documents or a help centre", "add"),
             bind("s,enter", "sync", "Sync this source. It goes on if you leave the screen", "sync"),
             bind("A", "sync_all", "Sync them all", "sync all"),
             bind(
@@ -117,6 +125,25 @@ class SourcesScreen(Browser):
     async def reloaded(self, event: Reloaded) -> None:
         await self._list()
 
+    @in_turn()
+    async def action_add(self) -> None:
+        @work(group="add-source")
+        async def add(app: Console, place: str) -> None:
+            try:
+                added = await new_source.add(app.engine, place)
+            except (VocionError, OSError) as error:
+                return app.say(str(error), "bad")
+            self._reports[added.source.slug] = added.report
+            if self.is_running:
+                await self._list(added.source.slug)
+            if count := added.report.problem_count:
+                return app.say(f"{added} It has {plural(count, 'problem')}.", "warn")
+            return app.say(str(added), "good")
+
+        if place := await self.app.ask(Prompt("Add documents", "Folder or address", "add", ADDING)):
+            self.say(f"Reading {one_line(place, 60)}…")
+            add(self.app, place)
+
     @in_turn(lambda screen: screen.menu.key in screen.idle)
     async def action_sync(self, full: bool = False) -> None:
         await self._start([self.menu.key], full)
@@ -171,10 +198,10 @@ class SourcesScreen(Browser):
             seen = await self.reader.changed()
             await self._list()
 
-    async def _list(self) -> None:
+    async def _list(self, key: str | None = None) -> None:
         self._statuses = {each.slug: each for each in await self.engine.syncs.listing()}
         self.menu.display = bool(self._statuses)
-        await self.fill([self._row(each) for each in self._statuses.values()])
+        await self.fill([self._row(each) for each in self._statuses.values()], key)
 
     def _row(self, status: SourceStatus) -> Row:
         sign, words, style = self._state(status)

@@ -7,11 +7,12 @@ from itertools import islice
 from rich.text import Text
 from textual.widget import Widget
 
-from engine.authoring.files import read, text_of
+from engine.authoring.files import read
 from engine.domain.problem import Problem
 from engine.domain.trace import Trace
 from engine.errors import BadInput
 from engine.events import Event, Reloaded
+from engine.extraction import as_shown
 from engine.text import plural
 from engine.views import versions
 from vocion_tui.console.bindings import bind, in_turn
@@ -113,7 +114,7 @@ class WorkspaceScreen(Browser):
             data = read(self.engine.root, key)
         except (BadInput, OSError):  # Its problem says why.
             data = b""
-        text = text_of(self.engine.workspace.files.get(key) if data is None else data)
+        text = as_shown(key, self.engine.workspace.files.get(key, b"") if data is None else data)
         title = f"{key} · unsaved typing" if key in self._unsaved else key
         return title, partial(files.page, text, self._problems(key))
 
