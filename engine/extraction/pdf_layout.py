@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple, TypeVar
 
 from engine.extraction import blocks
@@ -16,7 +16,9 @@ MAX_CELL_LINES = 12  # Longer texts that stand side by side are the page's colum
 
 _BULLET = re.compile(r"\s*(?:[•◦▪■●○‣·\ue000-\uf8ff]|[-–*](?=\s|$))\s*")
 _ITEM = re.compile(r"(?:-|\d{1,2}[.)]|\(?[a-z]\))(?: |$)")
-_PAGE_NUMBER = re.compile(r"[-– ]*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-– ]*", re.I)
+_PAGE_NUMBER = re.compile(
+    r"[-– ]*(?:page )?(?:(\d{1,4})|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-– ]*", re.I
+)
 _LEADER = re.compile(r" ?(?:\. ?){5,}")  # The dots that lead to a page number or a price.
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)]?$")
 _WORD = re.compile(r"[^\W\d]+")
@@ -65,21 +67,28 @@ def _commonest(weighted: Iterable[tuple[T, int]]) -> T:
 def _without_edges(pages: list[list[Line]], size: float) -> list[list[Line]]:
     """Leave out page numbers, and the headers and footers that pages repeat."""
 
-    def key(line: Line) -> tuple[int, str]:
-        return round(line.y), re.sub(r"\d+", "", line.text) if len(line.text) < 80 else line.text
-
     edges = [{line for line in _edges(page, size) if line.size < size * 1.15} for page in pages]
-    counts = Counter(each for edge in edges for each in set(map(key, edge)))
+    forms = [{line: _forms(line, at) for line in edge} for at, edge in enumerate(edges)]
+    counts = Counter(form for page in forms for form in set().union(*page.values()))
     enough = 2 if len(pages) < 6 else 3
     kept = []
-    for page, edge in zip(pages, edges, strict=True):
-        repeated = {line for line in edge if counts[key(line)] >= enough}
+    for page, edge in zip(pages, forms, strict=True):
+        dropped = {line for line in edge if any(counts[form] >= enough for form in edge[line])}
         heights = Counter(round(line.y) for line in edge)
-        alone = (line for line in edge if heights[round(line.y)] == 1)
-        numbers = {line for line in alone if _PAGE_NUMBER.fullmatch(line.text)}
-        dropped = repeated | numbers
+        for line in (line for line in edge if heights[round(line.y)] == 1):
+            if (number := _PAGE_NUMBER.fullmatch(line.text)) and int(number[1] or 0) <= len(pages):
+                dropped.add(line)
         kept.append([line for line in page if line not in dropped])
-    return kept
+    return kept if any(kept) else pages
+
+
+def _forms(line: Line, page: int) -> set[tuple[int, str]]:
+    """What a header has in common with the others: its height, and all but its page's number."""
+    numbers = islice(re.finditer(r"\d{1,4}", line.text), 10)
+    counted = (
+        f"{line.text[: n.start()]}\0{int(n[0]) - page}{line.text[n.end() :]}" for n in numbers
+    )
+    return {(round(line.y), text) for text in (line.text, *counted)}
 
 
 def _edges(page: list[Line], size: float) -> Iterator[Line]:

@@ -24,12 +24,13 @@ _NEVER_TEXT = (
 )
 # The words by which sites name what surrounds an article. Comments are not the business's words.
 _SURROUNDINGS = re.compile(
-    r"(?:^|[\s_-])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|footer|toc|pagination|skip"
-    r"|(?:cookies?|consent)[_-]?(?:banner|bar|notice|consent|popup)|share|social|related|relatives"
-    r"|votes?|feedback|comments?|newsletter|subscribe|byline|author|meta|sr-only|visually-hidden"
-    r"|headerlink)(?:$|[\s_-])",
+    r"(?:^|[\s_-])(?:nav|navbar|navigation|breadcrumbs?|sidebar|footer|toc|pagination|skip"
+    r"|(?:cookies?|consent)[_-]?(?:banner|bar|notice|consent|popup)|related|relatives"
+    r"|votes?|comments?|byline|author|meta|sr-only|visually-hidden|headerlink)(?:$|[\s_-])",
     re.I,
 )
+# These may also name a topic, so they count only around something to click.
+_WIDGETS = re.compile(r"(?:^|[\s_-])(?:menu|share|social|feedback|newsletter|subscribe)\b", re.I)
 _ASKS_FOR_FEEDBACK = re.compile(
     r"(was this \w* ?(helpful|useful)|did this answer your question|\d+ out of \d+ found this"
     r"|(last )?(updated|modified)( on|:| \d| over| about)).{0,40}",
@@ -92,7 +93,8 @@ def main_part(page: LexborHTMLParser) -> LexborNode | None:
         is_named = _SURROUNDINGS.search(given.get("class") or "") or (
             node.tag == "div" and _SURROUNDINGS.fullmatch(given.get("id") or "")
         )
-        if not (is_named or (node.tag == "aside" and node.css_first("li a"))):
+        is_widget = _WIDGETS.search(given.get("class") or "") and node.css_first("a, button, input")
+        if not (is_named or is_widget or (node.tag == "aside" and node.css_first("li a"))):
             return False
         # A wrapper with a class such as `has-sidebar` holds the article itself.
         is_wrapper = node.css_first("h1, article") or len(tidy(node.text())) > half
@@ -173,6 +175,8 @@ class _Writer:
         text = tidy(node.text()).strip("¶#+ ")
         if node.tag in _BLOCKS and node.css_first("p"):
             self._add(self._inner(node))  # It is a whole folded section, and not its question.
+        elif node.tag == "dt" and _next_tag(node) in ("dt", None):
+            self._add(self._inner(node))  # No answer follows, as in a table of contents.
         elif text and not self._link:
             is_marked = node.tag in _HEADINGS and len(text) <= blocks.MAX_LABEL_CHARS
             level = _HEADINGS.get(node.tag or "", blocks.LOWEST_LEVEL)
@@ -195,6 +199,9 @@ class _Writer:
         # After "Fill in one of these forms:", a list of links is part of the text.
         is_introduced = bool(self._blocks) and self._blocks[-1].text.endswith(":")
         for child in node.iter():
+            if child.tag in ("ul", "ol"):
+                self._list(child)
+                continue
             inner = self._inner(child, keep_links=is_introduced)
             is_question = inner[1:] and inner[0].kind == "label" and inner[0].text.endswith("?")
             if child.tag != "li" or is_question or any(each.kind == "heading" for each in inner):
@@ -240,6 +247,13 @@ class _Writer:
         if self._has_own_text or self._keep_links:
             self._blocks += blocks.paragraphs("".join(self._words), bold=not self._has_light_text)
         self._words, self._has_light_text, self._has_own_text = [], False, False
+
+
+def _next_tag(node: LexborNode) -> str | None:
+    following = node.next
+    while following and not following.is_element_node:
+        following = following.next
+    return following.tag if following else None
 
 
 def _span(cell: LexborNode, name: str) -> int:

@@ -70,6 +70,15 @@ def test_a_pdf_reads_as_prose(vocion):
     }
 
 
+def test_a_price_at_the_foot_of_each_page_is_no_footer(vocion):
+    pages = (
+        text(name, 100) + text(f"Price: ${n}", 700) for name, n in (("Tandem", 9), ("Trike", 5))
+    )
+    vocion.write("knowledge/hire.pdf", pdf(*pages))
+    [(_, found)] = passages(vocion, "knowledge/hire.pdf", "tandem")
+    assert "Price: $9" in found and "Price: $5" in found
+
+
 def test_a_word_document_reads_with_its_changes_accepted(vocion):
     def finish(document):
         document.sections[0].header.paragraphs[0].text = "Handbook, for staff"

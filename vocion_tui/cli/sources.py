@@ -40,7 +40,8 @@ async def add(
         show(f"  {one_line(name)}")
     if more := added.count - len(added.names):
         show(f"  and {more:,} more")
-    return show(f"A reply to any customer may quote them. The settings are in {added.source.file}.")
+    quoted = "A reply to any customer may quote what it holds."
+    return show(f"{quoted} Its settings are in {added.source.file}.")
 
 
 @click.command()

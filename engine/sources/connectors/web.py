@@ -34,8 +34,8 @@ DOCUMENTS = (".pdf", ".docx")
 NOT_TEXT = (".zip", ".gz", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".mp4", ".dmg")
 # The parts of a help centre that hold forms, or what its customers wrote.
 NOT_ARTICLES = re.compile(
-    r"/(sign_?-?(in|up)|log_?-?(in|out)|search|cart|checkout|community|forums?|discussions"
-    r"|profiles|change_language|(requests|tickets)/new)(/|$)"
+    r"/(signin|log_?out|search|community|forums?|discussions|profiles|change_language"
+    r"|(requests|tickets)/new)(/|$)"
 )
 FRONT_PAGE = re.compile(r"/(home|[^/]*\.[a-z]+)?$")
 
@@ -186,7 +186,11 @@ class _Sites:
             section = FRONT_PAGE.sub("", httpx.URL(str(crawl.start_url)).path) + "/"
             links = [link for link in in_text if is_start or _is_document(link)]
             links += [link for link in everywhere if link.path.startswith(section)]
-            links = [link for link in links if not NOT_ARTICLES.search(link.path)]
+            links = [
+                link
+                for link in links
+                if not NOT_ARTICLES.search(link.path.removeprefix(section[:-1]))
+            ]
         else:
             links = [
                 link for link in _links(page.css("a[href]"), base, url) if not _is_document(link)
