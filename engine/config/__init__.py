@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+ACCEPTED = "accepted"  # The file that holds what a person has accepted.
+
 
 def home() -> Path:
     return Path(os.environ.get("VOCION_CONFIG_DIR") or platformdirs.user_config_dir("vocion"))

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.config import records
-from engine.config.records import Owner, connection_files, read_accepted
+from engine.config.records import ACCEPTED_FILE, Owner, connection_files, read_accepted
+from engine.domain.file_names import POLICY_FILES
 from engine.store import unopened
 from engine.store.unopened import AcceptedFile
 
 # The names of the files that Vocion can simply write again begin like this.
-REPLACEABLE = (records.OWNER, "accepted.json", "api.json", "gmail-pause.json", "tools-")
+REPLACEABLE = (records.OWNER, ACCEPTED_FILE, "api.json", "gmail-pause.json", "tools-")
 SAME_MOMENT_SECONDS = 2.0
 OR_FRESH = "or `vocion connect moved --fresh` to start without them."
 
@@ -83,7 +84,7 @@ def _delays(accepted: AcceptedFile, folders: list[Path]) -> dict[Path, float]:
     delays = {}
     for folder in folders:
         if (text := read_accepted(folder).get(accepted.name)) is not None:
-            delay = (folder / "accepted.json").stat().st_mtime - accepted.at
+            delay = (folder / ACCEPTED_FILE).stat().st_mtime - accepted.at
             if records.accepted_hash(text) == accepted.sha256 and delay >= -SAME_MOMENT_SECONDS:
                 delays[folder] = delay
     return delays
@@ -100,7 +101,7 @@ def _would_be_missed(folder: Path, root: Path) -> bool:
     if not all(file.name.startswith(REPLACEABLE) for file in folder.glob("*.json")):
         return True
     accepted = read_accepted(folder)
-    policies = (root / name for name in ("policy.yaml", "kortix.yaml") if accepted.get(name))
+    policies = (root / name for name in POLICY_FILES if accepted.get(name))
     return not all(
         file.is_file() and file.read_bytes().decode("latin-1") == accepted[file.name]
         for file in policies

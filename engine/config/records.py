@@ -7,12 +7,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from engine.config import home
+from engine.config import ACCEPTED, home
 from engine.disk import stamp, write_private
+from engine.domain.file_names import MANIFESTS
 from engine.text import digest
 
 TAG = Path(".vocion", "identity.json")
 OWNER = "owner.json"
+ACCEPTED_FILE = f"{ACCEPTED}.json"
 CONNECTIONS = ("mailbox.json", "models.json", "credentials.json")
 
 
@@ -68,7 +70,7 @@ def write_owner(settings: Path, owner: Owner) -> None:
 
 
 def read_accepted(settings: Path) -> dict[str, str]:
-    return _read(dict, settings / "accepted.json") or {}
+    return _read(dict, settings / ACCEPTED_FILE) or {}
 
 
 def accepted_hash(stored: str) -> str:
@@ -78,7 +80,7 @@ def accepted_hash(stored: str) -> str:
 
 def manifest_stamp(root: Path) -> str:
     """The inode and change time of workspace.yaml, which no copy of that file shares."""
-    files = (root / name for name in ("workspace.yaml", "workspace.yml"))
+    files = (root / name for name in MANIFESTS)
     return next((str(stamp(file.lstat())) for file in files if file.is_file()), "")
 
 

@@ -3,12 +3,14 @@
 import asyncio
 from dataclasses import dataclass, field
 
+from engine.config import ACCEPTED
 from engine.config.records import accepted_hash
 from engine.context import Context
 from engine.decoding import decode
+from engine.domain.file_names import POLICY_FILES, TRUST
 from engine.errors import BadInput, Stale
 from engine.events import SettingsChanged
-from engine.policy import files, grants
+from engine.policy import grants
 from engine.policy.enforcer import Policy, releases
 from engine.policy.verdicts import judge
 from engine.store import audit, recent
@@ -17,7 +19,6 @@ from engine.store.rows import Db
 from engine.text import one_line
 from engine.workspace.models import Source, ToolServer
 from engine.workspace.policy import PolicyFile, TrustFile
-from engine.workspace.policy_names import POLICY_FILES, TRUST
 
 RECENT = 200  # How many calls, and how many waiting reviews, a change is tried on.
 
@@ -62,7 +63,7 @@ class Acceptance:
         context = self._context
         if shown is None and (error := self._policy.fault_on_disk):
             raise BadInput(error)
-        current, kept = self._changes(), context.config.read(files.ACCEPTED)
+        current, kept = self._changes(), context.config.read(ACCEPTED)
         changes = [
             change
             for change in (current if shown is None else shown)
@@ -84,7 +85,7 @@ class Acceptance:
                 after=accepted_hash(change.stored),
             )
         if changes:
-            context.config.write(files.ACCEPTED, kept)
+            context.config.write(ACCEPTED, kept)
         return changes
 
     def _changes(self) -> list[PolicyChange]:

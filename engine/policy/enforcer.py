@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Generic
 
-from engine.config import Config
+from engine.config import ACCEPTED, Config
 from engine.domain.call import Risk
+from engine.domain.file_names import POLICY_FILES, TRUST
 from engine.errors import BadInput
 from engine.policy import files
 from engine.policy.verdicts import Judgement, judge
@@ -14,7 +15,6 @@ from engine.text import Json
 from engine.workspace import policy, policy_names
 from engine.workspace.documents import errors
 from engine.workspace.policy import F, PolicyFile, RuleFile, TrustFile, TrustRule, names
-from engine.workspace.policy_names import POLICY_FILES, TRUST
 from engine.workspace.tree import peek
 
 
@@ -36,7 +36,7 @@ class RuleSource(Generic[F]):
             files.FileCache(path, partial(self._read, path)) for path in paths
         ]
         self.accepted: Callable[[], RuleFile[F]] = files.FileCache(
-            config.folder / f"{files.ACCEPTED}.json", self._read_accepted
+            config.folder / f"{ACCEPTED}.json", self._read_accepted
         )
 
     def on_disk(self) -> RuleFile[F]:
@@ -53,7 +53,7 @@ class RuleSource(Generic[F]):
 
     def _read_accepted(self) -> RuleFile[F]:
         try:  # No call runs while the workspace is displaced: see `Policy.broken`.
-            kept = {} if self._config.displaced else self._config.read(files.ACCEPTED)
+            kept = {} if self._config.displaced else self._config.read(ACCEPTED)
         except BadInput as error:
             return RuleFile(self.names[0], b"", self._model(), str(error))
         name = next((name for name in self.names if name in kept), self.names[0])

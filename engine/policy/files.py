@@ -13,7 +13,6 @@ from engine.workspace.policy import MAX_BYTES
 T = TypeVar("T")
 FINE_TICK_NS = 20_000_000
 COARSE_TICK_NS = 2_000_000_000  # FAT records times to two seconds.
-ACCEPTED = "accepted"  # The user's config file that holds what a person has accepted.
 
 
 def read(path: Path) -> bytes:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
 
+from engine.config import ACCEPTED
 from engine.context import Context
-from engine.policy import files
 from engine.workspace.models import Source, ToolServer
 from engine.workspace.templates import leaves
 
@@ -28,7 +28,7 @@ def key(item: Source | ToolServer) -> str:
 def accepted(context: Context, item: Source | ToolServer) -> str:
     if context.config.displaced:
         return ""
-    return str(context.config.read(files.ACCEPTED).get(key(item), ""))
+    return str(context.config.read(ACCEPTED).get(key(item), ""))
 
 
 def reach(root: Path, item: Source | ToolServer) -> str:

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from engine.domain.file_names import KORTIX, POLICY, POLICY_FILES
 from engine.domain.problem import Problem
 from engine.errors import BadInput
 from engine.policy import files
 from engine.workspace import policy_names
 from engine.workspace.documents import errors, failed
 from engine.workspace.policy import PolicyFile, parse
-from engine.workspace.policy_names import KORTIX, POLICY, POLICY_FILES
 from engine.workspace.tree import peek
 
 

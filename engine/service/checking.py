@@ -10,12 +10,11 @@ from pydantic import BaseModel, create_model
 
 from engine import extraction
 from engine.agents import wiring
-from engine.config import Config
+from engine.config import ACCEPTED, Config
 from engine.domain.problem import Problem
 from engine.errors import BadInput
 from engine.models.builtin.backend import typos
 from engine.policy import grants
-from engine.policy.files import ACCEPTED
 from engine.sources import connector
 from engine.workspace import loader
 from engine.workspace.companion_files import PLACES

@@ -3,13 +3,14 @@
 import shutil
 from pathlib import Path
 
+from engine.domain.file_names import MANIFESTS
 from engine.errors import BadInput
 
 DEMO_MARK = Path(".vocion", "demo")
 
 
 def is_workspace(folder: Path) -> bool:
-    return any((folder / name).is_file() for name in ("workspace.yaml", "workspace.yml"))
+    return any((folder / name).is_file() for name in MANIFESTS)
 
 
 async def create(

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
+from engine.domain.file_names import MANIFESTS, POLICY, TRUST
 from engine.errors import BadInput
 from engine.text import Json
 from engine.workspace import models
@@ -15,9 +16,9 @@ from engine.workspace.tree import Disk
 FOLDER = "schemas"
 # Name → the model, and the files that it describes. A skill's is for its frontmatter.
 SCHEMAS: dict[str, tuple[type[models.Model], list[str]]] = {
-    "workspace": (models.Manifest, ["workspace.yaml", "workspace.yml"]),
-    "policy": (PolicyFile, ["policy.yaml"]),
-    "trust": (TrustFile, ["trust.yaml"]),
+    "workspace": (models.Manifest, [*MANIFESTS]),
+    "policy": (PolicyFile, [POLICY]),
+    "trust": (TrustFile, [TRUST]),
     "agent": (models.Agent, ["agents/*.yaml", "agents/**/agent.yaml"]),
     "skill": (models.Skill, []),
     "workflow": (models.Workflow, ["workflows/*.yaml", "workflows/**/workflow.yaml"]),

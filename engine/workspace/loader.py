@@ -7,6 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from engine.domain.file_names import MANIFESTS as MANIFESTS
+from engine.domain.file_names import POLICY_FILES, TRUST
 from engine.domain.problem import Problem
 from engine.text import digest
 from engine.workspace import checks, companion_files, links, objects, pack, policy, policy_names
@@ -15,7 +17,6 @@ from engine.workspace.entries import BESIDE, KINDS, Definition, is_definition, p
 from engine.workspace.tree import Disk, Tree
 from engine.workspace.version import CoreFile, Workspace
 
-MANIFESTS = ("workspace.yaml", "workspace.yml")
 OPERATIONS = (
     "operations/ is the old layout. Make each operation a skills/NAME/SKILL.md, with its slug, name"
     " and description as frontmatter and its prompt.md as the body. Then delete operations/."
@@ -169,9 +170,9 @@ class _Loading:
 
     def _policy(self) -> None:
         self.problems += policy_names.check(self.top, self.tree.peek)
-        for name in (*policy_names.POLICY_FILES, policy_names.TRUST):
+        for name in (*POLICY_FILES, TRUST):
             if name in self.top and (data := self.tree.read(name)):
-                model = policy.TrustFile if name == policy_names.TRUST else policy.PolicyFile
+                model = policy.TrustFile if name == TRUST else policy.PolicyFile
                 self.problems += policy.load(model, name, data).problems
 
     def _error(self, file: str, message: str) -> None:

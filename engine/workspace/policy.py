@@ -10,12 +10,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictS
 from pydantic.json_schema import SkipJsonSchema
 
 from engine.decoding import detect
+from engine.domain.file_names import KORTIX, POLICY
 from engine.domain.mail import MAIL_ACTIONS
 from engine.domain.problem import Problem
 from engine.text import Json
 from engine.workspace.documents import ParsedFile, errors, failed, keys_of
 from engine.workspace.models import Model
-from engine.workspace.policy_names import KORTIX, POLICY
 from engine.workspace.policy_patterns import is_regex, matcher
 
 DEFAULT_TTL, SHORTEST_TTL, LONGEST_TTL = 86_400, 300, 30 * 86_400

@@ -6,10 +6,9 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from engine.decoding import decode
+from engine.domain.file_names import KORTIX, POLICY, TRUST
 from engine.domain.problem import Problem
 
-POLICY, KORTIX, TRUST = "policy.yaml", "kortix.yaml", "trust.yaml"
-POLICY_FILES = (POLICY, KORTIX)  # A workspace may have either.
 MEANT = {"policy": POLICY, "policies": POLICY, "kortix": KORTIX, "trust": TRUST}
 # A first word, then anything, then the ending of a settings file. Notepad may have added `.txt`.
 SETTINGS_FILE = re.compile(r"[._]?([a-z]+)(.*?)(\.(ya?ml|json|toml))+(\.txt)?")

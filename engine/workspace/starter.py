@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from engine.config import identity_of
+from engine.domain.file_names import MANIFESTS
 from engine.errors import BadInput
 
 _ENGINE = Path(__file__).parents[1]
@@ -36,9 +37,9 @@ def write_starter(
         files[Path("knowledge", ".gitkeep")] = b""
         files[EVALS] = _CASE_ON_SAMPLES.sub(b"", files[EVALS])
     if name is not None:
-        manifest = Path("workspace.yaml")
+        manifest = Path(MANIFESTS[0])
         files[manifest] = files[manifest].replace(SAMPLE_NAME.encode(), _quoted(name).encode())
-    for path in (Path("workspace.yml"), *sorted(files, key=lambda path: path.stem != "workspace")):
+    for path in (*map(Path, MANIFESTS), *files):
         if taken := _in_the_way(folder, path):
             raise BadInput(f"{taken} already exists, so nothing was written. Name a new folder.")
     for path, content in files.items():
