@@ -92,6 +92,8 @@ def markdown(blocks: Iterable[Block]) -> str:
     """It is empty if there is nothing but headings."""
     parts, has_prose = [], False
     for block, following in pairwise([*blocks, Block("heading", "", 0)]):
+        if block.kind == "label" and block.level == 1 and not parts and following.text:
+            following = following._replace(level=LOWEST_LEVEL)  # A title heads all the rest.
         if block.kind == "heading" or (block.kind == "label" and _heads(block, following)):
             parts.append(f"{'#' * min(block.level, LOWEST_LEVEL)} {tidy(block.text)}\n\n")
             continue
