@@ -90,7 +90,7 @@ def _named(name: str, value: str) -> str:
 
 def markdown(blocks: Iterable[Block]) -> str:
     """It is empty if there is nothing but headings."""
-    parts, has_prose = [], False
+    parts, has_prose = list[str](), False
     for block, following in pairwise([*blocks, Block("heading", "", 0)]):
         if block.kind == "label" and block.level == 1 and not parts and following.text:
             following = following._replace(level=LOWEST_LEVEL)  # A title heads all the rest.
