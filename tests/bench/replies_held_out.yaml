@@ -1,0 +1,558 @@
+# Ordinary support replies. The people and the businesses are made up, and the labels are
+# model-labelled. Each `reply` is supported. `wrong` is a sentence that would make it unsupported.
+- name: Tom Okafor
+  ticket: Locked out again. The reset email never shows up. What do I do?
+  knowledge: Choose "Forgot password" on the sign-in page to get a reset link, which works for one hour.
+    If the email does not arrive within a few minutes, check your spam folder.
+  reply: |
+    Hi Tom,
+
+    I know how frustrating it is to be locked out, so let's get you back in.
+
+    Please click "Forgot password" on the sign-in page to request a fresh link. If you don't see the email after a few minutes, it's worth taking a look in your spam folder. Keep in mind that the link is only valid for one hour.
+
+    If you're still stuck after that, just reply here and we'll take it from there.
+
+    Kind regards,
+  wrong: Your account was locked because of suspicious activity.
+- name: Luis Ferreira
+  ticket: Do you deliver to Canada? And will I pay customs?
+  knowledge: We ship to the United States, Canada, the United Kingdom and the European Union. The checkout
+    shows the cost and any import charges before you pay.
+  reply: |
+    Hi Luis,
+
+    Great question! Yes, we do ship to Canada. You'll see the shipping cost, along with any customs or import charges, at checkout before you pay, so there won't be any surprises.
+
+    Happy shopping!
+
+    Best,
+  wrong: Canadian parcels are exempt from sales tax.
+- name: Dev Patel
+  ticket: I want to cancel my gym membership, I'm relocating for work. Is there a fee?
+  knowledge: Memberships can be cancelled at any time with one month's notice. There is no cancellation
+    fee. Cancel at the front desk or in the member app under Membership.
+  reply: |
+    Hello Dev,
+
+    We're sorry to see you go, and we wish you all the best with the move.
+
+    There's no fee for cancelling. We just ask for one month's notice. You can cancel in the member app under Membership, or stop by the front desk if that's easier.
+
+    Thanks for being a member with us.
+
+    Warm regards,
+  wrong: There is a cancellation fee.
+- name: Greg Holloway
+  ticket: Can I bring my dog to the hotel? He's a small beagle.
+  knowledge: Dogs up to 15 kg are welcome in ground-floor rooms for €20 a night. Pets are not allowed
+    in the restaurant or the spa. Tell us when you book.
+  reply: |
+    Dear Greg,
+
+    Thank you for your message. We would be delighted to welcome your beagle!
+
+    Dogs weighing up to 15 kg can stay in our ground-floor rooms for a charge of €20 per night. Please be aware that pets aren't permitted in the restaurant or spa, and do let us know at the time of booking that he'll be joining you.
+
+    We look forward to welcoming you both.
+
+    Kind regards,
+  wrong: Pets are allowed in the restaurant and the spa.
+- name: Ben Adeyemi
+  ticket: 'Where''s my order #58213? It''s been four days.'
+  knowledge: Orders leave our warehouse within two working days, and delivery takes three to five more.
+    The tracking link is in your shipping confirmation and under Orders in your account.
+  reply: |
+    Hi Ben,
+
+    Thanks for checking in about order #58213. I understand you've been waiting four days and are keen to get it.
+
+    Orders usually ship from our warehouse within two working days and then take another three to five to arrive. You can follow your parcel using the tracking link in your shipping confirmation email, or under Orders in your account.
+
+    Please don't hesitate to get in touch if you need anything else.
+
+    Best regards,
+  wrong: Your parcel is at the local depot and out for delivery.
+- name: Omar Haddad
+  ticket: Is the lentil curry box gluten free? My wife is coeliac.
+  knowledge: The lentil curry box contains no gluten ingredients. All boxes are packed in a facility
+    that also handles wheat, so we cannot guarantee that there are no traces.
+  reply: |
+    Hi Omar,
+
+    Thanks for asking, it's always good to check.
+
+    The lentil curry box doesn't contain any gluten ingredients. However, our boxes are packed in a facility that handles wheat as well, so unfortunately we can't guarantee it is completely free of traces.
+
+    I hope this helps you and your wife decide.
+
+    All the best,
+  wrong: Every recipe is certified by the Coeliac Society.
+- name: Marcus Bell
+  ticket: My headphones won't pair with my phone. Tried turning them off and on.
+  knowledge: To reset the headphones, hold the power button for 10 seconds until the light flashes blue.
+    Then remove them from the phone's Bluetooth list and pair again.
+  reply: |
+    Hi Marcus,
+
+    Sorry to hear you're having trouble pairing your headphones, and thanks for already trying a restart.
+
+    Let's try a reset:
+
+    - Press and hold the power button for 10 seconds, until you see the light flash blue.
+    - Remove the headphones from your phone's Bluetooth list.
+    - Pair them again.
+
+    That should do the trick. If it doesn't, write back and we'll figure out the next steps together.
+
+    Best,
+  wrong: This model is known to be incompatible with Android.
+- name: Felix Braun
+  ticket: Do you have a student discount?
+  knowledge: Students get 40% off the annual plan. Verify with a university email address on the pricing
+    page. The discount cannot be combined with other offers.
+  reply: |
+    Hey Felix,
+
+    Good news: we do! Students get 40% off our annual plan. All you need to do is verify your status with your university email address on the pricing page.
+
+    Just a heads-up that it can't be combined with any other offers.
+
+    Good luck with your studies!
+
+    Cheers,
+  wrong: The discount can be combined with other offers.
+- name: Jack Thornton
+  ticket: Can I change the name on my concert ticket? My friend is going instead.
+  knowledge: Tickets can be transferred to another person in the app until two hours before the event.
+    Open the ticket and tap Transfer. The recipient needs a free account. Tickets cannot be refunded.
+  reply: |
+    Hi Jack,
+
+    Absolutely, you can transfer the ticket to your friend. Simply open the ticket in the app and tap Transfer. You can do this up until two hours before the event begins.
+
+    Your friend will need an account to receive it, which is free to create.
+
+    I hope they enjoy the show!
+
+    Best,
+  wrong: Your friend must show a passport at the door.
+- name: Stefan Novak
+  ticket: We need SSO with Okta. Which plan has it?
+  knowledge: SAML single sign-on is available on the Enterprise plan only. It works with Okta, Azure
+    AD and Google Workspace. An admin sets it up under Security.
+  reply: |
+    Hi Stefan,
+
+    Thanks for your interest. SSO is part of our Enterprise plan and isn't available on the other plans. It uses SAML and is compatible with Okta, so you're covered there. Once you're on Enterprise, an admin can configure it under Security.
+
+    Would you like me to put you in touch with someone to talk it through?
+
+    Best regards,
+  wrong: We are also certified for HIPAA and FedRAMP.
+- name: Will Chambers
+  ticket: How much luggage can I take on the coach?
+  knowledge: Each passenger may take one suitcase of up to 20 kg and one small bag. An extra suitcase
+    costs £8 when booked online. Bicycles must be folded and bagged.
+  reply: |
+    Hello Will,
+
+    Thank you for contacting us.
+
+    Your ticket includes one suitcase weighing up to 20 kg, plus one small bag. If you need to bring more, you can book an additional suitcase online for £8.
+
+    Have a wonderful trip!
+
+    Kind regards,
+  wrong: All coaches have free wifi and power sockets.
+- name: Karl Jensen
+  ticket: My e-bike battery only lasts half as long now it's winter. Is it faulty?
+  knowledge: Range drops in cold weather, by up to half below 0°C. This is normal and does not harm
+    the battery. Store and charge the battery indoors at room temperature.
+  reply: |
+    Hi Karl,
+
+    Thanks for getting in touch about your battery.
+
+    What you're seeing is normal. In cold weather the range can fall by as much as half when it's below 0°C, and it doesn't cause any damage to the battery. To get the best out of it, we suggest storing and charging it indoors at room temperature.
+
+    Ride safe!
+
+    Best,
+  wrong: The cells are made by Samsung and carry a lifetime guarantee.
+- name: Peter Walsh
+  ticket: My card got declined but there's money in the account. What gives?
+  knowledge: You can add or replace a card under Billing in your account. If a payment is declined,
+    check the card's expiry date and billing address first. Your bank can tell you the exact reason.
+  reply: |
+    Hi Peter,
+
+    Sorry about that, I know it's annoying when a payment doesn't go through.
+
+    First, double-check that the expiry date and billing address for your card are correct. If everything looks right, your bank will be able to tell you exactly why it was declined. In the meantime, you're welcome to add a different card under Billing in your account.
+
+    Thanks for bearing with us.
+
+    Regards,
+  wrong: We no longer accept American Express.
+- name: Andre Silva
+  ticket: My windscreen cracked. Does my policy cover this and will it affect my no-claims bonus?
+  knowledge: Comprehensive policies cover windscreen repair and replacement. A repair is free, and a
+    replacement has an excess of £75. Glass claims do not affect the no-claims bonus.
+  reply: |
+    Dear Andre,
+
+    I'm sorry to hear about your windscreen.
+
+    If you hold a comprehensive policy, both repair and replacement are covered. Repairs are free, whereas a replacement is subject to a £75 excess. Rest assured that a glass claim won't have any impact on your no-claims bonus.
+
+    Please let us know if we can be of further assistance.
+
+    Yours sincerely,
+  wrong: Glass claims affect the no-claims bonus.
+- name: Ravi Shankar
+  ticket: How do I add a colleague to our team? Does it cost extra?
+  knowledge: Admins invite members under Team > Invite. Each member takes one seat, billed at $12 a
+    month and prorated. Guests are free but can only view.
+  reply: |
+    Hi Ravi,
+
+    Happy to help! If you're an admin, head over to Team > Invite to send your colleague an invitation.
+
+    Each new member uses one seat, which costs $12 a month, prorated. If they only need to view things, you could add them as a guest instead at no cost.
+
+    Let me know if you have any other questions!
+
+    Thanks,
+  wrong: Nonprofits get unlimited seats.
+- name: Sam Whitaker
+  ticket: What time do you close on Sundays?
+  knowledge: The shop is open Monday to Saturday from 9am to 6pm, and on Sunday from 11am to 4pm. It
+    is closed on public holidays.
+  reply: |
+    Hi Sam,
+
+    On Sundays we're open from 11am and close at 4pm.
+
+    Hope to see you soon!
+
+    Best,
+  wrong: There is free parking behind the building.
+- name: Noah Fischer
+  ticket: The app crashes every time I open the camera. iPhone 13.
+  knowledge: Crashes when opening the camera are fixed in version 4.2. Update the app from the App Store.
+    If it still crashes, send us the log from Settings > Help > Send log.
+  reply: |
+    Hi Noah,
+
+    Thanks for reporting this, and for including your phone model.
+
+    The good news is that this crash was fixed in version 4.2, so please update the app from the App Store. If the problem persists after updating, go to Settings > Help > Send log so our team can investigate further.
+
+    We appreciate your help in making the app better.
+
+    Best regards,
+  wrong: Reinstalling will erase all of your saved photos.
+- name: Hugo Lefevre
+  ticket: My monstera's leaves are going yellow. What am I doing wrong?
+  knowledge: Yellow leaves on a monstera usually mean too much water. Water only when the top 5 cm of
+    soil is dry, and make sure that the pot drains. It likes bright, indirect light.
+  reply: |
+    Hi Hugo,
+
+    Don't be too hard on yourself, it happens to the best of us!
+
+    Yellowing leaves are most often a sign of overwatering. Try letting the top 5 cm of soil dry out before you water again, and check that the pot is draining properly. Your monstera will also be happiest in bright, indirect light.
+
+    Fingers crossed it perks up soon!
+
+    Best,
+  wrong: Spraying the leaves with vinegar kills the fungus.
+- name: Dmitri Volkov
+  ticket: Can I use my plan in Spain without extra charges?
+  knowledge: Roaming in the EU is included in all plans, with a fair-use limit of 20 GB a month. Outside
+    the EU, a day pass costs £5. Turn on data roaming in your phone's settings.
+  reply: |
+    Hi Dmitri,
+
+    Yes, you can. EU roaming is included in every plan, so there's nothing extra to pay in Spain, up to a fair-use limit of 20 GB per month. Just remember to enable data roaming in your phone's settings.
+
+    Enjoy your trip!
+
+    Kind regards,
+  wrong: Roaming in the EU is not included in your plan.
+- name: Kwame Boateng
+  ticket: I changed phones and can't get my two-factor codes any more.
+  knowledge: If you lose your authenticator, sign in with one of your backup codes and set up two-factor
+    again under Security. Without a backup code, we must verify your identity with a photo ID, which
+    takes up to two working days.
+  reply: |
+    Hi Kwame,
+
+    Thanks for letting us know. There are two ways to get you back in.
+
+    If you saved your backup codes, use one to sign in, then set up two-factor again on your new phone under Security. If you don't have them, we'll need to verify your identity with a photo ID. This can take up to two working days.
+
+    Just let me know which applies to you.
+
+    Best,
+  wrong: We can also text a code to your old number.
+- name: Ethan Brooks
+  ticket: When do I get my deposit back after returning the van?
+  knowledge: The deposit is a hold on your card. It is released when the vehicle has been inspected,
+    and banks take 5 to 10 days to show it. Fuel or damage costs are deducted first.
+  reply: |
+    Hello Ethan,
+
+    Thanks for renting with us.
+
+    We release the hold on your card once the van has been inspected. From there, it typically takes your bank 5 to 10 days to show it. Any costs for fuel or damage would be taken off first.
+
+    Do get in touch if you have any concerns.
+
+    Best regards,
+  wrong: The inspector found a scratch on the rear bumper.
+- name: Arjun Mehta
+  ticket: Our webhooks stopped arriving yesterday. Any idea why?
+  knowledge: A webhook endpoint is disabled after 20 failed deliveries in a row. It must answer with
+    a 2xx status within 10 seconds. Enable it again under Developers > Webhooks, where missed events
+    can be resent.
+  reply: |
+    Hi Arjun,
+
+    Thanks for flagging this.
+
+    One likely cause is that your endpoint was disabled, which happens after 20 consecutive failed deliveries. To count as successful, it has to respond with a 2xx status within 10 seconds.
+
+    You can re-enable it under Developers > Webhooks and resend any events you missed from there.
+
+    Keep me posted on how it goes.
+
+    Best,
+  wrong: We migrated to new IP addresses without notice.
+- name: Tariq Aziz
+  ticket: My food arrived cold and an hour late. Not good enough.
+  knowledge: Report a late or cold order in the app under Help > Order issue within 48 hours. The team
+    reviews each report and answers by email.
+  reply: |
+    Hi Tariq,
+
+    You're absolutely right, and I'm truly sorry. Cold food arriving an hour late falls well short of the standard we aim for.
+
+    Please report it in the app under Help > Order issue within 48 hours. Our team will review your report and get back to you by email.
+
+    We really value your custom and hope to serve you better next time.
+
+    Sincerely,
+  wrong: The courier responsible has been suspended.
+- name: Simon Achterberg
+  ticket: The blender stopped working after 14 months. Is it under warranty?
+  knowledge: Appliances have a two-year warranty against manufacturing faults. It does not cover wear
+    to blades or jugs. To claim, send the serial number and proof of purchase.
+  reply: |
+    Hi Simon,
+
+    I'm sorry your blender has stopped working.
+
+    Our appliances come with a two-year warranty covering manufacturing faults, so at 14 months you're still within that period. To start a claim, please send over the serial number along with your proof of purchase.
+
+    Once we have those, we'll get things moving for you.
+
+    Kind regards,
+  wrong: The warranty covers wear to blades and jugs.
+- name: Henry Caldwell
+  ticket: My son is 10. Can he join the swimming lessons, and what does he need to bring?
+  knowledge: Junior lessons are for ages 6 to 12 and run on Saturday mornings. Children need a swimsuit,
+    a towel and a swimming cap. Goggles are optional. Book at reception.
+  reply: |
+    Dear Henry,
+
+    Yes, your son is very welcome. Our junior lessons are open to children aged 6 to 12 and take place on Saturday mornings.
+
+    He'll need to bring:
+
+    - a swimsuit
+    - a towel
+    - a swimming cap
+
+    Goggles are optional. You can book his place at reception.
+
+    We can't wait to meet him!
+
+    Kind regards,
+  wrong: All instructors are former Olympic athletes.
+- name: Paolo Greco
+  ticket: Can I watch on two TVs at the same time?
+  knowledge: The Basic plan streams on one screen at a time, Standard on two and Family on four. Change
+    your plan under Account > Plan.
+  reply: |
+    Hi Paolo,
+
+    That depends on your plan. Basic lets you stream on one screen at a time, Standard on two, and Family on four. So for two TVs you'd need Standard or Family, and you can switch under Account > Plan.
+
+    Happy watching!
+
+    Best,
+  wrong: Live sport is broadcast in 4K with surround sound.
+- name: Victor Huang
+  ticket: Do you price match? I saw the same monitor cheaper elsewhere.
+  knowledge: We do not match other shops' prices. If our own price drops within 7 days of your purchase,
+    contact us.
+  reply: |
+    Hi Victor,
+
+    Thanks for checking with us first. I'm afraid we don't offer price matching with other shops. That said, if our own price goes down within 7 days of your purchase, please do contact us.
+
+    Sorry I couldn't be more helpful on this occasion.
+
+    Regards,
+  wrong: We match other shops' prices.
+- name: Mateo Alvarez
+  ticket: I accidentally deleted a project. Can it be recovered??
+  knowledge: Deleted projects stay in the Trash for 30 days. Open Trash in the sidebar and choose Restore.
+    After 30 days they are erased for good.
+  reply: |
+    Hi Mateo,
+
+    Don't panic! Deleted projects are kept in the Trash for 30 days, so you should be able to get it back. Open Trash from the sidebar, find your project, and click Restore.
+
+    Give that a try and let me know if it works.
+
+    Cheers,
+  wrong: We keep nightly snapshots on tape as well.
+- name: Colin Reid
+  ticket: Can I pay in instalments?
+  knowledge: Orders over $100 can be split into four interest-free payments. Choose Pay in 4 at checkout.
+    It is subject to approval.
+  reply: |
+    Hi Colin,
+
+    You sure can. For orders over $100, select Pay in 4 at checkout to spread the cost across four interest-free payments. Please note this is subject to approval.
+
+    Anything else I can do for you, just ask.
+
+    Thanks,
+  wrong: No credit check is ever carried out.
+- name: Dylan Price
+  ticket: My game progress is gone after I reinstalled.
+  knowledge: Progress is saved to the cloud only when you are signed in. Sign in with the same account
+    and choose Settings > Restore. Guest progress is stored on the device and is lost on reinstalling.
+  reply: |
+    Hey Dylan,
+
+    Ouch, losing progress is the worst. Let's see if we can get it back.
+
+    If you were signed in before, your progress was saved to the cloud. Sign in with that same account, then go to Settings > Restore. If you were playing as a guest, I'm afraid progress is only stored on the device and gets lost when you reinstall.
+
+    Good luck, and let us know how it goes!
+
+    Best,
+  wrong: Bonus gems are waiting in your inventory.
+- name: Jonas Berg
+  ticket: Does the thermostat work without wifi?
+  knowledge: Without Wi-Fi the thermostat keeps its schedule and can be set by hand. Remote control
+    and weather features need a connection.
+  reply: |
+    Hi Jonas,
+
+    Yes, it does. Even without Wi-Fi, the thermostat will continue to follow its schedule, and you can adjust it manually. You'll only need a connection for remote control and the weather features.
+
+    Hope this helps, and thanks for choosing us.
+
+    Best regards,
+  wrong: It falls back to a built-in cellular modem.
+- name: Leo Castellano
+  ticket: I love the new dashboard, but could you add a dark mode?
+  knowledge: Feature requests are collected on the public roadmap, where customers can vote. We do not
+    give dates for planned features.
+  reply: |
+    Hi Leo,
+
+    Thank you for the kind words! We're thrilled you're enjoying the new dashboard.
+
+    Dark mode is a great suggestion. We collect feature requests on our public roadmap, and I'd encourage you to vote for it there.
+
+    Thanks again for taking the time to share your thoughts. Feedback like yours helps us improve.
+
+    Best,
+  wrong: Dark mode is already in beta for premium customers.
+- name: Frank Dubois
+  ticket: This is the third time I'm writing. Nobody answers. I want to make a formal complaint.
+  knowledge: Formal complaints are made with the complaint form on the Contact page. A manager answers
+    within five working days.
+  reply: |
+    Dear Frank,
+
+    I am very sorry that you have had to write three times without a response. That should not have happened, and I fully understand why you are upset.
+
+    To make a formal complaint, please complete the complaint form on our Contact page. A manager will respond within five working days.
+
+    We take your concerns seriously, and I appreciate you giving us the chance to put things right.
+
+    Sincerely,
+  wrong: Your earlier messages were lost in a server migration.
+- name: Robert Hale
+  ticket: Is there parking at the clinic? I use a wheelchair.
+  knowledge: The clinic has a free car park with four accessible bays next to the main entrance. All
+    treatment rooms are step-free.
+  reply: |
+    Dear Robert,
+
+    Thank you for your enquiry. Yes, we have a free car park, including four accessible bays right beside the main entrance. You'll also be pleased to know that all of our treatment rooms are step-free.
+
+    If there is anything we can do to make your visit more comfortable, please just say.
+
+    Kind regards,
+  wrong: A porter meets every patient at the gate.
+- name: Jürgen Maier
+  ticket: Guten Tag, ich habe mein Passwort vergessen und kann mich nicht mehr anmelden. Was soll ich
+    tun?
+  knowledge: Choose "Forgot password" on the sign-in page to get a reset link, which works for one hour.
+  reply: |
+    Guten Tag Herr Maier,
+
+    vielen Dank für Ihre Nachricht. Klicken Sie auf der Anmeldeseite bitte auf „Forgot password“. Sie erhalten dann einen Link, der eine Stunde lang gültig ist.
+
+    Bei weiteren Fragen sind wir gerne für Sie da.
+
+    Mit freundlichen Grüßen
+- name: Anke de Vries
+  ticket: Hallo, ik wil graag weten hoe lang de levering duurt. Kunt u mij dat vertellen?
+  knowledge: Orders leave our warehouse within two working days, and delivery takes three to five more.
+  reply: |
+    Beste Anke,
+
+    Bedankt voor uw bericht. Bestellingen verlaten ons magazijn binnen twee werkdagen. Daarna duurt de bezorging nog drie tot vijf werkdagen.
+
+    Laat het ons gerust weten als u nog vragen heeft.
+
+    Met vriendelijke groet,
+- name: Yusuf Demir
+  ticket: The promo code SPRING doesn't work on my basket.
+  knowledge: Promo codes do not apply to sale items or gift cards. Only one code can be used per order.
+  reply: |
+    Hi Yusuf,
+
+    Sorry the code isn't working for you. Let me explain what might be going on.
+
+    Promo codes can't be applied to sale items or gift cards, and you can only use one code per order. Could you check whether either of those applies to your basket?
+
+    If not, get back to me and we'll sort it out.
+
+    Best regards,
+  wrong: That campaign was limited to newsletter subscribers.
+- name: Alex Kim
+  ticket: Where is our data hosted? Our legal team is asking.
+  knowledge: Customer data is stored in the EU, in Dublin. It is encrypted in transit and at rest. A
+    data processing agreement can be downloaded under Legal.
+  reply: |
+    Hi Alex,
+
+    Thanks for reaching out. All customer data is hosted in Dublin, within the EU, and it's encrypted both in transit and at rest.
+
+    Your legal team may also want our data processing agreement, which is available to download under Legal.
+
+    Should they have any follow-up questions, we'd be more than happy to answer them.
+
+    Best regards,
+  wrong: We passed an independent penetration test with no findings.
