@@ -49,6 +49,7 @@ def review(item: Item) -> Json:
         "workspaceVersion": plan.version,
         "confidence": plan.confidence,
         "flags": [asdict(flag) for flag in shown.flags],
+        "evidence": [{"text": each.text(shown.body), **each._asdict()} for each in shown.evidence],
         "calls": [_call(call, made) for call, made in calls_of(item)],
         "passages": [asdict(passage) for passage in plan.passages],
         "trace": [camel_case(asdict(span)) for span in item.spans],

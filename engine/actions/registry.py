@@ -8,6 +8,7 @@ from engine.context import Context
 from engine.domain.mail import MAIL_ACTIONS
 from engine.errors import NotFound
 from engine.mail.mailboxes import Mailboxes
+from engine.workspace.version import Workspace
 
 
 class Actions:
@@ -15,6 +16,10 @@ class Actions:
         self._context, self._servers = context, ToolServers(context)
         self._own: dict[str, Action] = dict.fromkeys(MAIL_ACTIONS, GmailSend(mailboxes))
         self._own[HubspotUpdate.name] = HubspotUpdate(context)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self._context.workspace
 
     async def ready(self, names: list[str]) -> list[Action]:
         """The actions of these names, `server.*` included, once `get` can answer for them."""

@@ -8,7 +8,9 @@ from engine.agents.deciding import parse
 from engine.agents.job import Job
 from engine.agents.wiring import Operation
 from engine.domain.chat import ToolReport
+from engine.domain.evidence import TOOL
 from engine.domain.flag import FlagKind
+from engine.domain.knowledge import Passage
 from engine.domain.run import Plan, Run, RunKind, RunState
 from engine.domain.trace import Span, ToolState
 from engine.errors import BadInput, Conflict
@@ -111,6 +113,7 @@ async def _plan(
         agent=agent.slug,
         summary=inputs.get("summary", ""),
         passages=list(job.passages),
+        evidence=list(job.evidence),
         flags=list(job.flags),
         confidence=await score(job, agent, actions, dumps(arguments), inputs),
     )
@@ -123,6 +126,8 @@ def _outcome(job: Job, run: Run) -> tuple[ToolState, str]:
         if edited and edited != run.plan.input:
             result += f" The reviewer changed the arguments to: {as_text(edited)}"
         job.stated.append(result[:MAX_RESULT])
+        called = [step.action for step in run.plan.steps if step.action] or [run.plan.workflow]
+        job.evidence.append(Passage(TOOL, "", ", ".join(called), result[:MAX_RESULT]))
         cut = " [the rest is left out]" if len(result) > MAX_RESULT else ""
         return ToolState.DONE, f"Done. Result: {result[:MAX_RESULT]}{cut}"
     if run.state is RunState.PAUSED:

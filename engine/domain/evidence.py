@@ -3,6 +3,10 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from engine.domain.flag import Flag
+
+TOOL = "tool"  # The `source` of a passage in a plan's evidence that holds a tool's result.
+
 
 class Basis(StrEnum):
     SUPPORTED = auto()  # A source bears it out.
@@ -28,3 +32,8 @@ class Evidence(NamedTuple):
 
     def text(self, body: str) -> str:
         return body[self.start : self.end]
+
+
+class Findings(NamedTuple):
+    flags: list[Flag]
+    evidence: list[Evidence]

@@ -1,5 +1,6 @@
 """A mark on a draft that needs a second look."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -45,3 +46,21 @@ class Flag:
     kind: FlagKind
     text: str  # What was flagged.
     note: str = ""  # Why it was flagged.
+
+
+@dataclass(frozen=True, slots=True)
+class MergedFlag:
+    """Flags that differ only in what they point at. A person reads them as one line."""
+
+    kind: FlagKind
+    texts: list[str]
+    note: str
+
+
+def merged(flags: Iterable[Flag]) -> list[MergedFlag]:
+    lines: dict[tuple[FlagKind, str], MergedFlag] = {}
+    for flag in flags:
+        line = lines.setdefault((flag.kind, flag.note), MergedFlag(flag.kind, [], flag.note))
+        if flag.text and flag.text not in line.texts:
+            line.texts.append(flag.text)
+    return list(lines.values())

@@ -1,7 +1,7 @@
 """Reasons to look twice at a draft, found without a model."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations_with_replacement, islice
 
@@ -53,14 +53,19 @@ def find(
     passages: list[Passage],
     known: list[str],
     demo: bool,
+    copied: Collection[str] = (),
 ) -> list[Flag]:
-    """A flag's `text` is a part of the draft, of the ticket for `injection`, or a recipient."""
+    """A flag's `text` is a part of the draft, of the ticket for `injection`, or a recipient.
+
+    `copied` holds the addresses that the workflow itself puts in cc.
+    """
     sources = [ticket, *(f"{each.title}\n{each.text}\n{each.link}" for each in passages)]
     recipients = addresses([field for mail in mails for field in (mail.to, mail.cc) if field])
+    expected = {each.lower() for each in (sender, *copied)}
     blanks = islice(dict.fromkeys(wording.placeholders(draft)), 5 * MAX_OF_A_KIND)
     found: dict[FlagKind, Iterable[str]] = {
         FlagKind.INJECTION: wording.injections(ticket),
-        FlagKind.RECIPIENT: [to for to in recipients if sender and to.lower() != sender.lower()],
+        FlagKind.RECIPIENT: [to for to in recipients if sender and to.lower() not in expected],
         FlagKind.HIDDEN: HIDDEN.findall(draft.replace("\r\n", "\n")),
         FlagKind.PROMISE: wording.promises(draft),
         FlagKind.PLACEHOLDER: [each for each in blanks if all(each not in s for s in sources)],

@@ -1,14 +1,16 @@
 """What a transaction needs to judge a call and to flag a draft."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.actions.registry import Actions
 from engine.domain.call import ProposedCall, Verdict
+from engine.domain.evidence import Findings
 from engine.domain.flag import Flag, FlagKind
+from engine.domain.review import Revision
 from engine.domain.run import Run, Step, StepType
 from engine.errors import BadInput
 from engine.policy.enforcer import Policy
-from engine.store import tickets
 from engine.store.rows import Db
 from engine.text import Json
 
@@ -53,26 +55,19 @@ class Gate:
         judged = self.policy.judge(call.action, call.input, risk)
         return replace(call, verdict=judged.verdict, reason=judged.reason)
 
-    def flags(self, db: Db, run: Run, proposal: Proposal) -> list[Flag]:
-        from engine.flags import checks  # Its patterns are slow to compile, so only this waits.
+    def check(
+        self, db: Db, run: Run, proposal: Proposal, earlier: Sequence[Revision] = ()
+    ) -> Findings:
+        """The flags and the evidence of a proposal, which follows these revisions of its review."""
+        from engine.runs import checking  # Its patterns are slow to compile, so only this waits.
 
-        plan, sender = run.plan, ""
-        if plan.ticket_id:
-            ticket = tickets.get(db, plan.ticket_id)
-            sender, texts = ticket.sender, [ticket.whole_text]
-        else:  # What the caller gave besides the text itself stands in for a ticket.
-            texts = [str(value) for value in plan.input.values() if value != proposal.draft]
-        is_edited = proposal.body != proposal.draft
-        raised = [f for f in plan.flags if not (is_edited and f.kind is FlagKind.UNANSWERED)]
-        if run.step.type is StepType.ACTION and run.step.name in run.progress.approved:
-            raised.append(APPROVAL_EXPIRED)
-        mails = [mail for call in proposal.calls if (mail := call.mail)]
-        return raised + checks.find(
-            "\n".join(mail.body for mail in mails) if mails else proposal.body,
-            ticket="\n".join(texts),
-            sender=sender,
-            mails=mails,
-            passages=plan.passages,
-            known=plan.known,
-            demo=self.demo,
+        versions = [*((each.draft, each.body) for each in earlier), (proposal.draft, proposal.body)]
+        found = checking.check(
+            db, self.actions.workspace, run.plan, versions, proposal.calls, demo=self.demo
         )
+        if run.step.type is StepType.ACTION and run.step.name in run.progress.approved:
+            found.flags.insert(0, APPROVAL_EXPIRED)
+        return found
+
+    def flags(self, db: Db, run: Run, proposal: Proposal) -> list[Flag]:
+        return self.check(db, run, proposal).flags

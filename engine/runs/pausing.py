@@ -45,6 +45,7 @@ def revise(db: Db, gate: Gate, run: Run, number: int, origin: Origin, edit: Edit
         edit = edit.without("body")
     calls = [(call.action, call.input) for call in shown.calls]
     thread = asdict(run.plan.thread) if run.plan.ticket_id else {}
+    found = gate.check(db, run, shown, reviews.revisions(db, review_id) if number > 1 else [])
     revision = Revision(
         number=number,
         run_id=run.id,
@@ -55,7 +56,8 @@ def revise(db: Db, gate: Gate, run: Run, number: int, origin: Origin, edit: Edit
         body=shown.body,
         edit=edit,
         calls=shown.calls,
-        flags=gate.flags(db, run, shown),
+        flags=found.flags,
+        evidence=found.evidence,
     )
     reviews.add_revision(db, review_id, revision)
     return revision

@@ -3,7 +3,10 @@
 import json
 
 from engine.domain.call import Call, ProposedCall
+from engine.domain.evidence import Basis
+from engine.domain.flag import MergedFlag, merged
 from engine.domain.item import Item
+from engine.domain.review import Revision
 from engine.text import iso
 from vocion_tui import json_shapes
 from vocion_tui.cli.output import quoted
@@ -16,10 +19,29 @@ def describe(item: Item) -> str:
         f"Review {review.id} ({review.kind}, {review.state}): {review.title}\n"
         f"Hash: {review.hash}\nVersion: {plan.version}\nExpires: {iso(review.expires_at)}"
     )
-    flags = "\n".join(f"Flag ({flag.kind}): {flag.text} {flag.note}" for flag in shown.flags)
+    flags = "\n".join(map(_flag, merged(shown.flags)))
     calls = [_call(*each) for each in json_shapes.calls_of(item)] or [shown.body]
-    sections = [head, json_shapes.prompt_of(item), plan.summary, flags, *calls, _typing(item)]
-    return "\n\n".join(filter(None, sections))
+    sections = [head, json_shapes.prompt_of(item), plan.summary, flags, *calls]
+    return "\n\n".join(filter(None, [*sections, _evidence(shown), _typing(item)]))
+
+
+def _flag(flag: MergedFlag) -> str:
+    texts = ", ".join(f"“{' '.join(text.split())}”" for text in flag.texts)
+    return " ".join(filter(None, [f"Flag ({flag.kind}):", texts, flag.note]))
+
+
+def _evidence(shown: Revision) -> str:
+    """Each sentence that states something, with its source below it."""
+    lines = []
+    for each in shown.evidence:
+        if each.basis is not Basis.COURTESY:
+            sentence = " ".join(each.text(shown.body).split())
+            lines.append(f"  {each.basis:<12}{sentence}")
+            if each.source:
+                nearest = "Nearest is " if each.basis is Basis.UNSUPPORTED else ""
+                quote = "word for word" if each.quote == sentence else f"“{each.quote}”"
+                lines.append(f"  {'':<12}↳ {nearest}{each.source}: {quote}")
+    return "\n".join(["Evidence:", *lines]) if lines else ""
 
 
 def _call(call: ProposedCall, made: Call | None) -> str:

@@ -1,0 +1,170 @@
+"""Checking a reply to a ticket: the evidence for each sentence, and the flags that follow."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from engine.domain.evidence import Basis, Evidence, Findings
+from engine.domain.flag import Flag, FlagKind
+from engine.domain.ticket import Ticket
+from engine.flags import deeds, fit, prose
+from engine.flags.sources import Line, Role, Source, vocabulary
+from engine.flags.support import Judgement, Support
+from engine.flags.vocabulary import terms
+from engine.language import letters
+from engine.language.languages import ENGLISH, language_of
+from engine.text import one_line
+
+MAX_SENTENCES = 200  # Of one reply. No more are compared with the sources.
+MAX_QUOTE = 400
+
+RESTS_ON_NOTHING = "Nothing in the knowledge, a tool's result or our own mail says this."
+NOT_DONE = "No call did this."
+PUTS_OFF = "The draft does not answer the ticket."
+PUTS_OFF_PART = "The draft leaves this for later."
+LEFT_OPEN = "The draft does not seem to answer this question."
+NOT_A_REPLY = "This reads as a summary or a label, and not as a reply."
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    body: str
+    ticket: Ticket
+    sources: Sequence[Source]  # Besides the ticket's own messages.
+    typed: Collection[str] = ()  # The sentences that the reviewer wrote.
+    doubted: Collection[str] = ()  # The numbers, dates and links in it that no source has.
+    is_to_customer: bool = True
+    is_quoted: bool = False  # `builtin` wrote it, and has itself flagged what it left unanswered.
+
+
+def typed_sentences(versions: Iterable[tuple[str, str]]) -> set[str]:
+    """Those that first appeared in an edit. Each version is a draft and its edited text."""
+    drafted, typed = set[str](), set[str]()
+    for draft, body in versions:
+        drafted |= set(_sentences(draft)) - typed
+        typed |= set(_sentences(body)) - drafted
+    return typed
+
+
+def check(reply: Reply) -> Findings:
+    sources = [*reply.sources, *_thread(reply.ticket)]
+    language = language_of(reply.body)
+    evidence, flags = [], []
+    for span, sentence, judged in _judged(reply, sources, language):
+        basis, line = judged.basis, judged.line
+        claim = None if basis is Basis.TYPED else deeds.claimed(sentence)
+        text = reply.body[span.start : span.end]
+        if claim and (line := deeds.proof(claim, sources)):
+            basis = Basis.SUPPORTED
+        elif claim:
+            basis = Basis.UNSUPPORTED
+            flags.append(Flag(FlagKind.NOT_DONE, text, NOT_DONE))
+        elif basis is Basis.UNSUPPORTED:
+            flags.append(Flag(FlagKind.UNSUPPORTED, text, RESTS_ON_NOTHING))
+        elif basis is Basis.REVERSED and line:
+            note = f"{line.source.name} says: “{one_line(line.text, MAX_QUOTE)}”"
+            flags.append(Flag(FlagKind.UNSUPPORTED, text, note))
+        if basis not in (Basis.TYPED, Basis.REVERSED) and any(x in text for x in reply.doubted):
+            basis = Basis.UNSUPPORTED  # It has a flag of its own, which is more exact.
+        evidence.append(Evidence(*span, basis, *_cite(line)))
+    if reply.is_to_customer and evidence:
+        flags += _misfits(reply, sources, evidence, language)
+    return Findings(flags, evidence)
+
+
+def _sentences(text: str) -> Iterator[str]:
+    return (" ".join(text[start:end].split()) for (start, end), _ in prose.reply_spans(text))
+
+
+def _thread(ticket: Ticket) -> Iterator[Source]:
+    yield Source(Role.CUSTOMER, "The customer", ticket.subject)
+    for message in ticket.messages:
+        if message.outgoing:
+            yield Source(Role.OURS, "Our earlier reply", message.body)
+        else:  # What they quote of our mail may have been changed, so it is only their word.
+            yield Source(Role.CUSTOMER, "The customer", f"{message.body}\n\n{message.quoted}")
+
+
+def _judged(
+    reply: Reply, sources: Sequence[Source], language: str
+) -> Iterator[tuple[prose.Span, str, Judgement]]:
+    support, is_comparable = Support(sources), _is_comparable(language, sources)
+    found = prose.reply_spans(reply.body)
+    spans = list(islice(found, MAX_SENTENCES))
+    texts = [" ".join(reply.body[start:end].split()) for (start, end), _ in spans]
+    settled: dict[str, Judgement] = {}
+    for (_, is_frame), text in zip(spans, texts, strict=True):
+        if text in reply.typed:
+            settled[text] = Judgement(Basis.TYPED)
+        elif is_frame or any(fit.put_off([text])):
+            settled[text] = Judgement(Basis.COURTESY)
+        elif not is_comparable:
+            line = support.copied_from(text)
+            settled[text] = Judgement(Basis.SUPPORTED if line else Basis.UNCHECKED, line)
+    rest = [text for text in texts if text not in settled]
+    for text, judged in zip(rest, support.judge(rest), strict=True):
+        # Courtesy is known only in English. Elsewhere it is what has no source and no number.
+        is_unsure = language not in ("", ENGLISH) and judged.basis is not Basis.SUPPORTED
+        settled[text] = Judgement(Basis.UNCHECKED) if is_unsure else judged
+    yield from ((span, text, settled[text]) for (span, _), text in zip(spans, texts, strict=True))
+    if beyond := next(found, None):
+        yield prose.Span(beyond[0].start, len(reply.body)), "", Judgement(Basis.UNCHECKED)
+
+
+def _is_comparable(language: str, sources: Sequence[Source]) -> bool:
+    """Whether the reply shares a language with its knowledge, as far as one can tell."""
+    known = {language_of(each.text) for each in sources if each.role is Role.KNOWLEDGE}
+    return not known or "" in known or (language or ENGLISH) in known
+
+
+def _cite(line: Line | None) -> tuple[str, str]:
+    return (line.source.name, one_line(line.text, MAX_QUOTE)) if line else ("", "")
+
+
+def _misfits(
+    reply: Reply, sources: Sequence[Source], evidence: Sequence[Evidence], language: str
+) -> Iterator[Flag]:
+    body, ticket = reply.body, reply.ticket
+    if name := fit.wrong_name(body, ticket):
+        whose = f"is from {ticket.sender_name}" if ticket.sender_name else "does not give this name"
+        yield Flag(FlagKind.NAME, name, f"The ticket {whose}.")
+    theirs = language_of(letters.parts(ticket.body).body)
+    if language and theirs and language != theirs:
+        note = f"The customer wrote in {theirs}, and this is in {language}."
+        yield Flag(FlagKind.LANGUAGE, "", note)
+    if any(each.basis is Basis.TYPED for each in evidence):
+        return  # A person has read the ticket, and has answered as they saw fit.
+    if shown := fit.not_a_reply(body):
+        yield Flag(FlagKind.NOT_A_REPLY, shown, NOT_A_REPLY)
+    elif not reply.is_quoted:
+        yield from _unanswered(
+            reply,
+            sources,
+            evidence,
+            is_english=language in ("", ENGLISH) and theirs in ("", ENGLISH),
+        )
+
+
+def _unanswered(
+    reply: Reply, sources: Sequence[Source], evidence: Sequence[Evidence], *, is_english: bool
+) -> Iterator[Flag]:
+    cited = {each.source for each in evidence if each.basis is Basis.SUPPORTED}
+    informing = [each for each in sources if each.role in (Role.KNOWLEDGE, Role.CALL, Role.OURS)]
+    used = [each for each in informing if each.name in cited]
+    copied = {each.quote for each in evidence if any(each.source == s.name for s in used)}
+    sentences = [each.text(reply.body) for each in evidence]
+    asked = fit.questions(reply.ticket.body)
+    if later := [each for each in fit.put_off(sentences) if each not in copied]:
+        yield Flag(FlagKind.UNANSWERED, later[0], PUTS_OFF_PART if used else PUTS_OFF)
+    elif not is_english:
+        if not informing:
+            yield Flag(FlagKind.UNANSWERED, "", "No passage of the knowledge base bears on this.")
+    elif "?" in reply.body and not used:
+        return  # It asks the customer for what it needs first.
+    elif asked and all(each.basis is Basis.COURTESY for each in evidence):
+        yield Flag(FlagKind.UNANSWERED, "", PUTS_OFF)
+    else:
+        stating = (each.text(reply.body) for each in evidence if each.basis is not Basis.COURTESY)
+        covered = set(terms(" ".join(stating))).union(*map(vocabulary, used))
+        for question in fit.left_open(asked, covered, is_informed=bool(used)):
+            yield Flag(FlagKind.QUESTION, question, LEFT_OPEN)

@@ -1,0 +1,75 @@
+"""Whether a statement says the opposite of the source whose words it uses."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.flags import prose
+from engine.flags.sources import Line
+from engine.flags.vocabulary import term, terms
+
+_NEGATION = re.compile(
+    r"n['’]t\b|\b(?:not(?! only| just)|no|never|cannot|unable|none|nobody|nothing|neither|nor"
+    r"|avoid|non|un(?=available)|in(?=eligible|valid)|impossible|prohibited|forbidden)",
+    re.I,
+)
+_WHOLE_NEGATION = re.compile(rf"(?:{_NEGATION.pattern})(?:\b|(?<=un)|(?<=in))", re.I)
+# With one of these, a denial and a permission can both be true: "not after 30 days".
+_LIMITS = re.compile(
+    r"\b(?:only|unless|except|after|once|until|outside|beyond|other|if|without|free|more than"
+    r"|later|over|longer|older|past|already)\b",
+    re.I,
+)
+_CONDITION = re.compile(r"(?:if|unless|once|when|as long as|rather than|instead of)\b", re.I)
+
+
+class Clause(NamedTuple):
+    terms: frozenset[str]
+    is_denied: bool
+
+
+def reversed_line(sentence: str, claims: Sequence[str], near: Sequence[Line]) -> Line | None:
+    """The source's sentence that one of these clauses reverses, if there is one."""
+    for claim in claims:
+        own = _read(claim)
+        if len(own.terms) < 2 or _CONDITION.match(claim):
+            continue
+        if not own.is_denied and (line := _drops_a_prefix(sentence, claim, near)):
+            return line
+        matches = [
+            (len(own.terms & clause.terms), clause.is_denied == own.is_denied, line)
+            for line in near
+            for clause in map(_read, prose.clauses(line.text))
+        ]
+        shared, agrees, line = max(matches, key=lambda each: each[:2], default=(0, True, None))
+        is_opposite = not agrees and shared >= max(2, 0.75 * len(own.terms))
+        if line and is_opposite and not _is_narrow(line, own, sentence):
+            return line
+    return None
+
+
+def _read(clause: str) -> Clause:
+    plain = _WHOLE_NEGATION.sub(" ", clause)
+    return Clause(frozenset(terms(plain)), plain != clause)
+
+
+def _limits(text: str) -> set[str]:
+    return set(_LIMITS.findall(text.lower()))
+
+
+def _is_narrow(line: Line, own: Clause, sentence: str) -> bool:
+    """Whether the source has a case, or a word, that makes both of them true."""
+    is_limited = {"only", "unless", "except", "free"} & (_limits(line.text) - _limits(sentence))
+    is_limited |= _limits(sentence) - _limits(line.text)
+    return bool(is_limited) or (own.is_denied and not own.terms <= line.terms)
+
+
+def _drops_a_prefix(sentence: str, claim: str, near: Sequence[Line]) -> Line | None:
+    """As in "a used item" for "an unused item"."""
+    said = set(re.findall(r"\w+", claim.lower()))
+    for line in near[:1]:
+        theirs = set(re.findall(r"\w+", line.text.lower()))
+        opposed = any(f"un{word}" in theirs - said for word in said - theirs if term(word))
+        if opposed and len(line.terms.intersection(terms(sentence))) >= 2:
+            return line
+    return None

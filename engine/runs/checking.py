@@ -1,0 +1,85 @@
+"""Running every check on what a run proposes."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from engine.domain.call import ProposedCall
+from engine.domain.evidence import Findings
+from engine.domain.flag import Flag, FlagKind
+from engine.domain.mail import Mail
+from engine.domain.run import Plan
+from engine.flags import checks, fit, replies
+from engine.models.builtin.backend import BUILTIN
+from engine.policy.recipients import addresses
+from engine.runs import grounds
+from engine.store import tickets
+from engine.store.rows import Db
+from engine.workspace.templates import as_text
+from engine.workspace.version import Workspace
+
+FACTS = {
+    FlagKind.AMOUNT,
+    FlagKind.DATE,
+    FlagKind.LINK,
+    FlagKind.ADDRESS,
+    FlagKind.ORDER,
+    FlagKind.PHONE,
+}
+
+
+def check(
+    db: Db,
+    workspace: Workspace,
+    plan: Plan,
+    versions: Sequence[tuple[str, str]],
+    calls: Sequence[ProposedCall],
+    *,
+    demo: bool,
+) -> Findings:
+    """Each version is a draft and the same text with its edit. The last one is checked."""
+    draft, body = versions[-1]
+    ticket = tickets.get(db, plan.ticket_id) if plan.ticket_id else None
+    # What the caller gave besides the text itself stands in for a ticket.
+    given = (str(value) for value in plan.input.values() if value != draft)
+    mails = [mail for call in calls if (mail := call.mail)]
+    flags = [f for f in plan.flags if body == draft or f.kind is not FlagKind.UNANSWERED]
+    flags += checks.find(
+        "\n".join(mail.body for mail in mails) if mails else body,
+        ticket=ticket.whole_text if ticket else "\n".join(given),
+        sender=ticket.sender if ticket else "",
+        mails=mails,
+        passages=plan.passages,
+        known=[*plan.known, *(fact for each in plan.evidence for fact in checks.facts(each.text))],
+        demo=demo,
+        copied=_copied(plan),
+    )
+    for call in calls:
+        if call.mail and not call.input.get("attachments"):
+            said = islice(fit.attachments(call.mail.body), 1)
+            flags += [Flag(FlagKind.ATTACHMENT, text, "Nothing is attached.") for text in said]
+    if not (ticket and (mails or (plan.is_reply and draft))):
+        return Findings(flags, [])
+    is_rewritten = draft != plan.input.get("body")
+    reply = replies.Reply(
+        body,
+        ticket,
+        grounds.of(db, workspace, plan, calls),
+        typed=replies.typed_sentences(versions) if versions[1:] or body != draft else (),
+        doubted=[flag.text for flag in flags if flag.kind in FACTS],
+        is_to_customer=not mails or any(_goes_to(mail, ticket.customers, body) for mail in mails),
+        is_quoted=not is_rewritten and any(s.model == BUILTIN for s in plan.dependencies.searches),
+    )
+    found = replies.check(reply)
+    raised = {flag.kind for flag in flags} & {FlagKind.UNANSWERED}
+    return Findings(flags + [f for f in found.flags if f.kind not in raised], found.evidence)
+
+
+def _copied(plan: Plan) -> list[str]:
+    """The addresses that the workflow's own YAML writes out in a `cc`."""
+    inputs = (step.input for step in plan.steps if step.is_mail)
+    return addresses([as_text(x["cc"]) for x in inputs if isinstance(x, dict) and x.get("cc")])
+
+
+def _goes_to(mail: Mail, customers: Sequence[str], body: str) -> bool:
+    recipients = {each.lower() for each in mail.recipients}
+    return body.strip() in mail.body and any(each.lower() in recipients for each in customers)

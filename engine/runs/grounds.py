@@ -1,0 +1,58 @@
+"""Gathering the texts that can bear out a run's reply."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.domain.call import ProposedCall
+from engine.domain.evidence import TOOL
+from engine.domain.flag import FlagKind
+from engine.domain.knowledge import Passage
+from engine.domain.run import Plan
+from engine.flags.sources import Role, Source
+from engine.store import documents
+from engine.store.rows import Db
+from engine.workspace.templates import as_text
+from engine.workspace.version import Workspace
+
+
+def of(db: Db, workspace: Workspace, plan: Plan, calls: Sequence[ProposedCall]) -> list[Source]:
+    """`calls` are those that leave together with the reply."""
+    return [
+        *(Source(Role.KNOWLEDGE, _name(each), each.text, each.title) for each in plan.passages),
+        *(
+            Source(Role.CALL if each.source == TOOL else Role.OURS, _name(each), each.text)
+            for each in plan.evidence
+        ),
+        *(Source(Role.CALL, each.action, as_text(each.input)) for each in calls if not each.mail),
+        *_documents(db, plan),
+        *_instructions(workspace, plan),
+    ]
+
+
+def _name(passage: Passage) -> str:
+    return passage.title or passage.document or passage.source
+
+
+def _documents(db: Db, plan: Plan) -> Iterator[Source]:
+    """A passage is one paragraph, and the rest of its document is as true as it is."""
+    if any(flag.kind is FlagKind.OTHERS_MAIL for flag in plan.flags):
+        return
+    for source, name in dict.fromkeys((each.source, each.document) for each in plan.passages):
+        if document := documents.find(db, source, name):
+            yield Source(Role.BACKGROUND, document.title or name, document.text)
+
+
+def _instructions(workspace: Workspace, plan: Plan) -> Iterator[Source]:
+    """What the workspace's author wrote for the agent, or around its reply."""
+    texts = {"The signature": workspace.manifest.mail.signature}
+    inputs = (step.input for step in plan.steps if step.is_mail)
+    texts["The workflow"] = "\n".join(as_text(x.get("body")) for x in inputs if isinstance(x, dict))
+    if agent := workspace.agents.get(plan.agent):
+        skills = [workspace.skills[slug] for slug in agent.skills]
+        slugs = [*agent.playbooks, *(slug for skill in skills for slug in skill.playbooks)]
+        texts[agent.file] = agent.system_prompt
+        for skill in (*skills, *(workspace.playbooks[slug] for slug in slugs)):
+            texts[skill.file] = "\n\n".join([skill.body, *skill.resource_texts.values()])
+        for learning in workspace.learnings.values():
+            if agent.slug in (learning.agents or [agent.slug]):
+                texts[learning.file] = "\n\n".join(rule.text for rule in learning.rules)
+    return (Source(Role.BACKGROUND, name, text) for name, text in texts.items() if text)
