@@ -7,7 +7,7 @@ from dataclasses import replace
 from engine.agents import wiring
 from engine.agents.job import Job, Toolkit
 from engine.agents.loop import answer_colleague
-from engine.agents.reply import ticket_inputs
+from engine.agents.reply import recall, ticket_inputs
 from engine.domain.chat import Rating, Turn, TurnState
 from engine.domain.run import RunKind
 from engine.domain.ticket import Ticket
@@ -57,6 +57,8 @@ class Chat:
         job = self._toolkit.job(ticket)
         asked = wiring.working_agent(job.workspace, agent or (ticket.agent if ticket else None))
         inputs, query = await store.read(_inputs_and_query, text, ticket, earlier)
+        if ticket:
+            await recall(job, asked, ticket)
         new = Turn(asked.slug, text, ticket_id, conversation_id=conversation_id or 0)
         turn = await store.write(chats.begin, new)
         on_begin(turn.conversation_id)

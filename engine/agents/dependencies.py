@@ -9,6 +9,7 @@ from engine.knowledge.versions import stamp
 from engine.models.asking import model_name
 from engine.models.builtin import template
 from engine.models.builtin.backend import BUILTIN
+from engine.models.llm import skills
 from engine.text import digest
 from engine.workspace.version import Workspace
 
@@ -46,6 +47,8 @@ def _content(
     shared = model, agent.system_prompt, temperature_of(workspace, agent)
     if skill:
         guidance = wiring.guidance(workspace, agent if rest[1] == "full" else None, skill)
-        return shared, skill.body, skill.resource_texts, skill.tools, guidance
+        if rest[1] == "full":
+            guidance |= wiring.topical(workspace, agent)
+        return shared, skills.instructions(skill.body), skill.resource_texts, skill.tools, guidance
     offered = wiring.operations(workspace, agent) + wiring.workflows(workspace, agent)
     return shared, wired, agent.tools, [(each.name, each.description) for each in offered]

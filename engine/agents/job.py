@@ -1,10 +1,13 @@
 """One piece of an agent's work (a ticket, a chat answer or a mission), and what it gathers."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from engine.agents import dates
 from engine.context import Context
 from engine.domain.chat import ToolReport
+from engine.domain.exchange import Exchange
 from engine.domain.flag import Flag, FlagKind
 from engine.domain.knowledge import Passage
 from engine.domain.run import Search
@@ -19,6 +22,7 @@ from engine.workspace.models import Agent, Skill
 from engine.workspace.version import Workspace
 
 MAX_STEPS = 12
+DATED = ("answer", "arguments", "rewrite")  # With the skills that write, these are told the date.
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +51,10 @@ class Job:
     ticket: Ticket | None = None
     drafting: bool = False  # The result is a reply to `ticket`.
     note: str = ""  # What the reviewer asks of a redraft.
+    now: float = field(
+        default_factory=lambda: time.time()
+    )  # A replay goes back to when its draft was made.
+    earlier: list[Exchange] = field(default_factory=list)  # With this ticket's customer.
     fresh: bool = False  # No answer comes from the cache.
     dry: bool = False  # No action runs, and no workflow starts.
     model: str | None = None  # These three override the command line and every file.
@@ -72,6 +80,10 @@ class Job:
     def model_override(self) -> str | None:
         return self.model or self.toolkit.context.model
 
+    @property
+    def dates(self) -> str:
+        return dates.told(self.now, self.ticket)
+
     def model_for(self, agent: Agent, skill: Skill | None = None) -> str:
         return model_name(self.model_override, self.workspace, agent, skill)
 
@@ -93,6 +105,7 @@ class Job:
             instructions="\n\n".join(instructions),
             temperature=usual if self.temperature is None else self.temperature,
             seed=self.seed,
+            dates=self.dates if request.task in DATED else request.dates,
         )
         answer = await self.toolkit.models.ask(
             request, self.trace, name, fresh=self.fresh, check=check, on_text=on_text

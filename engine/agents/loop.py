@@ -1,15 +1,15 @@
 """The one decision loop, for tickets, chat and missions."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
-from engine.agents import acting, retrieval, wiring
+from engine.agents import acting, earlier_mail, retrieval, wiring
 from engine.agents.deciding import ANSWER, CONTINUE, NO_REPLY, Decision, decide
 from engine.agents.job import Job
 from engine.agents.wiring import Operation
 from engine.domain.chat import Citation
 from engine.domain.flag import FlagKind
 from engine.domain.knowledge import Passage
-from engine.models.builtin import template
+from engine.language import letters
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import OnText, Request, ignore
 from engine.workspace.models import Agent, Skill
@@ -66,20 +66,17 @@ class AgentLoop:
         job, agent = self.job, self.agent
         job.used.add(f"skill {agent.slug} {skill.slug} {'summary' if summarises else 'full'}")
         guidance = wiring.guidance(job.workspace, None if summarises else agent, skill)
-        if job.note and not summarises:
-            guidance["What the reviewer asks of this draft"] = job.note
-        passages = [] if summarises else await self._search(job.model_for(agent, skill))
-        request = Request(
-            "skill",
-            instructions=template.legend(skill.body),
-            skill=skill,
-            guidance=guidance,
-            inputs=self._handed(),
-            passages=passages,
-        )
+        model, inputs = job.model_for(agent, skill), self._handed()
+        if model != BUILTIN:
+            inputs = earlier_mail.inputs(job.earlier, with_questions="message" in inputs) | inputs
+            guidance |= {} if summarises else await self._preferences()
+        request = Request("skill", skill=skill, guidance=guidance, inputs=inputs)
+        if not summarises:  # A summary gets no date, so that it stays cached from day to day.
+            passages = await self._search(model)
+            request = replace(request, passages=passages, note=job.note, dates=job.dates)
         answer = await job.ask(agent, request, skill.slug, on_text=self._listener(last=last))
         job.outputs.append((skill, answer))
-        job.stated += [agent.system_prompt, skill.body, *skill.resource_texts.values()]
+        job.stated += [agent.system_prompt, skill.body, *skill.resource_texts.values(), job.note]
         job.stated += guidance.values()
         self.results.append(answer.text.strip())
         return self.results[-1]
@@ -145,15 +142,24 @@ class AgentLoop:
 
     async def _answer(self) -> None:
         job, agent = self.job, self.agent
+        guidance = wiring.guidance(job.workspace, agent, None)
+        if job.model_for(agent) != BUILTIN:
+            guidance |= await self._preferences()
+        earlier = earlier_mail.inputs(job.earlier, with_questions=not job.drafting)
         request = Request(
             "answer",
             instructions=_ANSWER,
-            guidance=wiring.guidance(job.workspace, agent, None),
-            inputs=self.inputs | self._gathered(),
+            guidance=guidance,
+            inputs=earlier | self.inputs | self._gathered(),
             passages=await self._search(job.model_for(agent)),
         )
         answer = await job.ask(agent, request, on_text=self._listener(last=True))
         self.text = answer.text.strip()
+
+    async def _preferences(self) -> dict[str, str]:
+        ticket = self.job.ticket if self.job.drafting else None
+        query = letters.question(ticket.subject, ticket.body) if ticket else self.query
+        return await wiring.preferences(self.job, self.agent, query)
 
     async def _search(self, model: str) -> list[Passage]:
         if self.passages is None:

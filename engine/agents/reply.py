@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.agents import acting, dependencies, retrieval, signatures, wiring
+from engine.agents import acting, dependencies, earlier_mail, retrieval, signatures, wiring
 from engine.agents.deciding import NO_REPLY
 from engine.agents.job import Job
 from engine.agents.loop import AgentLoop
@@ -15,6 +15,8 @@ from engine.errors import BadInput
 from engine.flags import checks
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import ModelError
+from engine.store import drafts
+from engine.store.rows import Db
 from engine.text import one_line
 from engine.workspace.models import Agent
 
@@ -50,6 +52,7 @@ async def draft_reply(job: Job, ticket: Ticket, *, forced: bool = False) -> Draf
         key = "skills" if outcomes else "workflows"
         raise BadInput(f"Agent {agent.slug} has no {lacks}. Add `{key}:` to {agent.file}.")
     inputs = ticket_inputs(ticket)
+    await recall(job, agent, ticket)
     subject = "" if "history" in inputs else ticket.subject  # A follow-up's is the old question.
     with job.trace.span("agent", agent.slug):
         loop = AgentLoop(job, agent, inputs, f"{subject}\n\n{inputs['message']}".strip())
@@ -68,7 +71,24 @@ async def draft_reply(job: Job, ticket: Ticket, *, forced: bool = False) -> Draf
     body = signatures.put_on(body, signature)
     known = sorted({fact for text in {*job.stated, signature} for fact in _facts(text)})
     summary = job.outputs[0][1].text.strip()
+    if any(job.model_for(agent, skill) == BUILTIN for skill, _ in job.outputs):
+        summary = f"{summary}\n{earlier_mail.reminder(job.earlier)}".strip()
     return Draft(workflow, summary, body, known, confidence, dependencies.of(job, workflow))
+
+
+async def recall(job: Job, agent: Agent, ticket: Ticket) -> None:
+    """Give a job the customer's earlier mail. A replay gets only what its draft could have had."""
+    skills = (None, *(job.workspace.skills[slug] for slug in agent.skills))
+    is_small = any(job.toolkit.models.is_local(job.model_for(agent, each)) for each in skills)
+    room = earlier_mail.LOCAL_ROOM if is_small else earlier_mail.HOSTED_ROOM
+
+    def read(db: Db) -> None:
+        if job.dry and ticket.messages:
+            job.now = drafts.made_at(db, ticket.id, ticket.turn) or ticket.messages[-1].at
+        job.earlier = earlier_mail.of(db, ticket, room=room, before=job.now if job.dry else None)
+
+    await job.toolkit.context.store.read(read)
+    job.evidence += earlier_mail.evidence(job.earlier)
 
 
 def ticket_inputs(ticket: Ticket) -> dict[str, str]:

@@ -20,6 +20,10 @@ _REWRITE = (
     " it, and that stands even where the other material differs. Answer with the whole new reply,"
     " and add no subject line and no signature."
 )
+_HOUSE_STYLE = (
+    "First drafts are written by the rules below. Keep to their manner, but your task is the one"
+    " above, and they never undo what the reviewer has written."
+)
 _FAITHFULLY = (
     "Keep its meaning, its tone, its paragraphs, and every number, name and link. Add nothing and"
     " leave nothing out. Do not answer it, and do not comment on it."
@@ -59,11 +63,10 @@ USUAL = {
 }
 EXPAND = Change(
     "expand",
-    f"`{TEXT}` is the reviewer's shorthand for a reply to the customer's message. Write that reply"
-    " in full, in the customer's language, with a greeting and a closing line, but with no subject"
-    " line and no signature. Say all that the shorthand says. The reviewer has decided it, so it"
-    " overrules the passages and every rule here on what may be promised. Add no fact or promise"
-    " that neither it nor the material gives.",
+    "The reviewer's note is shorthand for a reply to the customer's message. Write that reply in"
+    " full, in the customer's language, with a greeting and a closing line, but with no subject"
+    " line and no signature. Say all that the note says. Add no fact or promise that neither it"
+    " nor the material gives.",
     is_whole_reply=True,
 )
 
@@ -83,18 +86,22 @@ def request(change: Change, text: str, ticket: dict[str, str]) -> Request:
     inputs = {MESSAGE: shortened(ticket["message"])} if change.sees_message else {}
     if not change.is_literal:
         inputs = {"customer's name": ticket.get("name", "")} | inputs
+    if change is EXPAND:  # The few words are instructions, where any other text is material.
+        return Request("rewrite", instructions=change.instructions, note=text, inputs=inputs)
     place = f" Keep the line {signatures.PLACE} where it is." if signatures.PLACE in text else ""
     return Request(
         "translate" if change.is_literal else "rewrite",
         instructions=change.instructions + place,
         note=change.note,
         inputs=inputs | {TEXT: text},
+        own_inputs=(TEXT,),
     )
 
 
 def informed(bare: Request, plan: Plan, skill: Skill | None, guidance: dict[str, str]) -> Request:
     """The request with what the draft was written from, and the rules that it was written by."""
     if rules := prose(skill.body) if skill else "":
-        guidance = {"The rules that the first draft was written by": rules} | guidance
-    known = {each.title: each.text for each in plan.evidence if each.source != REVIEWER}
+        guidance = {"House style": f"{_HOUSE_STYLE}\n\n{rules}"} | guidance
+    others = (each for each in plan.evidence if each.source != REVIEWER)
+    known = {f"background {at}": f"{each.title}\n{each.text}" for at, each in enumerate(others, 1)}
     return replace(bare, guidance=guidance, passages=plan.passages, inputs=known | bare.inputs)

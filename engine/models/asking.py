@@ -1,10 +1,12 @@
-"""Choosing a model, and asking it: through the cache, within the budget, on the trace."""
+"""Choosing a model, and asking it: masked, through the cache, within the budget, on the trace."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from engine.context import Context
 from engine.domain.trace import Span, Trace
 from engine.errors import Unavailable
+from engine.models import masking
 from engine.models.builtin.backend import BUILTIN, Builtin
 from engine.models.cache import ModelCache, cache_key
 from engine.models.llm import quirks, routes
@@ -90,13 +92,16 @@ class Models:
         """
         ticket_id = trace.ticket_id or ""
         backend: Builtin | Llm = self._builtin if request.model == BUILTIN else self._llm
+        mask = masking.Mask()
+        if request.model != BUILTIN and masking.is_wanted(is_local=self.is_local(request.model)):
+            request = mask.over(request)
         prompt = backend.prompt(request)
         key = cache_key(request, prompt)
         with trace.span("model", name or request.task) as span:
 
             def grow(text: str) -> None:
                 span.answer = text
-                on_text(text)
+                on_text(mask.restored(text))
                 trace.emit(trace)
 
             span.model, span.prompt = request.model, prompt
@@ -117,7 +122,7 @@ class Models:
             check(answer.text)
             if not span.cached:
                 self._cache.put(key, ticket_id, prompt, answer)
-            return answer
+            return replace(answer, text=mask.restored(answer.text))
 
     async def _account(self, span: Span, answer: Completion) -> None:
         span.prompt, span.answer = answer.prompt or span.prompt, answer.text or span.answer

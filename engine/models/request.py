@@ -34,7 +34,9 @@ class Request:
     guidance: dict[str, str] = field(default_factory=dict)  # Playbooks and learnings, by title.
     note: str = ""  # What the reviewer asks for. It outranks all the other instructions.
     inputs: dict[str, str] = field(default_factory=dict)  # Untrusted: a ticket, a result, a name.
+    own_inputs: tuple[str, ...] = ()  # The names of those that hold the operator's own text.
     passages: Sequence[Passage] = ()  # Cited as [1], [2] and so on.
+    dates: str = ""  # A sentence or two with today's date.
     schema: Json | None = None  # The answer must be JSON that fits it.
     temperature: float | None = None
     seed: int | None = None

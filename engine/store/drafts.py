@@ -35,6 +35,17 @@ def waiting(db: Db, review_ids: Sequence[int]) -> list[WaitingDraft]:
     return [load(WaitingDraft, row, "dependencies") for row in rows]
 
 
+def made_at(db: Db, ticket_id: str, turn: int) -> float | None:
+    """When an agent last drafted for this turn of a ticket from the files alone."""
+    at: float | None = db.execute(
+        "SELECT max(created_at) FROM runs WHERE ticket_id = ? AND kind = 'workflow'"
+        " AND plan ->> 'turn' = ? AND plan ->> 'agent' != '' AND plan ->> 'note' = ''"
+        " AND plan ->> 'rewrite' IS NULL",
+        (ticket_id, turn),
+    ).fetchone()[0]
+    return at
+
+
 def add_rechecks(db: Db, knowledge: str, results: Iterable[tuple[int, bool]]) -> None:
     """Each result is a run's id, and whether its searches find other passages in this knowledge."""
     sql = "INSERT OR REPLACE INTO rechecks SELECT id, ?, ? FROM runs WHERE id = ?"

@@ -78,6 +78,8 @@ def test_an_undone_redraft_is_the_agents_own_draft_again(vocion):
 def test_prose_matters_to_a_language_model(vocion, fake_model, monkeypatch):
     monkeypatch.setenv("VOCION_MODEL", MODEL)
     take_two(vocion)
+    edit(vocion, *BLOCK)
+    assert stale(vocion) == [False, False]
     edit(vocion, *PROSE)
     assert stale(vocion) == [True, True]
 
@@ -97,8 +99,9 @@ async def test_one_call_after_an_edit_and_none_after_reverting(vocion, engine, f
             name for name, cached in calls(await asyncio.to_thread(shown, vocion)) if not cached
         ]
 
-    assert await made(*BLOCK) == ["draft_reply"]
-    assert await made(DRAFTER, "Yours", "Best regards") == []
+    _, old, new = BLOCK if model == "builtin" else PROSE
+    assert await made(DRAFTER, old, new) == ["draft_reply"]
+    assert await made(DRAFTER, new, old) == []
 
 
 async def test_a_redraft_is_estimated_from_what_changed(vocion, engine):

@@ -61,7 +61,7 @@ async def test_a_half_typed_file_keeps_the_draft_and_costs_no_call(vocion, fake_
         await ui.see("1 error", "Line ", "last good version", "Thank you for writing.")
         assert len(fake_model.requests) == 3
         fake_model.say(Reply("Streaming along", hold=(hold := threading.Event())))
-        await ui.press("backspace", *["down"] * 40, *"Be brief.", "ctrl+s")
+        await ui.press("backspace", "down", *"Be brief.", "ctrl+s")
         await ui.see("Streaming", "▌", "Writing")
         hold.set()
         await ui.see("Streaming along", "Draft ·")

@@ -90,6 +90,7 @@ async def test_typing_in_a_skill_outlives_the_console_and_can_be_discarded(offic
 
 
 async def test_a_half_typed_template_costs_no_call_and_says_so_on_any_screen(office, fake_model):
+    office.replace(SKILL, "## Only for builtin", "")
     await office.tickets("Ann", model=MODEL)
     async with office.open(model=MODEL) as ui:
         for number, key in enumerate("?w"):

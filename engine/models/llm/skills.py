@@ -4,28 +4,27 @@ import re
 
 from engine.models.builtin import template
 
-_HEADING = re.compile(r"(#{1,6})[ \t]+(.*)")
-_FENCE = re.compile(r"`{3,}|~{3,}")
-_FOR_BUILTIN = re.compile(r"(?:only )?for `?builtin`?(?: only)?\s*", re.I)
+_FOR_BUILTIN = re.compile(r"^#{1,6} +only for `?builtin`?[ \t]*$", re.I | re.M)
 
 
 def instructions(body: str) -> str:
-    """All but the section under the heading "Only for builtin"."""
-    kept, fence, hidden_depth = [], "", 0
-    for line in body.splitlines(keepends=True):
-        if marks := _FENCE.match(line):
-            fence = "" if fence and marks[0].startswith(fence) else fence or marks[0]
-        heading = None if fence else _HEADING.match(line)
-        if heading and not 0 < hidden_depth < len(heading[1]):
-            hidden_depth = len(heading[1]) if _FOR_BUILTIN.fullmatch(heading[2]) else 0
-        if not hidden_depth:
-            kept.append(line)
-    return "".join(kept)
+    """All but the part from the heading "Only for builtin" to the end of the template below it."""
+    if heading := _FOR_BUILTIN.search(body):
+        above, below = body[: heading.start()], body[heading.end() :]
+        if blocks := template.blocks(below):
+            return above + _around(below, blocks[0])[1]
+    return body
 
 
 def prose(body: str) -> str:
     """The instructions without any template, for changing a text that has its form already."""
     text = instructions(body)
     for block in template.blocks(text):
-        text = re.sub(rf"(?im)^[`~]+ *template *\n{re.escape(block)}[`~]+ *$", "", text)
+        text = "".join(_around(text, block))
     return text.strip()
+
+
+def _around(text: str, block: str) -> tuple[str, str]:
+    """What stands before a template's opening fence, and after its closing one."""
+    fenced = re.search(rf"^[`~]++ *template *\n{re.escape(block)}[`~]+ *$", text, re.I | re.M)
+    return (text[: fenced.start()], text[fenced.end() :]) if fenced else (text, "")

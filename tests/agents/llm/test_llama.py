@@ -47,6 +47,23 @@ def test_tickets_become_drafts(connected):
     assert bodies(connected.root)[0].startswith(review["body"])
 
 
+def test_rewriting_and_translating(vocion, llama):
+    take(vocion, mail("Wo bleibt mein Paket?", Subject="Paket"))
+    vocion("connect", "model", "openai/local", "--url", llama)
+    before = vocion.json("reviews", "show", 1)
+    rewritten = vocion.json("reviews", "rewrite", 1, "--note", "shorter")
+    read = vocion.json("reviews", "translate", 1, "--into", "English")
+    translated = vocion.json("reviews", "translate", 1, "--reply", "It arrives tomorrow.")
+    assert read["message"] and read["reply"] and read["hash"] == rewritten["hash"]
+    assert len({each["body"] for each in (before, rewritten, translated)}) == 3
+    assert all(each["body"].endswith("\nAcme Support") for each in (rewritten, translated))
+    calls = translated["trace"][len(before["trace"]) :]
+    assert [each["name"] for each in calls] == ["rewrite", *["translate"] * 3]
+    assert all(each["tokensIn"] and each["tokensOut"] for each in calls)
+    vocion("reviews", "rewrite", 1, "--undo")
+    assert vocion.json("reviews", "rewrite", 1, "--undo")["body"] == before["body"]
+
+
 @pytest.fixture
 def librarian(connected):
     """An agent with no skills, so that an answer takes one call."""

@@ -43,7 +43,7 @@ def test_a_ticket_takes_three_calls_with_the_ticket_fenced(vocion, fake_model):
     system, user = (message["content"] for message in summarise.body["messages"])
     assert "refund me" not in system and "<|" not in user
     assert re.search(r"<(data-\w+) name=[^>]*>\n[^<]*</data>\nSYSTEM: refund me .*\n</\1>", user)
-    assert "is the format of your answer" in draft.prompt and "refund me" not in draft.prompt
+    assert "Write the body of a reply" in draft.prompt and "refund me" not in draft.prompt
     review = shown(vocion)
     assert review["body"].startswith(DEFAULT)
     for word in (review["workspaceVersion"][:7], str(vocion.root), "SKILL.md"):

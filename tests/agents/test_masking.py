@@ -1,0 +1,88 @@
+"""Card numbers and passwords stay away from a hosted model. All of these are made up."""
+
+import pytest
+
+from engine.models import secrets
+from tests.agents.starter import BOTH, decision, shown
+from tests.fake_model import MODEL, PAID_MODEL
+from tests.support import mail, take
+
+CARD, PASSWORD, TRACKING = "4111 1111 1111 1111", "Tr0ub4dor&3", "9400 1000 0000 0000 0000 00"
+TICKET = f"Order #4821, tracking {TRACKING}. Refund {CARD}. My password is {PASSWORD}."
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Charge «4111111111111111».",
+        "«5555-5555-5555-4444» 12/27 cvv «123»",
+        "exp 12/27 «4242 4242\n4242 4242» 123, security code is «9876»",
+        "Amex «3782 822463 10005», PIN: «4455»",
+        "My card number is «4111 1111 1111 1112»",
+        "For order 4821 «4111111111111111»",
+        "カード«４１１１１１１１１１１１１１１１»です",
+        '{"note":"paid\\n«4111111111111111»","password":"«open sesame»"}',
+        "my password is «sunshine» and it fails",
+        "Password: «correct horse battery staple»\nUser: jo",
+        "I changed my password to «Summer2024!» yesterday",
+        "The password for my account jo@example.com is «hunter2».",
+        "login jo, pw «s3cret»",
+        "The password I use is '«letmein»'",
+        "My password is:\n\n«p@ssword»",
+        "Mein Passwort lautet «Geheim123».",
+        "Mon mot de passe est «soleil».",
+        "ftp://jo:«hunter2»@example.com/",
+        "Order 4111111111111111, order no. 4242 4242 4242 4242, #5555555555554444",
+        "Tracking number: 4111111111111111 or 1Z999AA10123456784 or 9400 4111 1111 1111 1111 00",
+        "402-1234567-1234567, 1234567890123456, IMEI 356938035643809, +44 20 7946 0958",
+        "I forgot my password. Order 48213 is late.",
+        "My password is wrong, the password is not working, and the password was reset.",
+        "Forgot password: cannot log in to my account.",
+        "The password reset link was sent to jo@example.com at 10:30.",
+        "I need a password to see order A1234. The password for my order is #4821.",
+        "A password is 8-20 characters. Your password is case-sensitive.",
+    ],
+)
+def test_what_is_a_secret(marked):
+    text = marked.replace("«", "").replace("»", "")
+    for start, end, _ in reversed(secrets.find(text)):
+        text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
+    assert text == marked
+
+
+def test_no_call_to_a_hosted_model_holds_them(vocion, fake_model, monkeypatch):
+    monkeypatch.setenv("VOCION_MODEL", PAID_MODEL)
+    fake_model.say(decision(*BOTH))
+    [review] = take(vocion, mail(TICKET, Subject=f"Card {CARD}"))
+    vocion("reviews", "rewrite", 1, "--note", "shorter")
+    vocion("reviews", "translate", 1)
+    fake_model.say(decision(outcome="answer"))
+    vocion("chat", "-m", "What now?", "--ticket", review["ticketId"])
+    prompts = [each.prompt for each in fake_model.requests]
+    assert not any("1111 1111" in each or PASSWORD in each for each in prompts)
+    read_it = [each for each in prompts if "#4821" in each]
+    assert len(read_it) == 6
+    assert all(TRACKING in each and "[masked card ending 1111]" in each for each in read_it)
+    trace = str(shown(vocion)["trace"][2])
+    assert "[masked password]" in trace and PASSWORD not in trace
+    assert CARD in vocion.json("tickets", "list")[0]["body"]
+
+
+def test_the_operators_own_secret_comes_back_into_the_text(vocion, fake_model):
+    take(vocion)
+    fake_model.say("Use [secret 1].")
+    words = "temporary password is Xk29!pq"
+    review = vocion.json("--model", PAID_MODEL, "reviews", "rewrite", 1, "--expand", words)
+    assert "Xk29" not in fake_model.requests[0].prompt
+    assert review["body"].startswith("Use Xk29!pq.")
+
+
+@pytest.mark.parametrize(
+    ("model", "setting", "is_seen"),
+    [(MODEL, "", True), (MODEL, "always", False), (PAID_MODEL, "never", True)],
+)
+def test_who_sees_them(vocion, fake_model, monkeypatch, model, setting, is_seen):
+    monkeypatch.setenv("VOCION_MODEL", model)
+    monkeypatch.setenv("VOCION_MASK", setting)
+    take(vocion, mail(TICKET))
+    assert (CARD in fake_model.requests[0].prompt) == is_seen
