@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine.agents.deciding import NO_REPLY
 from engine.context import Context
+from engine.domain.exchange import Exchange
 from engine.domain.flag import FlagKind
 from engine.domain.item import Item
 from engine.domain.outcome import Outcome
@@ -18,12 +20,14 @@ from engine.store import past_replies, replays, reviews, tickets, traces
 from engine.store.rows import Db
 
 PINNED = 8  # How many decided replies are pinned without being asked for.
+SENT = 100  # How many replies of the history a replay of it takes by default.
+CALLS = 3  # What a draft usually takes, for the estimate: deciding, summing up and writing.
 WAITING = 2  # How many undecided ones join them. More do while there is room.
 
 
 @dataclass(frozen=True, slots=True)
 class PastReply:
-    review_id: int
+    review_id: int  # For a reply that no agent drafted, it is its message's row, made negative.
     ticket: Ticket  # As it stood when it was drafted.
     plan: Plan  # Of the last draft that the files made alone, with no note.
     calls: int  # To a model, for that draft.
@@ -50,12 +54,14 @@ async def choose(
     *,
     newest: int | None = None,
     everything: bool = False,
+    history: bool = False,
     repin: bool = False,
     to_pin: Sequence[str] = (),
     to_unpin: Sequence[str] = (),
 ) -> ChosenReplies:
     """The replies to some tickets, or the newest, or all. By default, it is the pinned ones.
 
+    Replies that people sent fill any room that is left. With `history`, only those are taken.
     The pins can be changed first: `repin` drops them all, and the other two name tickets.
     """
 
@@ -64,13 +70,21 @@ async def choose(
             replays.clear_pins(db)
         for ticket in (*to_pin, *to_unpin):
             replays.pin(db, _of_ticket(db, ticket), ticket in to_pin)
-        if ticket_ids:
-            return [id for ticket in dict.fromkeys(ticket_ids) for id in _of_ticket(db, ticket)]
+        if ticket_ids or history:
+            return []
         return past_replies.newest(db, newest) if everything or newest else default_ids(db)
 
     def read(db: Db, ids: list[int]) -> ChosenReplies:
-        has_more = len(past_replies.newest(db, len(ids) + 1)) > len(ids)
-        return ChosenReplies(load(db, ids), replays.pinned(db), has_more)
+        if ticket_ids:
+            named = [each for id in dict.fromkeys(ticket_ids) for each in _replies_to(db, id)]
+            has_more = len(past_replies.newest(db, len(named) + 1)) > len(named)
+            return ChosenReplies(named, replays.pinned(db), has_more)
+        wanted = newest or (SENT if history else PINNED + WAITING)
+        room = None if everything and not newest else max(0, wanted - len(ids))
+        sent = past_replies.sent(db, None if room is None else room + 1)
+        has_more = not history and len(past_replies.newest(db, len(ids) + 1)) > len(ids)
+        replies = load(db, ids) + [_of_sent(db, each) for each in sent[:room]]
+        return ChosenReplies(replies, replays.pinned(db), has_more or sent != sent[:room])
 
     return await context.store.read(read, await context.store.write(pick))
 
@@ -131,6 +145,22 @@ def find(db: Db, review_id: int) -> PastReply | None:
         review.reason if outcome is Outcome.REJECTED else "",
         list(dict.fromkeys(each.plan.note for each in drafts if each.plan.note)),
     )
+
+
+def _of_sent(db: Db, sent: Exchange) -> PastReply:
+    """It has no draft, so its plan is empty."""
+    ticket = tickets.get(db, sent.ticket_id)
+    before = list(takewhile(lambda each: each.id != sent.message_id, ticket.messages))
+    while before[-1].outgoing:
+        before.pop()
+    ticket = replace(ticket, body=before[-1].body, messages=tuple(before), forced=True)
+    plan = Plan("", RunKind.WORKFLOW, ticket.subject, "", [], {"body": ""})
+    return PastReply(-sent.message_id, ticket, plan, CALLS, Outcome.SENT, sent.reply, "", "", [])
+
+
+def _replies_to(db: Db, ticket_id: str) -> list[PastReply]:
+    sent = [_of_sent(db, each) for each in past_replies.sent(db, ticket_id=ticket_id)]
+    return sent or load(db, _of_ticket(db, ticket_id))
 
 
 def _of_ticket(db: Db, ticket_id: str) -> list[int]:

@@ -14,6 +14,7 @@ from engine.authoring.results import Grade, Rehearsal, ReplayResult
 from engine.context import Context
 from engine.domain.flag import Flag, FlagKind
 from engine.domain.knowledge import Passage
+from engine.domain.outcome import Outcome
 from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace, model_calls
 from engine.errors import BadInput, Unavailable, VocionError
@@ -83,6 +84,8 @@ async def run(toolkit: Toolkit, plan: ReplayPlan) -> AsyncGenerator[ReplayResult
             old = Rehearsal(past.draft, past.plan.summary, past.plan.flags + found)
         new = await rehearse(toolkit, plan.new, past.ticket, repeatable=True)
         result = _score(context, past, old, new)
+        if past.outcome is Outcome.SENT and not (plan.old or new.error):
+            result = replace(result, grade=Grade.COMPARED, before=None, new_flags=[])
         return replace(result, last=last.get(past.review_id))
 
     context, agents = toolkit.context, {past.ticket.agent for past in plan.replies}

@@ -10,7 +10,7 @@ from engine.domain.flag import Flag
 from engine.domain.outcome import Outcome
 from engine.domain.trace import Span, total_cost
 
-_OUTCOMES = Outcome.EDITED, Outcome.UNEDITED, Outcome.REJECTED, Outcome.UNDECIDED
+_OUTCOMES = Outcome.EDITED, Outcome.UNEDITED, Outcome.REJECTED, Outcome.UNDECIDED, Outcome.SENT
 
 
 class Grade(StrEnum):
@@ -19,6 +19,7 @@ class Grade(StrEnum):
     FAILED = auto()
     FURTHER = auto()
     CHANGED = auto()
+    COMPARED = auto()  # There is no old draft, so it is only measured from what was sent.
     UNCHANGED = auto()
     CLOSER = auto()
 
@@ -95,9 +96,10 @@ def summarize(results: Sequence[ReplayResult]) -> ReplaySummary:
 
 def _tally(results: list[ReplayResult]) -> Tally:
     scored = [each for each in results if each.after is not None]
+    before = [each.before for each in scored if each.before is not None]
     return Tally(
         len(results),
         Counter(each.grade for each in results),
-        sum(each.before or 0 for each in scored) if scored else None,
+        sum(before) if before else None,
         sum(each.after or 0 for each in scored) if scored else None,
     )

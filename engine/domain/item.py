@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.domain.call import Call, CallState, ProposedCall
+from engine.domain.exchange import Exchange
 from engine.domain.mail import Mail
 from engine.domain.review import Fields, Review, ReviewState, Revision
 from engine.domain.run import Run
@@ -22,6 +23,8 @@ class EarlierTicket(NamedTuple):
     subject: str
     state: TicketState
     explanation: str
+    body: str  # The start of the customer's newest message.
+    exchanges: list[Exchange]  # The newest first. Only the customer's last few tickets have them.
 
 
 @dataclass(frozen=True, slots=True)

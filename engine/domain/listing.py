@@ -26,3 +26,4 @@ class ListedTicket(Struct, rename="camel"):
     explanation: str = field(name="reason")
     requester: str = field(name="replyTo")
     received_at: str
+    urgency: str | None

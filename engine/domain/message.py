@@ -53,6 +53,9 @@ class Message:
     skip: Skip | None = None
     skip_detail: str = ""  # Fuller words than the reason's own, such as why it is unreadable.
     outgoing: bool = False  # It was found in Sent, so it is the operator's own.
+    recipient_name: str = ""  # Of the first recipient.
+    past: bool = False  # It is read as history: a question that needs no draft, or its reply.
+    resolution: str = ""  # Our reply, where an export has it in the question's own row.
 
     @property
     def requester(self) -> str:

@@ -8,6 +8,7 @@ class Outcome(StrEnum):
     EDITED = auto()
     REJECTED = auto()
     UNDECIDED = auto()
+    SENT = auto()  # A person wrote the reply, and no agent drafted it. Only replay has these.
 
 
 DECIDED = (Outcome.UNEDITED, Outcome.EDITED, Outcome.REJECTED)

@@ -45,7 +45,7 @@ class QueueRow(NamedTuple):
     at: float  # When the customer wrote or, for what is over, when it ended.
     name: str
     subject: str
-    priority: Priority = "normal"
+    priority: Priority = "normal"  # It is urgent for a ticket with an `Urgency`.
     explanation: str = ""
     until: float = 0  # When it expires, or its snooze ends.
     flags: int = 0

@@ -23,6 +23,7 @@ class Reason(StrEnum):
     RUN_OPEN = auto()  # A run holds its reply.
     DRAFTED = auto()  # Its reply is a mailbox draft.
     SENT = auto()
+    HISTORY = auto()  # It had been answered when it was read.
     COMPLETED = auto()  # Its workflow ended, and wrote no mail.
     REJECTED = auto()
     FILTERED = auto()  # It is an auto-reply, a bounce or the like.
@@ -34,9 +35,19 @@ class Reason(StrEnum):
     GIVEN_UP = auto()  # A person dropped a run that could not deliver.
     PASSED_ON = auto()  # Its workflow writes only to other people.
     UNREADABLE = auto()  # The customer's follow-up could not be read.
+    DISPUTE_NOTICE = auto()  # A machine reports a dispute. A person reads it, and no model.
     DRAFTING_FAILED = auto()
     DELIVERY_FAILED = auto()
     MISADDRESSED = auto()  # The reply was edited to go to someone else.
+
+
+class Urgency(StrEnum):
+    """Why a ticket comes before all others. Each value is also what a person reads."""
+
+    CHARGEBACK = "chargeback threat"
+    LEGAL = "legal matter"
+    BEFORE_SHIPPING = "change before shipping"
+    DISPUTE = "payment dispute"
 
 
 class Move(NamedTuple):
@@ -57,6 +68,7 @@ MOVES = {
     Reason.RUN_OPEN: Move(ANY, IN_REVIEW),
     Reason.DRAFTED: Move(ANY - {SKIPPED}, DONE, "drafted, not sent"),
     Reason.SENT: Move(ANY, DONE, "sent"),
+    Reason.HISTORY: Move({NEW, SKIPPED}, DONE, "answered earlier"),
     Reason.COMPLETED: Move(HAS_RUN, DONE, "completed"),
     Reason.REJECTED: Move(HAS_RUN, DONE, "rejected"),
     Reason.FILTERED: Move({NEW}, SKIPPED),
@@ -68,6 +80,7 @@ MOVES = {
     Reason.GIVEN_UP: Move(HAS_RUN, SKIPPED, "delivery was given up"),
     Reason.PASSED_ON: Move(HAS_RUN, SKIPPED),
     Reason.UNREADABLE: Move({NEW}, FAILED),
+    Reason.DISPUTE_NOTICE: Move({NEW}, FAILED, "a dispute notice, which takes no reply by mail"),
     Reason.DRAFTING_FAILED: Move({NEW}, FAILED),
     Reason.DELIVERY_FAILED: Move(HAS_RUN, FAILED),
     Reason.MISADDRESSED: Move(HAS_RUN, FAILED),
@@ -87,6 +100,7 @@ class Ticket:
     requester: str = ""  # Where a reply goes: bare addresses, joined by commas.
     source: str = ""
     priority: Priority = "normal"
+    urgency: Urgency | None = None
     link: str = ""
     received_at: float = 0
     turn: int = 1  # It rises with each follow-up.

@@ -2,19 +2,29 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from pydantic import ConfigDict, Field
 
 from engine.domain.knowledge import Document
 from engine.domain.message import Message, Skip, may_be_a_person
 from engine.mail.addresses import comparable
-from engine.mail.reading import read
+from engine.mail.reading import FORWARD, is_reply, read
 from engine.workspace.models import Model
 
 DAY = 86_400
 TICKET_DAYS = 14
 DOCUMENT_DAYS = 365
+PAST_DAYS = 365  # How far back answered threads are read as history.
+OPENING_DAYS = 90  # Sent is listed so much further back, to tell which threads we began.
 MAX_HISTORY = 20  # Of a thread that is met late, the newest messages that are read.
+
+
+class PastThreads(NamedTuple):
+    """One step of reading a mailbox's history."""
+
+    threads: list[list[Message]]  # One that proved to be no answered support is empty.
+    total: int  # How many threads all the steps hold.
 
 
 class MailboxSourceSettings(Model):
@@ -53,6 +63,34 @@ def is_answered(thread: Collection[Message]) -> bool:
     return bool(replies) and all(
         any(_answers(reply, question) for reply in replies) for question in newest.values()
     )
+
+
+def answered_part(thread: Collection[Message]) -> list[Message]:
+    """A thread's replies to customers and the questions up to the last of them, as history.
+
+    It is empty for a thread that we began. Later questions are left to the sync.
+    """
+    ordered = as_written(thread)
+    if not ordered or is_our_opening(ordered[0]):
+        return []
+    questions = [each for each in ordered if not (each.outgoing or each.skip)]
+    ours = [each for each in ordered if each.outgoing and not each.skip]
+    ours = [each for each in ours if not FORWARD.match(each.subject)]
+    kept: set[int] = set()
+    for reply in ours:
+        theirs = [each for each in questions if _customers(each) & comparable(reply.recipients)]
+        if answered := [n for n, each in enumerate(theirs) if _answers(reply, each)]:
+            kept.update(map(id, (reply, *theirs[: answered[-1] + 1])))
+    return [replace(each, past=True) for each in ordered if id(each) in kept]
+
+
+def is_our_opening(message: Message) -> bool:
+    return message.outgoing and (not is_reply(message) or bool(FORWARD.match(message.subject)))
+
+
+def as_written(thread: Iterable[Message]) -> list[Message]:
+    """By time, but a mail that replies to nothing comes first whatever its clock said."""
+    return sorted(thread, key=lambda each: (is_reply(each), each.received_at or 0, each.outgoing))
 
 
 def _answers(reply: Message, question: Message) -> bool:

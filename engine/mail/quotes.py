@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import dropwhile
 
 _WROTE = re.compile(
     r"\b(wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|kirjoitti"
@@ -81,6 +82,23 @@ def typed_into(history: str, ours: Iterable[str]) -> str:
     # An answer may replace a few of our words, such as the "yes or no" of a question.
     alike = [sent for sent in map(_words, ours) if (sent - words).total() * 4 < sent.total()]
     return copy if alike and all(words - sent for sent in alike) else ""
+
+
+def first_quoted(history: str) -> tuple[str, str]:
+    """The line that names the author of the mail that leads a history, and that mail's new text."""
+    lines = history.split("\n")
+    start = next((n for n, line in enumerate(lines) if line[:1] == ">" or _FIELD.match(line)), None)
+    if start is None:
+        return "", ""
+    author, lines = " ".join(lines[:start]), lines[start:]
+    if lines[0].startswith(">"):
+        lines = [line[1:].removeprefix(" ") for line in lines if line[:1] in (">", "")]
+        if _is_attribution(lines[0].strip()) or _ORIGINAL.match(lines[0].strip()):
+            author, *lines = lines
+    if _fields(lines[:8]):
+        author, lines = lines[0], list(dropwhile(str.strip, lines))
+    lines = fold("\n".join(lines), reply=True)[0].split("\n")
+    return author, "\n".join(line for line in lines if not line.startswith(">")).strip()
 
 
 def _words(text: str) -> Counter[str]:

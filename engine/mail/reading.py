@@ -11,7 +11,7 @@ from engine.errors import BadInput
 from engine.mail import fields, parts, quotes, skipping
 from engine.mail.parts import header
 
-_REPLY = re.compile(r"(\[[^\]]*\] ?)?(re|aw|sv|antw|odp|res|r|回复|答复)(\[\d+\])? ?[:：]", re.I)
+REPLY = re.compile(r"(\[[^\]]*\] ?)?(re|aw|sv|antw|odp|res|r|回复|答复)(\[\d+\])? ?[:：]", re.I)
 FORWARD = re.compile(r"(\[[^\]]*\] ?)?\[?(fwd?|wg|tr|rv|enc|doorst|转发|転送) ?[:：]", re.I)
 _OLD_HEADER = re.compile(rb"^([A-Za-z-]+)[ \t]+:", re.M)
 _STRAY_LINE = re.compile(rb"\n(?![!-9;-~]+:|[ \t])")
@@ -42,11 +42,22 @@ def parse(raw: bytes, *, own: Collection[str] = ()) -> Message:
     message = _envelope(mail, own)
     body, quoted = quotes.fold(
         text,
-        reply=bool(message.references or _REPLY.match(message.subject)),
+        reply=is_reply(message),
         forward=bool(FORWARD.match(message.subject)),
     )
     body = "\n\n".join([body, *forwards]).strip()
     return replace(message, body=body, quoted=quoted, attachments=tuple(attachments), raw=raw)
+
+
+def is_reply(message: Message) -> bool:
+    return bool(message.references or REPLY.match(message.subject))
+
+
+def topic(subject: str) -> str:
+    """A subject without the `Re:` that each reply puts before it."""
+    while mark := REPLY.match(subject):
+        subject = (mark[1] or "") + subject[mark.end() :].lstrip()
+    return subject
 
 
 def _repaired(raw: bytes) -> bytes:
@@ -75,6 +86,7 @@ def _envelope(mail: Mime, own: Collection[str]) -> Message:
         named = fields.people(header(mail, "Reply-To"))
         theirs = next(name for name, address in named if address == reply_to[0])
         name = theirs if skipping.by_sender(sender, "", own) else theirs or name
+    recipients = fields.people(f"{header(mail, 'To')}, {header(mail, 'Cc')}")
     parents = fields.ids(header(mail, "References") + header(mail, "In-Reply-To"))
     return Message(
         sender=sender,
@@ -82,7 +94,8 @@ def _envelope(mail: Mime, own: Collection[str]) -> Message:
         subject=subject,
         body="",
         reply_to=reply_to,
-        recipients=fields.addresses(f"{header(mail, 'To')}, {header(mail, 'Cc')}"),
+        recipients=tuple({address.lower(): address for _, address in recipients}.values()),
+        recipient_name=recipients[0][0] if recipients else "",
         received_at=_received(mail),
         priority="high" if _is_urgent(mail) else "normal",
         message_id=next(iter(fields.ids(mail.get("Message-ID", ""))), ""),

@@ -20,6 +20,7 @@ _IS_DELIVERED = f"calls.state = 'done' AND kind = 'workflow' AND action IN {MAIL
 
 
 def newest(db: Db, limit: int) -> list[Exchange]:
+    """A reply whose question is not known is left out."""
     sent = db.execute(
         "SELECT at, ticket_id FROM messages WHERE outgoing AND NOT automatic ORDER BY at DESC"
     )
@@ -32,7 +33,7 @@ def newest(db: Db, limit: int) -> list[Exchange]:
         counted = set[str]()
         for _, ticket_id in replies:
             if ticket_id not in by_ticket:
-                by_ticket[ticket_id] = of_ticket(db, ticket_id)
+                by_ticket[ticket_id] = [each for each in of_ticket(db, ticket_id) if each.question]
             if by_ticket[ticket_id]:
                 counted.add(ticket_id)
             if len(counted) >= limit:
@@ -93,7 +94,7 @@ def of_ticket(db: Db, ticket_id: str) -> list[Exchange]:
                 continue
             row, body, at = delivered[turn]
         if body.strip() and (waiting or found):  # A second reply answers the same question.
-            question = "\n\n".join(waiting) if waiting else found[-1].question
+            question = "\n\n".join(waiting).strip() if waiting else found[-1].question
             found.append(Exchange(ticket_id, row, customer, name, subject, question, body, at))
             waiting = []
     return found[::-1]

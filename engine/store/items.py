@@ -1,15 +1,18 @@
 """Reading all that belongs to one row of the queue."""
 
 from dataclasses import replace
+from itertools import islice
 
 from engine.domain.call import Call, CallState, ProposedCall, Verdict
-from engine.domain.item import REVIEW, RUN, Item
+from engine.domain.item import REVIEW, RUN, EarlierTicket, Item
 from engine.domain.run import Run, RunState
+from engine.domain.ticket import Ticket, TicketState
 from engine.errors import NotFound
-from engine.store import calls, reviews, runs, tickets, traces, typing
+from engine.store import calls, exchanges, reviews, runs, tickets, traces, typing
 from engine.store.rows import Db
 
 MAX_EARLIER = 20
+WITH_REPLIES = 5  # So many of a customer's other tickets are read with their replies.
 
 
 def find(db: Db, key: str) -> Item | None:
@@ -51,10 +54,23 @@ def get(db: Db, key: str) -> Item:
         made,
         trace.spans if trace else [],
         run.plan.version if run else trace.version if trace else "",
-        tickets.earlier(db, ticket, MAX_EARLIER) if ticket and ticket.sender else [],
+        _earlier(db, ticket) if ticket else [],
         reviews.left_behind(db, ticket.id, review.id if review else None) if ticket else "",
         typing.find(db, review.id) if review else None,
     )
+
+
+def _earlier(db: Db, ticket: Ticket) -> list[EarlierTicket]:
+    sql = (
+        "SELECT received_at, subject, state, explanation, substr(body, 1, 1000) FROM tickets"
+        " WHERE id = ?"
+    )
+    found: list[EarlierTicket] = []
+    for id in islice(exchanges.tickets_of_customer(db, ticket.customers, ticket.id), MAX_EARLIER):
+        at, subject, state, why, body = db.execute(sql, (id,)).fetchone()
+        said = exchanges.of_ticket(db, id) if len(found) < WITH_REPLIES else []
+        found.append(EarlierTicket(id, at, subject, TicketState(state), why, body, said))
+    return found
 
 
 def _made(db: Db, run: Run, shown: dict[str, ProposedCall]) -> dict[str, Call]:

@@ -25,7 +25,7 @@ def of_reviews(db: Db, state: str | None = "pending") -> list[ListedReview]:
 def of_tickets(db: Db, state: str | None = None) -> list[ListedTicket]:
     rows = db.execute(
         "SELECT id, sender, subject, body, state, explanation, requester,"
-        " strftime('%Y-%m-%dT%H:%M:%SZ', CAST(received_at AS INTEGER), 'unixepoch')"
+        " strftime('%Y-%m-%dT%H:%M:%SZ', CAST(received_at AS INTEGER), 'unixepoch'), urgency"
         " FROM tickets WHERE ?1 IS NULL OR state = ?1 ORDER BY rowid",
         (state,),
     )
@@ -37,7 +37,8 @@ def failed_since(db: Db, since: float) -> tuple[int, int]:
     """How many failed tickets have no text or no address, and how many others have failed."""
     unanswerable, total = db.execute(
         "SELECT count(*) FILTER (WHERE requester = '' OR trim(body, char(9, 10, 13, 32)) = ''),"
-        " count(*) FROM tickets WHERE state = 'failed' AND changed_at >= ?",
+        " count(*) FROM tickets WHERE state = 'failed' AND changed_at >= ?"
+        " AND reason != 'dispute_notice'",
         (since,),
     ).fetchone()
     return unanswerable, total - unanswerable

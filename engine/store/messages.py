@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from engine.domain.message import Message, StoredMessage
-from engine.store.rows import LISTED, Db, column, encode, insert, load
+from engine.store.rows import LISTED, Db, column, encode, insert, load, update
 
 BEFORE_ALL = -math.inf  # The position of a message that does not exist.
 
@@ -30,6 +30,16 @@ class QuestionIds(NamedTuple):
     key: str
     message_id: str
     ticket_id: str
+    turn: int
+
+
+class Recalled(NamedTuple):
+    """A customer's message that is known only from our reply to it."""
+
+    id: int
+    ticket_id: str
+    message_id: str
+    at: float
     turn: int
 
 
@@ -88,28 +98,44 @@ def tickets_holding(db: Db, keys: Collection[str]) -> list[str]:
     return column(db.execute(sql, (encode(keys),)))
 
 
+def answered_among(db: Db, keys: Collection[str]) -> list[str]:
+    """The keys of those messages that a reply of ours follows."""
+    sql = (
+        f"SELECT key FROM messages AS asked WHERE key IN {LISTED} AND EXISTS"
+        " (SELECT 1 FROM messages WHERE ticket_id = asked.ticket_id AND outgoing"
+        " AND NOT automatic AND position > asked.position)"
+    )
+    return column(db.execute(sql, (encode(list(keys)),))) if keys else []
+
+
+def is_stored(db: Db, message_id: str) -> bool:
+    sql = "SELECT ticket_id FROM ticket_links WHERE link = ?"
+    named = column(db.execute(sql, (message_id,)))
+    return any(has_message_id(db, each, message_id) for each in named)
+
+
+def recalled(db: Db, senders: Iterable[str]) -> list[Recalled]:
+    sql = (
+        "SELECT id, ticket_id, message_id, at, turn FROM messages"
+        " WHERE recalled AND sender = ? COLLATE NOCASE ORDER BY at"
+    )
+    return [Recalled(*row) for sender in senders for row in db.execute(sql, (sender,))]
+
+
 def add(
     db: Db, ticket_id: str, key: str, message: Message, *, at: float, position: float, turn: int
 ) -> None:
-    is_auto_reply = bool(message.outgoing and message.skip)  # It answers nothing.
-    insert(
-        db,
-        "messages",
-        key=key,
-        ticket_id=ticket_id,
-        outgoing=message.outgoing,
-        automatic=is_auto_reply,
-        sender=message.sender,
-        at=at,
-        body=message.body,
-        quoted=message.quoted,
-        attachments=encode(message.attachments),
-        raw=message.raw,
-        message_id=message.message_id,
-        parents=encode(() if is_auto_reply else message.references),
-        position=position,
-        turn=turn,
-    )
+    columns = _columns(key, message, at)
+    insert(db, "messages", ticket_id=ticket_id, position=position, turn=turn, **columns)
+
+
+def mark_recalled(db: Db, key: str) -> None:
+    db.execute("UPDATE messages SET recalled = 1 WHERE key = ?", (key,))
+
+
+def replace(db: Db, row: int, key: str, message: Message, at: float) -> None:
+    """A recalled message becomes the real one, and keeps its place."""
+    update(db, "messages", row, recalled=False, **_columns(key, message, at))
 
 
 def renumber_turn(db: Db, ticket_id: str, turn: int, new_turn: int) -> None:
@@ -194,3 +220,20 @@ def _last(db: Db, ticket_id: str, where: str, *values: object) -> float:
     sql = f"SELECT max(position) FROM messages WHERE ticket_id = ? AND {where}"
     (found,) = db.execute(sql, (ticket_id, *values)).fetchone()
     return BEFORE_ALL if found is None else float(found)
+
+
+def _columns(key: str, message: Message, at: float) -> dict[str, object]:
+    is_auto_reply = bool(message.outgoing and message.skip)  # It answers nothing.
+    return {
+        "key": key,
+        "outgoing": message.outgoing,
+        "automatic": is_auto_reply,
+        "sender": message.sender,
+        "at": at,
+        "body": message.body,
+        "quoted": message.quoted,
+        "attachments": encode(message.attachments),
+        "raw": message.raw,
+        "message_id": message.message_id,
+        "parents": encode(() if is_auto_reply else message.references),
+    }

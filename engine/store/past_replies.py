@@ -1,9 +1,14 @@
-"""Finding the replies that agents have drafted. A list holds their reviews' ids, newest first."""
+"""Finding past replies, newest first. A list of drafted ones holds their reviews' ids."""
 
+from contextlib import closing
+from functools import cache, partial
+from itertools import islice
+
+from engine.domain.exchange import Exchange
 from engine.domain.outcome import Outcome
 from engine.domain.review import Review
 from engine.domain.run import Run
-from engine.store import runs
+from engine.store import exchanges, runs
 from engine.store.outcomes import OUTCOME
 from engine.store.rows import Db, column
 
@@ -48,6 +53,21 @@ def pinned(db: Db, outcome: Outcome | None = None) -> list[int]:
 def never_pinned(db: Db, outcome: Outcome, limit: int, *, oldest: bool = False) -> list[int]:
     where = "outcome = :of AND id NOT IN (SELECT review_id FROM pins)"
     return _select(db, where, limit, "ASC" if oldest else "DESC", of=outcome)
+
+
+def sent(db: Db, limit: int | None = None, ticket_id: str | None = None) -> list[Exchange]:
+    """The replies that people wrote, in tickets that no agent has drafted for."""
+    rows = db.execute(
+        "SELECT id, ticket_id FROM messages WHERE outgoing AND NOT automatic"
+        " AND ticket_id = coalesce(?, ticket_id)"
+        " AND NOT EXISTS (SELECT 1 FROM runs WHERE ticket_id = messages.ticket_id)"
+        " ORDER BY at DESC",
+        (ticket_id,),
+    )
+    of_ticket = cache(partial(exchanges.of_ticket, db))
+    found = (e for row, id in rows for e in of_ticket(id) if e.message_id == row and e.question)
+    with closing(rows):
+        return list(islice(found, limit))
 
 
 def drafts(db: Db, review: Review) -> list[Run]:

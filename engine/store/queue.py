@@ -45,11 +45,12 @@ class _Part(NamedTuple):
 
 _UNDRAFTED = _Part(
     "tickets",
-    "state = 'failed' AND NOT EXISTS"
+    "state = 'failed' AND reason != 'dispute_notice' AND NOT EXISTS"
     f" (SELECT 1 FROM runs WHERE ticket_id = tickets.id AND {_STUCK})",
     "received_at",
-    "1",
+    "iif(urgency IS NULL, 1, -1)",
 )
+_NOTICES = _Part("tickets", "state = 'failed' AND reason = 'dispute_notice'", "received_at", "-1")
 _EXPIRED = (
     _Part("reviews", "state = 'expired'", "expires_at", "2"),
     _Part("reviews", "state = 'pending' AND expires_at <= :now", "expires_at", "2"),
@@ -66,7 +67,7 @@ _VIEWS = {
         ),
         _Part("tickets", "state = 'new'", "received_at", URGENCY),
     ),
-    QueueView.ATTENTION: (_Part("runs", _STUCK, "created_at"), _UNDRAFTED, *_EXPIRED),
+    QueueView.ATTENTION: (_Part("runs", _STUCK, "created_at"), _NOTICES, _UNDRAFTED, *_EXPIRED),
     QueueView.SNOOZED: (_Part("reviews", f"{_PENDING} AND snoozed_until > :now", "snoozed_until"),),
     QueueView.DONE: (
         _Part(

@@ -3,16 +3,18 @@
 import time
 from collections.abc import Collection
 
-from engine.domain.item import EarlierTicket
 from engine.domain.mail import Thread
 from engine.domain.message import Message
-from engine.domain.ticket import MOVES, Reason, Ticket, TicketState
+from engine.domain.ticket import MOVES, Reason, Ticket, TicketState, Urgency
 from engine.errors import NotFound
 from engine.store import messages
 from engine.store.rows import LISTED, Db, column, encode, insert, load, update
 
 # The order of the queue and of drafting. The index `tickets_to_draft` repeats it.
-URGENCY = "CASE priority WHEN 'urgent' THEN 0 WHEN 'high' THEN 1 WHEN 'low' THEN 3 ELSE 2 END"
+URGENCY = (
+    "CASE priority WHEN 'urgent' THEN urgency IS NULL WHEN 'high' THEN 2 WHEN 'low' THEN 4"
+    " ELSE 3 END"
+)
 
 
 def get(db: Db, ticket_id: str) -> Ticket:
@@ -53,14 +55,10 @@ def unanswered_singles(db: Db, source: str, sender: str) -> list[Ticket]:
     return _select(db, where, source, sender)
 
 
-def earlier(db: Db, ticket: Ticket, limit: int) -> list[EarlierTicket]:
-    rows = db.execute(
-        "SELECT id, received_at, subject, state, explanation FROM tickets"
-        " WHERE sender = ? AND requester = ? COLLATE NOCASE AND id != ?"
-        " ORDER BY rowid DESC LIMIT ?",
-        (ticket.sender, ticket.requester, ticket.id, limit),
-    )
-    return [EarlierTicket(id, at, title, TicketState(s), why) for id, at, title, s, why in rows]
+def of_customer(db: Db, requester: str, *, before: float) -> list[Ticket]:
+    """The last few that had come by that time, the newest first."""
+    where = "requester = ? COLLATE NOCASE AND received_at <= ? ORDER BY received_at DESC LIMIT 20"
+    return _select(db, where, requester, before)
 
 
 def next_to_draft(db: Db, first: str | None, limit: int) -> list[str]:
@@ -75,9 +73,10 @@ def next_to_draft(db: Db, first: str | None, limit: int) -> list[str]:
 
 
 def without_draft(db: Db) -> list[str]:
-    """The ids of failed tickets, but for those whose run is still there to be mended."""
+    """The ids of failed tickets, but for notices and those whose run is there to be mended."""
     rows = db.execute(
-        "SELECT id FROM tickets WHERE state = 'failed' AND NOT EXISTS (SELECT 1 FROM runs"
+        "SELECT id FROM tickets WHERE state = 'failed' AND reason != 'dispute_notice'"
+        " AND NOT EXISTS (SELECT 1 FROM runs"
         " WHERE ticket_id = tickets.id AND runs.state IN ('running', 'failed') AND error != '')"
     )
     return column(rows)
@@ -103,8 +102,24 @@ def remove(db: Db, ticket_id: str) -> None:
 
 def begin_turn(db: Db, ticket_id: str, turn: int, message: Message, at: float) -> None:
     """Make a message the one that the ticket awaits an answer to."""
-    update(db, "tickets", ticket_id, turn=turn, forced=False, **_newest(message, at))
+    update(db, "tickets", ticket_id, turn=turn, forced=False, urgency=None, **_newest(message, at))
     move(db, ticket_id, Reason.ARRIVED)
+
+
+def repeat(db: Db, ticket_id: str, message: Message, at: float) -> None:
+    """Give a ticket the facts of its newest message again, without moving it."""
+    update(db, "tickets", ticket_id, **_newest(message, at))
+
+
+def mark_urgent(db: Db, ticket_id: str, urgency: Urgency) -> None:
+    update(db, "tickets", ticket_id, urgency=urgency, priority="urgent")
+
+
+def close_as_history(db: Db, ticket_id: str, at: float) -> bool:
+    """It takes its place among the done tickets by when it was answered, and not by today."""
+    if moved := move(db, ticket_id, Reason.HISTORY):
+        update(db, "tickets", ticket_id, changed_at=at)
+    return moved
 
 
 def move(db: Db, ticket_id: str, reason: Reason, explanation: str = "") -> bool:

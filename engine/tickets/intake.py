@@ -8,22 +8,28 @@ from dataclasses import replace
 from enum import StrEnum
 
 from engine.domain.message import Message, Skip
-from engine.domain.ticket import Reason, Ticket, TicketState
+from engine.domain.ticket import OPEN, Reason, Ticket, TicketState, Urgency
 from engine.mail import quotes
 from engine.mail.addresses import comparable
+from engine.mail.reading import REPLY
 from engine.mail.recovery import CLOCK_SLACK
 from engine.store import exclusions, messages, tickets
 from engine.store.rows import Db
 from engine.text import digest
-from engine.tickets import links, order
+from engine.tickets import links, order, recalling, urgency
 from engine.tickets.withdrawal import withdraw
+
+_MACHINES = (Skip.NO_REPLY_SENDER, Skip.AUTOMATED, Skip.MAILING_LIST)
 
 
 class Fate(StrEnum):
     NEW = "new"
     FOLLOW_UP = "follow-up"
     SKIPPED = "skipped"
+    NOTICE = "needing attention"
     HISTORY = "history"
+    ANSWERED = "answered earlier"  # A question that was read together with its reply.
+    PAST_REPLY = "past reply"
     DUPLICATE = "duplicate"
     IGNORED = "ignored"  # Our own mail, which answers no ticket.
 
@@ -32,7 +38,22 @@ def take(db: Db, source: str, agent: str, arrivals: Iterable[Message]) -> Counte
     """Store messages for an agent. Taking one again adds nothing."""
     arrivals = list(arrivals)
     sent = {message.message_id: message.body for message in arrivals if message.outgoing}
-    return Counter(_take(db, source, agent, message, sent) for message in arrivals)
+    fates, erased, waiting = Counter[Fate](), set[str](), dict[str, Fate]()
+    has_history = any(message.past for message in arrivals)
+    for message in arrivals:
+        if message.past and message.outgoing and not erased.isdisjoint(message.references):
+            fate = Fate.IGNORED  # It would bring back, in its quotation, what was forgotten.
+        else:
+            fate = _take(db, source, agent, message, sent)
+        fates[fate] += 1
+        if fate is Fate.DUPLICATE and exclusions.is_forgotten(db, _key(message)):
+            erased.add(message.message_id)
+        elif message.resolution:
+            fates.update(_add_resolution(db, message))
+        elif has_history and fate in (Fate.NEW, Fate.FOLLOW_UP, Fate.SKIPPED):
+            waiting[_key(message)] = fate
+    answered = [waiting[key] for key in messages.answered_among(db, waiting)]
+    return fates - Counter(answered) + Counter({Fate.ANSWERED: len(answered)})
 
 
 def replace_cut(db: Db, ticket: Ticket, whole: Message) -> None:
@@ -48,17 +69,21 @@ def replace_cut(db: Db, ticket: Ticket, whole: Message) -> None:
     messages.remove_all(db, ticket.id)
     at, turn = _arrival(whole), ticket.turn + 1
     tickets.begin_turn(db, ticket.id, turn, whole, at)
-    _skip_if_unwanted(db, ticket.id, whole)
+    _sort(db, ticket.id, whole)
     _store(db, ticket.id, key, whole, at, position=at, turn=turn)
 
 
 def _take(db: Db, source: str, agent: str, message: Message, sent: dict[str, str]) -> Fate:
-    if _is_known(db, key := _key(message)):
+    key, at = _key(message), _arrival(message)
+    if message.outgoing and message.past:
+        return _take_past_reply(db, source, agent, key, message, at)
+    if _is_known(db, key):
         return Fate.DUPLICATE
-    at, found = _arrival(message), links.tickets_of(db, message)
+    if not message.outgoing and recalling.replace(db, key, message, at):
+        return Fate.ANSWERED
+    found = links.tickets_of(db, message)
     if message.outgoing:
-        for index, ticket in enumerate(found):  # Each copy needs a key of its own.
-            _add_reply(db, ticket, f"{index}-{key}" if index else key, message, at)
+        _add_to_each(db, found, key, message, at)
         return Fate.HISTORY if found else Fate.IGNORED
     ours = [sent[id] for id in message.references if id in sent]
     if found:
@@ -67,7 +92,35 @@ def _take(db: Db, source: str, agent: str, message: Message, sent: dict[str, str
     ticket_id, message = _free_id(db, message, key), _with_inline_answers(message, ours)
     tickets.add(db, ticket_id, source, agent, message, at)
     _store(db, ticket_id, key, message, at, position=at, turn=1)
-    return Fate.SKIPPED if _skip_if_unwanted(db, ticket_id, message) else Fate.NEW
+    return _sort(db, ticket_id, message)
+
+
+def _take_past_reply(db: Db, source: str, agent: str, key: str, reply: Message, at: float) -> Fate:
+    for holder in tickets.among(db, messages.tickets_holding(db, [key])):
+        if holder.reason is Reason.FILTERED and holder.explanation == Skip.OWN:
+            tickets.remove(db, holder.id)  # Version 0.1.0 imported it as mail to skip.
+    if _is_known(db, key):
+        return Fate.DUPLICATE
+    found = links.tickets_of(db, reply) or recalling.tickets_by_topic(db, reply, at)
+    may_lack_question = not found or (reply.references and found[0].reason is Reason.HISTORY)
+    if may_lack_question and (question := recalling.question_of(db, reply, at)):
+        _take(db, source, agent, question, {})
+        messages.mark_recalled(db, _key(question))
+        found = tickets.among(db, messages.tickets_holding(db, [_key(question)]))
+    _add_to_each(db, found, key, reply, at)
+    return Fate.IGNORED if not found or reply.skip else Fate.PAST_REPLY
+
+
+def _add_resolution(db: Db, question: Message) -> list[Fate]:
+    asked, at = _key(question), _arrival(question)
+    key = links.sort_prefix(question) + digest(asked, question.resolution.split())[:32]
+    if _is_known(db, key):
+        return []
+    reply = Message("", question.subject, question.resolution, outgoing=True, past=True)
+    found = tickets.among(db, messages.tickets_holding(db, [asked]))
+    for ticket in found:
+        _add_reply(db, ticket, key, reply, at, messages.position_of_key(db, ticket.id, asked))
+    return [Fate.PAST_REPLY] if found else []
 
 
 def _add_question(db: Db, ticket: Ticket, key: str, message: Message, at: float) -> Fate:
@@ -82,7 +135,9 @@ def _add_question(db: Db, ticket: Ticket, key: str, message: Message, at: float)
             messages.renumber_turn(db, ticket.id, ticket.turn, turn)
             tickets.set_turn(db, ticket.id, turn)
         _store(db, ticket.id, key, message, at, position=place.position, turn=0)
-        return Fate.HISTORY
+        if ticket.state in OPEN and not (ticket.urgency or message.past):
+            _note_urgency(db, ticket.id, message)
+        return Fate.ANSWERED if message.past else Fate.HISTORY
     withdraw(db, ticket.id, "the customer wrote again")
     tickets.begin_turn(db, ticket.id, turn, message, at)
     if exclusions.is_muted(db, message.requester):
@@ -90,30 +145,61 @@ def _add_question(db: Db, ticket: Ticket, key: str, message: Message, at: float)
     elif message.skip:
         tickets.move(db, ticket.id, Reason.UNREADABLE, message.why_skipped)
     _store(db, ticket.id, key, message, at, position=place.position, turn=turn)
+    if message.past and tickets.close_as_history(db, ticket.id, at):
+        return Fate.ANSWERED
+    _note_urgency(db, ticket.id, message, ticket.urgency if ticket.state in OPEN else None)
     return Fate.FOLLOW_UP
 
 
-def _add_reply(db: Db, ticket: Ticket, key: str, reply: Message, at: float) -> None:
-    """A mail in Sent closes only what it answers."""
-    answered = order.answered_by(db, ticket, reply, at)
+def _add_to_each(db: Db, found: list[Ticket], key: str, reply: Message, at: float) -> None:
+    for index, ticket in enumerate(found):  # Each copy needs a key of its own.
+        answered = order.answered_by(db, ticket, reply, at)
+        _add_reply(db, ticket, f"{index}-{key}" if index else key, reply, at, answered)
+
+
+def _add_reply(
+    db: Db, ticket: Ticket, key: str, reply: Message, at: float, answered: float
+) -> None:
+    """A reply closes only what it answers, which is all up to the position `answered`."""
     place = order.of_reply(db, ticket, answered, at)
     may_be_our_draft = ticket.drafted_at and ticket.drafted_at <= at + CLOCK_SLACK
     if may_be_our_draft and answered >= messages.position_of_turn(
         db, ticket.id, ticket.drafted_turn
     ):
         tickets.clear_mailbox_draft(db, ticket.id)
-    if place.is_latest:
+    if place.is_latest and not (reply.past and ticket.reason is Reason.HISTORY):
         withdraw(db, ticket.id, "answered from the mailbox")
-        tickets.move(db, ticket.id, Reason.SENT)
+        if not (reply.past and tickets.close_as_history(db, ticket.id, at)):
+            tickets.move(db, ticket.id, Reason.SENT)
         tickets.clear_mailbox_draft(db, ticket.id)
     _store(db, ticket.id, key, reply, at, position=place.position, turn=0)
 
 
-def _skip_if_unwanted(db: Db, ticket_id: str, message: Message) -> bool:
+def _sort(db: Db, ticket_id: str, message: Message) -> Fate:
+    """Decide from its first message whether a ticket waits for a draft, and how urgently."""
     if exclusions.is_muted(db, message.requester):
-        return tickets.move(db, ticket_id, Reason.NOT_SUPPORT)
-    reason = Reason.MAILING_LIST if message.skip is Skip.MAILING_LIST else Reason.FILTERED
-    return bool(message.skip) and tickets.move(db, ticket_id, reason, message.why_skipped)
+        tickets.move(db, ticket_id, Reason.NOT_SUPPORT)
+        return Fate.SKIPPED
+    if message.past:
+        tickets.close_as_history(db, ticket_id, _arrival(message))
+        return Fate.ANSWERED
+    if message.skip in _MACHINES and urgency.is_dispute_notice(message.subject, message.body):
+        tickets.move(db, ticket_id, Reason.DISPUTE_NOTICE)
+        tickets.mark_urgent(db, ticket_id, Urgency.DISPUTE)
+        return Fate.NOTICE
+    if message.skip:
+        reason = Reason.MAILING_LIST if message.skip is Skip.MAILING_LIST else Reason.FILTERED
+        tickets.move(db, ticket_id, reason, message.why_skipped)
+        return Fate.SKIPPED
+    _note_urgency(db, ticket_id, message)
+    return Fate.NEW
+
+
+def _note_urgency(db: Db, ticket_id: str, message: Message, before: Urgency | None = None) -> None:
+    """A ticket stays urgent until it is answered. A reply's subject is an earlier message's."""
+    subject = "" if REPLY.match(message.subject) else message.subject
+    if found := urgency.of_message(subject, message.body) or before:
+        tickets.mark_urgent(db, ticket_id, found)
 
 
 def _store(

@@ -7,6 +7,7 @@ from engine.domain.mail import Mail
 from engine.domain.message import Message, Skip, may_be_a_person
 from engine.domain.ticket import Reason, Ticket
 from engine.mail.addresses import comparable
+from engine.mail.reading import topic
 from engine.store import messages, tickets
 from engine.store.rows import Db
 from engine.text import digest, fold
@@ -20,7 +21,8 @@ def of(message: Message) -> list[str]:
     if message.thread_id:
         links.append(of_thread(message.thread_id))
     if message.external_id:  # Two help desks may both have a ticket 1.
-        hash = digest(message.external_id, fold(message.subject))
+        subject = topic(message.subject) if message.outgoing else message.subject
+        hash = digest(message.external_id, fold(subject))
         links.append(f"id {sort_prefix(message)}{hash[:24]}")
     return links
 
@@ -55,7 +57,12 @@ def tickets_of(db: Db, message: Message) -> list[Ticket]:
         return []
     people = message.recipients if message.outgoing else (*message.reply_to, message.sender)
     unmatched, found = comparable(people) or {""}, []
-    for ticket in tickets.among(db, messages.linked_tickets(db, of(message), message.message_id)):
+    linked = tickets.among(db, messages.linked_tickets(db, of(message), message.message_id))
+    if message.outgoing and message.external_id and not message.recipients:
+        return linked[:1]  # An export's row does not say whom our reply went to.
+    if message.outgoing and len(linked) > 1:  # The ticket that holds the question comes first.
+        linked.sort(key=lambda each: -messages.position_of_parent(db, each.id, message.references))
+    for ticket in linked:
         customers = comparable(ticket.customers) or {""}
         is_list_talk = message.skip is Skip.MAILING_LIST and ticket.reason is Reason.MAILING_LIST
         if unmatched & customers and not is_list_talk:

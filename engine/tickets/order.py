@@ -28,7 +28,8 @@ def of_question(db: Db, ticket: Ticket, message: Message, at: float) -> Place:
         if first_child is not None:
             return Place(min(at, first_child - STEP), False)
         latest = messages.position_of_turn(db, ticket.id, ticket.turn)
-        if message.external_id and at < ticket.received_at:  # A help desk's clock can be trusted.
+        # A help desk's clock can be trusted, and history never takes a waiting message's place.
+        if (message.external_id or message.past) and at < ticket.received_at:
             return Place(min(at, latest - STEP), False)
         if ticket.state is TicketState.NEW and not ticket.drafted_at:
             parent = messages.position_of_parent(db, ticket.id, message.references)

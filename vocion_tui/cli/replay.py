@@ -10,6 +10,7 @@ from engine.authoring import estimates, past
 from engine.authoring import replay as replays
 from engine.authoring.replay import ReplayPlan
 from engine.authoring.results import Grade, Rehearsal, ReplayResult, summarize
+from engine.domain.outcome import Outcome
 from engine.errors import VocionError
 from engine.service.engine import Engine
 from engine.text import Json, one_line, plural
@@ -23,6 +24,7 @@ SHOWN = 3  # Regressions whose changes are printed without --full.
 @click.argument("tickets", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every reply, not just the pinned ones.")
 @click.option("--last", type=click.IntRange(1, 10**9), metavar="N", help="The newest N replies.")
+@click.option("--history", is_flag=True, help="Only replies that you sent without a draft.")
 @click.option("--from", "old", metavar="VERSION", help="Compare with this version's drafts.")
 @click.option("--to", "new", metavar="VERSION", help="Try this version, not the current files.")
 @click.option("--from-model", metavar="MODEL", help="Compare with this model's drafts.")
@@ -40,6 +42,7 @@ async def replay(
     tickets: tuple[str, ...],
     everything: bool,
     last: int | None,
+    history: bool,
     old: str | None,
     new: str | None,
     from_model: str | None,
@@ -56,10 +59,17 @@ async def replay(
     tried = await replays.setup(engine, new, to_model)
     baseline = await replays.setup(engine, old, from_model) if old or from_model else None
     chosen = await past.choose(
-        engine, tickets, newest=last, everything=everything, repin=repin, to_pin=pin, to_unpin=unpin
+        engine,
+        tickets,
+        newest=last,
+        everything=everything,
+        history=history,
+        repin=repin,
+        to_pin=pin,
+        to_unpin=unpin,
     )
     if not chosen.replies:
-        raise VocionError("There is nothing to replay yet. Import some tickets, and review them.")
+        raise VocionError("There is nothing to replay yet. Review a draft, or import past replies.")
     plan = ReplayPlan(chosen.replies, tried, baseline)
     if estimate:
         found = await estimates.estimate(engine.toolkit, plan)
@@ -75,7 +85,8 @@ async def replay(
             _show_texts(each, whole=whole)
         show_report(results)
         if chosen.has_more and not (tickets or last):
-            tell("These are the pinned replies. --all takes every one.")
+            which = "newest" if plan.replies[0].outcome is Outcome.SENT else "pinned"
+            tell(f"These are the {which} replies. --all takes every one.")
     if failed := sum(each.grade is Grade.FAILED for each in results):
         raise VocionError(f"{plural(failed, 'ticket')} could not be drafted.")
     return None
@@ -102,7 +113,7 @@ def as_report(results: Sequence[ReplayResult]) -> Json:
 
     rows = [
         {
-            "reviewId": each.past.review_id,
+            "reviewId": None if each.past.outcome is Outcome.SENT else each.past.review_id,
             "ticketId": each.past.ticket.id,
             "subject": each.past.ticket.subject,
             "outcome": each.past.outcome,
@@ -154,7 +165,8 @@ def show_report(results: Sequence[ReplayResult]) -> None:
     for outcome, own in summary.outcomes.items():
         said = ", ".join(f"{own.grades[each]:,} {each}" for each in Grade if own.grades[each])
         if own.after is not None:
-            said += f"; distance {own.before:,} → {own.after:,}"
+            before = "" if own.before is None else f"{own.before:,} → "
+            said += f"; distance {before}{own.after:,}"
         show(f"{outcome.capitalize():<10} {said}")
     if summary.slipped:
         show(f"{summary.slipped:,} further than at the last replay")
@@ -167,7 +179,8 @@ def _distances(result: ReplayResult) -> str:
     if result.after is None:
         return ""
     last = f" (last {result.last})" if result.slipped else ""
-    return f"{result.before} → {result.after}{last}"
+    before = "" if result.before is None else f"{result.before} → "
+    return f"{before}{result.after}{last}"
 
 
 def _show_texts(result: ReplayResult, *, whole: bool) -> None:
@@ -177,7 +190,8 @@ def _show_texts(result: ReplayResult, *, whole: bool) -> None:
         name: each.body or each.no_reply or each.error
         for name, each in (("Old draft", result.old), ("New draft", result.new))
     }
-    texts |= {"Approved": was.approved or "", "Rejected because": was.reason}
+    reply = "Sent" if was.outcome is Outcome.SENT else "Approved"
+    texts |= {reply: was.approved or "", "Rejected because": was.reason}
     if not whole:
         old, new = (texts[name].splitlines() for name in ("Old draft", "New draft"))
         changed = list(unified_diff(old, new, n=0, lineterm=""))[2:]

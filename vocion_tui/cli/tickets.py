@@ -31,7 +31,7 @@ def list_(state: str | None, as_json: bool) -> None:
     found = query(listings.tickets, state)
     if as_json:
         return show_json(found)
-    rows = ((t.id, t.state, t.sender, t.subject, t.explanation) for t in found)
+    rows = ((t.id, t.state, t.sender, t.subject, t.explanation or t.urgency or "") for t in found)
     header = ("id", "state", "from", "subject", "reason")
     return show_table(header, rows, "No tickets. Add some with `vocion import`.")
 
@@ -44,10 +44,13 @@ def show_(ticket_id: str) -> None:
 
     ticket = query(views.get, ticket_id)
     show(f"{ticket.id}: {ticket.subject}\nState: {ticket.state} {ticket.explanation}")
+    if ticket.urgency:
+        show(f"Urgent: {ticket.urgency}")
     if ticket.drafted_at:
         show(f"Unsent draft, {span(time.time() - ticket.drafted_at)} old: {ticket.draft_link}")
     for message in ticket.messages:
-        show(f"\n{message.sender}, {iso(message.at)}\n{quoted(message.body)}")
+        who = message.sender or ("You" if message.outgoing else "The customer")
+        show(f"\n{who}, {iso(message.at)}\n{quoted(message.body)}")
         if message.attachments:
             show(f"Attached: {', '.join(message.attachments)}")
 

@@ -12,13 +12,16 @@ import click
 
 from engine.domain.ticket import TicketState
 from engine.errors import BadInput, VocionError
+from engine.mail.addresses import recipients
 from engine.runs import plans
 from engine.service import worker
 from engine.service.engine import Engine
 from engine.sources.importing import import_paths
 from engine.text import Json, plural
+from engine.tickets.intake import Fate
 from engine.views import listings, tickets
 from vocion_tui import json_shapes
+from vocion_tui.cli import past_mail
 from vocion_tui.cli.common import JsonObject, with_engine
 from vocion_tui.cli.output import json_option, show, show_json, tell
 from vocion_tui.cli.runs import report
@@ -28,18 +31,22 @@ SEE_FAILED = "See `vocion tickets list --state failed`."
 
 
 @click.command("import")
-@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--map",
     "pairs",
     multiple=True,
     metavar="FIELD=COLUMN",
-    help="Name the column for id, subject, body, email, name, date, priority, status or link.",
+    help="Name the column for id, subject, body, reply, email, name, date, priority, status,"
+    " direction or link.",
 )
 @click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="How to read 01/02/2026.")
 @click.option(
     "--encoding", default="utf-8", help="Of files that are not UTF-8. By default it is guessed."
 )
+@click.option("--ours", multiple=True, metavar="ADDRESS", help="Mail from here is our own reply.")
+@click.option("--mailbox", is_flag=True, help="Read the connected mailbox's past support threads.")
+@past_mail.limit_option
 @with_engine()
 async def import_(
     engine: Engine,
@@ -47,20 +54,38 @@ async def import_(
     pairs: tuple[str, ...],
     dates: str | None,
     encoding: str,
+    ours: tuple[str, ...],
+    mailbox: bool,
+    threads: int | None,
 ) -> None:
     """Take ticket files or folders, draft them, and exit.
 
     Reads .eml, mbox, JSON, JSONL, CSV, xlsx, .txt and .md. Importing twice adds nothing.
+    What was already answered is kept as history, and gets no draft.
     """
+    if mailbox == bool(paths) or (threads and not mailbox):
+        raise BadInput("Name files or folders, or else give --mailbox, which --threads limits.")
+    if mailbox:
+        return await past_mail.read(engine, threads)
     if bad := next((pair for pair in pairs if "=" not in pair), None):
         raise BadInput(f"--map {bad}: write FIELD=COLUMN, such as body=Description.")
     mapping = dict(pair.split("=", 1) for pair in pairs)
-    fates, problems = await import_paths(
-        engine, engine.mailboxes, paths, mapping=mapping, dates=dates, encoding=encoding
+    fates, problems, guessed = await import_paths(
+        engine,
+        engine.mailboxes,
+        paths,
+        mapping=mapping,
+        dates=dates,
+        encoding=encoding,
+        ours=recipients("--ours", list(ours)).split(", "),
     )
     for problem in problems:
         tell(str(problem))
-    show(", ".join(f"{count:,} {fate}" for fate, count in fates.items()) or "No tickets found.")
+    if guessed:
+        tell(f"Mail from {', '.join(guessed)} was read as yours, because it answers many people.")
+    counts = [f"{count:,} {fate}" for fate, count in fates.items() if fate is not Fate.PAST_REPLY]
+    if counts or not fates:
+        show(", ".join(counts) or "No tickets found.")
     failed, began = 0, time.time()
     if waiting := await tickets.count(engine.reader, TicketState.NEW):
         hidden = not sys.stderr.isatty()
@@ -74,10 +99,13 @@ async def import_(
         show(f"{plural(in_review, 'ticket')} in review. Open the console with `vocion`.")
         if unanswerable:
             tell(f"{unanswerable:,} with no text or no address. {SEE_FAILED}")
+    if fates[Fate.PAST_REPLY]:
+        past_mail.show_read(fates[Fate.PAST_REPLY])
     if errors := sum(problem.severity == "error" for problem in problems):
         raise BadInput(f"{plural(errors, 'problem')} above kept some input from loading.")
     if failed:
         raise VocionError(f"The agent failed on {plural(failed, 'ticket')}. {SEE_FAILED}")
+    return None
 
 
 @click.command()

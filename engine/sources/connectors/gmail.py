@@ -15,7 +15,14 @@ from pydantic import Field
 from engine.domain.message import Message
 from engine.errors import BadInput, Unavailable
 from engine.mail import conversations, participants
-from engine.mail.conversations import DAY, MAX_HISTORY, MailboxSourceSettings
+from engine.mail.conversations import (
+    DAY,
+    MAX_HISTORY,
+    OPENING_DAYS,
+    PAST_DAYS,
+    MailboxSourceSettings,
+    PastThreads,
+)
 from engine.mail.gmail import Gmail
 from engine.mail.gmail_api import PAGE, Missing
 from engine.mail.gmail_replies import GmailPage, GmailProfile
@@ -66,6 +73,18 @@ class _ThreadJob:
 
 
 async def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
+    sync = _GmailSync(job, await _connected(job))
+    async for batch in sync.tickets() if job.source.inbox else sync.documents():
+        yield batch
+
+
+async def history(job: SyncJob[Settings], limit: int) -> AsyncIterator[PastThreads]:
+    """The newest support threads that we answered, of those that have no ticket yet."""
+    async for some in _GmailSync(job, await _connected(job)).history(limit):
+        yield some
+
+
+async def _connected(job: SyncJob[Settings]) -> Gmail:
     gmail = await job.mailboxes.current()
     if not isinstance(gmail, Gmail):
         raise Unavailable("No Gmail mailbox is connected. Run `vocion connect gmail`.")
@@ -75,9 +94,7 @@ async def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
             f"{job.source.file}: `baseUrl` is not the connected mailbox's, {connected}. Remove it,"
             " or name that server in VOCION_GMAIL_URL or `vocion connect gmail --url`."
         )
-    sync = _GmailSync(job, gmail)
-    async for batch in sync.tickets() if job.source.inbox else sync.documents():
-        yield batch
+    return gmail
 
 
 class _GmailSync:
@@ -118,6 +135,24 @@ class _GmailSync:
             documents = [conversations.document_of(id, message)] if message else []
             yield Batch(documents=documents, stamps={id: "read"})
         yield Batch(kept=list(kept), complete=True)
+
+    async def history(self, limit: int) -> AsyncIterator[PastThreads]:
+        """Two searches name the messages, because listing a thread costs as much as reading two."""
+        since = int(self.now - PAST_DAYS * DAY)
+        matches = await self._search(f"{self.query} after:{since}")
+        sent = await self._search(f"in:sent after:{since - OPENING_DAYS * DAY}")
+        known = await self._known(matches)
+        threads = [each for each in matches if each in sent and each not in known][:limit]
+        self.own |= {each.lower() for each in (await self.gmail.identify()).aliases}
+
+        async def read(thread: str) -> list[Message]:
+            ours = list(sent[thread])  # Its last is our oldest, which may have begun the thread.
+            ids = [*list(matches[thread])[:MAX_HISTORY], *ours[:MAX_HISTORY], ours[-1]]
+            work = _ThreadJob(thread, tuple(dict.fromkeys(ids)), matches[thread])
+            return conversations.answered_part(await self._read(work))
+
+        async for _, messages in _together(read, threads):
+            yield PastThreads([messages], len(threads))
 
     async def _changes(self, history: str) -> tuple[Threads, str] | None:
         """What arrived or was filed since then. None if Gmail no longer remembers that far."""

@@ -9,10 +9,16 @@ import msgspec
 from pydantic import Field, field_validator
 
 from engine.domain.message import Message
-from engine.errors import Unavailable
+from engine.errors import Unavailable, VocionError
 from engine.mail import conversations, fields, participants
 from engine.mail.addresses import comparable, is_address, on_the_wire
-from engine.mail.conversations import MailboxSourceSettings
+from engine.mail.conversations import (
+    DAY,
+    OPENING_DAYS,
+    PAST_DAYS,
+    MailboxSourceSettings,
+    PastThreads,
+)
 from engine.mail.imap import Imap
 from engine.mail.imap_session import ADDRESSED, SENT, ImapHead, ImapSession, Marks
 from engine.mail.keys import KEY_HEADER
@@ -59,12 +65,22 @@ class _ImapThread:
 
 
 async def pull(job: SyncJob[Settings]) -> AsyncIterator[Batch]:
+    sync = _ImapSync(job, await _connected(job))
+    async for batch in sync.tickets() if job.source.inbox else sync.documents():
+        yield batch
+
+
+async def history(job: SyncJob[Settings], limit: int) -> AsyncIterator[PastThreads]:
+    """The newest support threads that we answered."""
+    async for some in _ImapSync(job, await _connected(job)).history(limit):
+        yield some
+
+
+async def _connected(job: SyncJob[Settings]) -> Imap:
     imap = await job.mailboxes.current()
     if not isinstance(imap, Imap):
         raise Unavailable("No IMAP mailbox is connected. Run `vocion connect imap`.")
-    sync = _ImapSync(job, imap)
-    async for batch in sync.tickets() if job.source.inbox else sync.documents():
-        yield batch
+    return imap
 
 
 class _ImapSync:
@@ -101,6 +117,29 @@ class _ImapSync:
             documents = [conversations.document_of(id, message) for id, message in read.items()]
             yield Batch(documents=documents, stamps=dict.fromkeys(read, "read"))
         yield Batch(kept=list(kept), complete=True)
+
+    async def history(self, limit: int) -> AsyncIterator[PastThreads]:
+        """Of any other thread, only headers are fetched."""
+        self.sent = await self.run(ImapSession.special, SENT)
+        if not self.sent:
+            raise VocionError("The mailbox has no Sent folder, so no past reply can be read.")
+        await self.run(ImapSession.marks, [self.folder], {})  # Its error lists the real folders.
+        since, heads = self.now - PAST_DAYS * DAY, list[ImapHead]()
+        for folder in dict.fromkeys((self.folder, INBOX, self.sent)):
+            earlier = OPENING_DAYS * DAY if folder == self.sent else 0
+            heads += await self.run(ImapSession.heads, folder, since=since - earlier)
+        threads = list(filter(self._may_be_history, await asyncio.to_thread(self._threads, heads)))
+        threads = sorted(threads, key=lambda each: -each.heads[-1].at)[:limit]
+        for some in _batches(threads):
+            read = await self._read(some)
+            admitted = [(await self._admitted(each, read, set()))[0] for each in some]
+            yield PastThreads(list(map(conversations.answered_part, admitted)), len(threads))
+
+    def _may_be_history(self, thread: _ImapThread) -> bool:
+        first = thread.heads[0]
+        is_ours = first.folder == self.sent and not _ids(first, "References", "In-Reply-To")
+        is_answered = any(head.folder == self.sent for head in thread.heads)
+        return is_answered and not is_ours and any(map(self._is_support, thread.heads))
 
     async def _news(self, marks: dict[str, Marks]) -> AsyncIterator[Batch]:
         threads = await asyncio.to_thread(self._threads, await self._heads(marks))

@@ -29,8 +29,15 @@ TICKETS = {
         f"descriptiontext plainbody {_BODIES} ticketdescription ticketbody messagebody emailbody"
         " bodytext bodyplain bodycontent messagetext yourmessage question inquiry enquiry details"
         " threadsbody embeddedthreadsbody commentsbody commentbody sourcebody htmlbody bodyhtml"
-        " comment beschreibung nachricht mensaje descripción"
+        " comment beschreibung nachricht mensaje descripción customermessage customerquestion"
     ),
+    "reply": (
+        "reply ourreply agentreply staffreply supportreply lastreply replytext replybody answer"
+        " agentanswer response ourresponse agentresponse supportresponse resolutionnotes"
+        " resolutionnote resolutiontext resolutiondetails resolutionsummary closenotes solution"
+        " resolution ticketresolution antwort lösung réponse respuesta"
+    ),
+    "direction": "direction messagedirection authortype sendertype authorrole senderrole",
     "email": (
         f"{_customers('email', 'emailaddress')} email emailaddress mail fromaddress senderaddress"
         " viasourcefromaddress sourceauthoremail emailadresse correo courriel"

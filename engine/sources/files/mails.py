@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.decoding import decode
 from engine.domain.message import Message, Skip
@@ -14,6 +15,7 @@ from engine.errors import BadInput
 from engine.mail import parts, reading
 from engine.mail.parts import MAX_MAIL_BYTES
 from engine.sources.files import text
+from engine.text import valid
 
 _CURE = "Save its text as a .txt file."
 # A postmark has a time or, from Thunderbird, nothing at all, and then a header under it.
@@ -23,35 +25,49 @@ _LABELS = re.compile(rb"^X-Gmail-Labels: ?(.*(?:\n[ \t].*)*)", re.M)
 _SET_ASIDE = {b"Spam": Skip.SPAM, b"Trash": Skip.DELETED, b"Drafts": Skip.UNSENT_DRAFT}
 
 
-def read_eml(path: Path, own: Collection[str]) -> Message:
-    raw = text.head(path, min(path.stat().st_size, MAX_MAIL_BYTES) + 1)
-    if raw.startswith((b"\xff\xfe", b"\xfe\xff")):  # As PowerShell redirects it.
-        raw = decode(raw).encode()
+class Place(NamedTuple):
+    """Where a mail stands in its file."""
+
+    path: Path
+    number: int = 0  # In an mbox. It is 0 for a file of one mail.
+    line: int = 1
+    offset: int = 0
+
+
+def in_file(path: Path, format: str) -> Iterator[tuple[Place, bytes]]:
+    if format == "eml":
+        yield Place(path), _whole(path)
+    else:
+        for number, (line, offset, raw) in enumerate(_split(path), 1):
+            yield Place(path, number, line, offset), raw
+
+
+def at(place: Place) -> bytes:
+    if not place.number:
+        return _whole(place.path)
+    return next((raw for _, _, raw in _split(place.path, place.offset)), b"")
+
+
+def labels(raw: bytes) -> list[bytes]:
+    """Those that Google Takeout writes."""
+    found = _LABELS.search(raw, 0, 4000)
+    return [label.strip() for label in found[1].split(b",")] if found else []
+
+
+def read(place: Place, raw: bytes, own: Collection[str]) -> Message | Problem:
     try:
-        return _parse(raw, own)
+        message = _parse(raw, own)
     except BadInput as error:
-        raise BadInput(f"the mail cannot be read: {error}. {_CURE}") from None
+        which = f"mail {place.number}" if place.number else "the mail cannot be read"
+        return Problem("error", valid(str(place.path)), place.line, f"{which}: {error}. {_CURE}")
+    aside = next((_SET_ASIDE[label] for label in labels(raw) if label in _SET_ASIDE), None)
+    return replace(message, skip=aside, skip_detail="") if aside else message
 
 
-def read_mbox(path: Path, own: Collection[str]) -> Iterator[Message | Problem]:
-    """Our own answers come last, so that they find their tickets in any order of export."""
-    answers: set[int] = set()  # Their lines.
-    for number, (line, raw) in enumerate(_split(path), 1):
-        found = _LABELS.search(raw, 0, 4000)  # Google Takeout's.
-        labels = [label.strip() for label in found[1].split(b",")] if found else []
-        try:
-            message = _parse(raw, own)
-        except BadInput as error:
-            yield Problem("error", str(path), line, f"mail {number}: {error}. {_CURE}")
-            continue
-        if b"Sent" in labels and not message.reply_to:
-            answers.add(line)
-            continue
-        aside = next((_SET_ASIDE[label] for label in labels if label in _SET_ASIDE), None)
-        yield replace(message, skip=aside, skip_detail="") if aside else message
-    if answers:
-        sent = (raw for line, raw in _split(path) if line in answers)
-        yield from (replace(_parse(raw, ()), outgoing=True) for raw in sent)
+def _whole(path: Path) -> bytes:
+    raw = text.head(path, min(path.stat().st_size, MAX_MAIL_BYTES) + 1)
+    is_utf16 = raw.startswith((b"\xff\xfe", b"\xfe\xff"))  # As PowerShell redirects it.
+    return decode(raw).encode() if is_utf16 else raw
 
 
 def _parse(raw: bytes, own: Collection[str]) -> Message:
@@ -61,25 +77,28 @@ def _parse(raw: bytes, own: Collection[str]) -> Message:
     return message
 
 
-def _split(path: Path) -> Iterator[tuple[int, bytes]]:
-    """Each mail's line and bytes. One past the limit is cut soon after it."""
-    mail, start = bytearray(), 1
-    for number, (line, following) in enumerate(pairwise(chain(_lines(path), [b""])), 1):
+def _split(path: Path, offset: int = 0) -> Iterator[tuple[int, int, bytes]]:
+    """Each mail's line, offset and bytes. One past the limit is cut soon after it."""
+    mail, start = bytearray(), (1, offset)
+    lines = chain(_lines(path, offset), [(0, b"")])
+    for number, ((here, line), (_, following)) in enumerate(pairwise(lines), 1):
         if line.startswith(b"From ") and _POSTMARK.match(line + following):
             if mail.strip():
-                yield start, _ESCAPED.sub(rb"\n\1", mail.removesuffix(b"\n"))
-            mail, start = bytearray(), number
+                yield *start, _ESCAPED.sub(rb"\n\1", mail.removesuffix(b"\n"))
+            mail, start = bytearray(), (number, here)
         elif len(mail) <= 2 * MAX_MAIL_BYTES:  # Undoing the escapes makes it a little shorter.
             mail += line
     if mail.strip():
-        yield start, _ESCAPED.sub(rb"\n\1", mail)
+        yield *start, _ESCAPED.sub(rb"\n\1", mail)
 
 
-def _lines(path: Path) -> Iterator[bytes]:
-    """A file's lines. Their endings are kept, but a lone CR, as old Macs write it, becomes LF."""
+def _lines(path: Path, offset: int) -> Iterator[tuple[int, bytes]]:
+    """Lines and their offsets. In a file from an old Mac, each closing CR becomes LF."""
     start = text.head(path, 500)
+    ending = "\r" if b"\r" in start[:-1] and b"\n" not in start else "\n"
     # Latin-1 gives every byte back as it was.
-    with path.open(encoding="latin-1", newline="\n" if b"\n" in start else None) as file:
-        file.read(len(BOM_UTF8) if start.startswith(BOM_UTF8) else 0)
+    with path.open(encoding="latin-1", newline=ending) as file:
+        offset = file.seek(offset or (len(BOM_UTF8) if start.startswith(BOM_UTF8) else 0))
         while line := file.readline(MAX_MAIL_BYTES):
-            yield line.encode("latin-1")
+            yield offset, line.replace(ending, "\n").encode("latin-1")
+            offset += len(line)

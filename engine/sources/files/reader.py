@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from engine.decoding import detect
 from engine.domain.knowledge import Document
@@ -17,10 +18,15 @@ from engine.sources.files.dates import Dates
 from engine.sources.files.rows import first
 from engine.text import valid
 
+if TYPE_CHECKING:
+    from engine.sources.files.pile import Pile
+
 MAX_PROBLEMS = 100  # Listed for one file. The rest are counted.
 BATCH_RECORDS = 10_000  # Each commit rewrites the index pages that it touched, so few are best.
 BATCH_SIZE = 4_000_000  # Characters and bytes.
 NAME_IT = "name the encoding with `--encoding`, or with `encoding` in a source"
+
+_SIZED = ("raw", "body", "quoted", "text", "resolution")
 
 T = TypeVar("T")
 Rows = Callable[[], Iterable[ExportRow]]
@@ -39,9 +45,11 @@ class Layout:
     header: bool = True
 
 
-def read_messages(path: Path, layout: Layout, own: Collection[str]) -> Iterator[Message | Problem]:
-    """`own` holds our own addresses."""
-    return reported(path, _messages(path, Columns(TICKETS, layout.mapping), layout, own))
+def read_messages(
+    path: Path, layout: Layout, own: Collection[str], pile: "Pile | None" = None
+) -> Iterator[Message | Problem]:
+    """`own` holds our own addresses. A `pile` keeps back the mail of answered conversations."""
+    return reported(path, _messages(path, Columns(TICKETS, layout.mapping), layout, own, pile))
 
 
 def read_documents(path: Path, layout: Layout) -> Iterator[Document | Problem]:
@@ -76,26 +84,44 @@ def batches(items: Iterable[T]) -> Iterator[list[T]]:
     batch: list[T] = []
     size = 0
     for item in items:
-        batch.append(item)
-        size += sum(len(getattr(item, part, "")) for part in ("raw", "body", "quoted", "text"))
-        if len(batch) >= BATCH_RECORDS or size >= BATCH_SIZE:
+        # A question that was stored before its reply might be drafted meanwhile.
+        room = 4 if isinstance(item, Message) and (item.past or item.references) else 1
+        if len(batch) >= BATCH_RECORDS * room or size >= BATCH_SIZE * room:
             yield batch
             batch, size = [], 0
+        batch.append(item)
+        size += sum(len(getattr(item, part, "")) for part in _SIZED)
     if batch:
         yield batch
 
 
 def _messages(
-    path: Path, columns: Columns, layout: Layout, own: Collection[str]
+    path: Path, columns: Columns, layout: Layout, own: Collection[str], pile: "Pile | None"
 ) -> Iterator[Message | Problem]:
     if not path.stat().st_size:
         yield Problem("warning", "", 1, "the file is empty.")
     elif (format := _format(path, columns, layout)) in ("eml", "mbox"):
-        from engine.sources.files import mails
+        from engine.sources.files.pile import Pile
 
-        yield from [mails.read_eml(path, own)] if format == "eml" else mails.read_mbox(path, own)
+        if pile:
+            yield from pile.unanswered(path)
+        else:
+            pile = Pile({path: format}, own)
+            yield from chain(pile.unanswered(path), pile.conversations())
     else:
-        yield from _records(path, format, columns, layout, partial(rows.message, own=own))
+        convert = partial(rows.message, own=own)
+        yield from _replies_last(_records(path, format, columns, layout, convert))
+
+
+def _replies_last(items: Iterable[Message | Problem]) -> Iterator[Message | Problem]:
+    """In an export with a row for each message, ours follow the customer's, in order of time."""
+    ours: list[Message] = []
+    for item in items:
+        if isinstance(item, Message) and item.outgoing:
+            ours.append(item)
+        else:
+            yield item
+    yield from sorted(ours, key=lambda each: each.received_at or 0)
 
 
 def _documents(path: Path, columns: Columns, layout: Layout) -> Iterator[Document | Problem]:

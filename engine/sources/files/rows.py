@@ -25,6 +25,9 @@ _PRIORITIES: dict[Priority, str] = {
 }
 _PRIORITY = {word: level for level, words in _PRIORITIES.items() for word in words.split()}
 _FINISHED = {"solved", "closed", "resolved", "spam", "deleted"}
+_UNANSWERED = {"new", "open", "reopened", "unresolved", "spam", "deleted"}
+_FROM_US = {"outbound", "outgoing", "out", "sent", "agent", "staff", "admin", "operator"}
+_NO_PERSON = (Skip.BOUNCE, Skip.AUTO_REPLY)
 _HTML = re.compile(r"<(!doctype html|html|body|div|p)[\s>]", re.I)
 _EMPTY = {"-", "n/a", "na", "null", "none", "nan", "#n/a"}  # How programs write an empty cell.
 _NO_BODY = "has no body, and a subject alone is not enough to answer. Add its text."
@@ -49,7 +52,20 @@ def message(
     name, sender = _customer(values)
     subject = fields.line(valid(first(values, "subject")))
     status = first(values, "status").lower()
-    finished = f"already {status} in the export" if status in _FINISHED else ""
+    skip = skipping.by_sender(sender, subject, own)
+    if _id(values) and first(values, "direction").lower() in _FROM_US:
+        yield Message(
+            sender,
+            subject,
+            _body(values),
+            received_at=at,
+            external_id=_id(values),
+            outgoing=True,
+            past=True,
+        )
+        return
+    reply = "" if status in _UNANSWERED or skip in _NO_PERSON else _reply(values)
+    finished = f"already {status} in the export" if status in _FINISHED and not reply else ""
     yield Message(
         sender=sender,
         sender_name=name,
@@ -59,8 +75,10 @@ def message(
         priority=_PRIORITY.get(first(values, "priority").lower(), "normal"),
         external_id=_id(values),
         link=_link(values),
-        skip=Skip.CLOSED if finished else skipping.by_sender(sender, subject, own),
+        skip=Skip.CLOSED if finished else skip,
         skip_detail=finished,
+        past=bool(reply),
+        resolution=reply,
     )
     if date and at is None and date.lower() not in _EMPTY:
         unread = f"was taken without its date, `{one_line(date, 40)}`. Write dates as 2026-01-31."
@@ -84,8 +102,24 @@ def document(row: ExportRow, columns: Columns, dates: Dates, file: str) -> Itera
     yield Document(id, title, _body(values), _link(values), at, metadata)
 
 
+def _reply(values: Values) -> str:
+    """A column such as Resolution may hold only a date, or a label such as `Won't fix`."""
+    for cell in values.get("reply", ()):
+        letters = sum(map(str.isalpha, cell[:200]))
+        if (
+            letters > 20
+            or (letters > 10 and cell.count(" ") > 2)
+            or (letters > 1 and cell.endswith((".", "!", "?", "。")))
+        ):
+            return _text(cell)
+    return ""
+
+
 def _body(values: Values) -> str:
-    body = first(values, "body")
+    return _text(first(values, "body"))
+
+
+def _text(body: str) -> str:
     if len(body) > MAX_TEXT:
         raise BadInput(text.TOO_LONG)
     body = valid(body).replace("\r\n", "\n")

@@ -21,7 +21,7 @@ CREATE TABLE unsaved_files (
 
 -- Each replayed draft's distance from the approved reply, so that no gain can hide a later loss.
 CREATE TABLE replayed (
-    review_id INTEGER NOT NULL REFERENCES reviews,
+    review_id INTEGER NOT NULL, -- As in authoring.past.PastReply, so it may name a sent message.
     models TEXT NOT NULL,
     version TEXT NOT NULL,
     distance INTEGER NOT NULL,

@@ -11,6 +11,7 @@ CREATE TABLE tickets (
     subject TEXT NOT NULL,
     body TEXT NOT NULL,
     priority TEXT NOT NULL,
+    urgency TEXT, -- domain.ticket.Urgency
     link TEXT NOT NULL,
     thread TEXT NOT NULL, -- domain.mail.Thread
     received_at REAL NOT NULL,
@@ -27,12 +28,13 @@ CREATE TABLE tickets (
 );
 CREATE INDEX tickets_by_state ON tickets (state, received_at);
 CREATE INDEX tickets_to_draft ON tickets (
-    CASE priority WHEN 'urgent' THEN 0 WHEN 'high' THEN 1 WHEN 'low' THEN 3 ELSE 2 END,
+    CASE priority WHEN 'urgent' THEN urgency IS NULL WHEN 'high' THEN 2 WHEN 'low' THEN 4 ELSE 3 END,
     received_at
 ) WHERE state = 'new';
 CREATE INDEX tickets_by_sender ON tickets (sender);
 CREATE INDEX tickets_by_customer ON tickets (requester COLLATE NOCASE, received_at);
-CREATE INDEX tickets_in_queue ON tickets (id, priority, received_at); -- It orders the queue alone.
+-- It orders the queue alone.
+CREATE INDEX tickets_in_queue ON tickets (id, priority, urgency, received_at);
 
 CREATE TABLE messages (
     id INTEGER PRIMARY KEY,
@@ -40,6 +42,7 @@ CREATE TABLE messages (
     ticket_id TEXT NOT NULL REFERENCES tickets ON DELETE CASCADE,
     outgoing INTEGER NOT NULL,
     automatic INTEGER NOT NULL DEFAULT 0, -- It is an auto-reply of ours, and answers nothing.
+    recalled INTEGER NOT NULL DEFAULT 0, -- It is known only from our reply to it.
     sender TEXT NOT NULL,
     at REAL NOT NULL,
     body TEXT NOT NULL,
@@ -54,6 +57,7 @@ CREATE TABLE messages (
 CREATE INDEX messages_by_ticket ON messages (ticket_id, position);
 CREATE INDEX messages_by_turn ON messages (ticket_id, turn);
 CREATE INDEX messages_by_id ON messages (ticket_id, message_id) WHERE message_id != '';
+CREATE INDEX messages_recalled ON messages (sender COLLATE NOCASE) WHERE recalled;
 CREATE INDEX messages_of_ours ON messages (ticket_id, position) WHERE outgoing;
 CREATE INDEX replies_by_time ON messages (at, ticket_id) WHERE outgoing AND NOT automatic;
 

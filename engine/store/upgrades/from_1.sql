@@ -5,6 +5,7 @@ ALTER TABLE messages ADD COLUMN message_id;
 ALTER TABLE messages ADD COLUMN parents;
 ALTER TABLE messages ADD COLUMN position;
 ALTER TABLE messages ADD COLUMN turn DEFAULT 0;
+ALTER TABLE messages ADD COLUMN recalled DEFAULT 0;
 ALTER TABLE messages ADD COLUMN automatic DEFAULT 0;
 UPDATE messages SET automatic = 1
 WHERE outgoing AND instr(lower(CAST(substr(raw, 1, 8000) AS TEXT)), 'auto-submitted: auto-');
@@ -18,6 +19,7 @@ UPDATE messages SET turn = began.turn FROM (
     ) WHERE newest
 ) AS began WHERE began.id = messages.id;
 
+ALTER TABLE tickets ADD COLUMN urgency;
 ALTER TABLE tickets ADD COLUMN explanation;
 ALTER TABLE tickets ADD COLUMN drafted_turn DEFAULT 0;
 UPDATE tickets SET drafted_turn = coalesce((

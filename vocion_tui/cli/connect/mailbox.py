@@ -24,6 +24,7 @@ from vocion_tui.cli.connect.support_mail import (
     address_of,
     choose_support,
     mail_sources,
+    offer_history,
     support_options,
 )
 from vocion_tui.cli.output import show, tell
@@ -156,6 +157,7 @@ def _connect(account: Account, choice: SupportChoice, *, store: bool = True) -> 
         connecting.remember(Config(root()), account)
     if (support := choose_support(account.kind, labels, choice)) and store:
         connecting.remember(Config(root()), account, support)
+    offer_history(account.kind, choice)
 
 
 def _forget() -> None:

@@ -10,22 +10,26 @@ from typing import Any
 
 import click
 
-from engine.errors import BadInput
+from engine.errors import BadInput, VocionError
 from engine.mail.addresses import is_address, on_the_wire
-from engine.service import support_source
+from engine.service import mailbox_history, support_source
 from engine.service.engine import Engine
 from engine.text import one_line, plural
 from engine.workspace.models import Source
+from vocion_tui.cli import past_mail
 from vocion_tui.cli.common import on_engine, root
 from vocion_tui.cli.output import show, tell
 
 SHOWN = 10
+LATER = "`vocion import --mailbox` reads past threads at any time."
 
 
 def support_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.option("--forget", is_flag=True, help="Forget the mailbox and its credential."),
         click.option("-y", "--yes", is_flag=True, help="Ask nothing."),
+        past_mail.limit_option,
+        click.option("--history/--no-history", default=None, help="Read past threads. [yes]"),
         click.option("--no-source", is_flag=True, help="Only write drafts: take no mail in."),
         click.option("--days", type=click.IntRange(1, 36_500), help="First sync's reach. [14]"),
         click.option("--all", "everything", is_flag=True, help="The whole inbox is support."),
@@ -45,6 +49,8 @@ class SupportChoice:
     everything: bool
     no_source: bool
     days: int | None
+    history: bool | None
+    threads: int | None
     yes: bool
     kept: Source | None  # A source of this kind that the workspace already has.
 
@@ -91,6 +97,27 @@ def choose_support(kind: str, labels: list[str], choice: SupportChoice) -> str |
         picked = _pick(kind, labels, choice)
     show("Approved replies become drafts in this mailbox. No source was written.")
     return None
+
+
+def offer_history(kind: str, choice: SupportChoice) -> None:
+    """It is offered once, with a new source. The mailbox stays connected if reading fails."""
+    if choice.kept and not (choice.history or choice.threads):
+        return
+    if choice.history is False or choice.no_source or not on_engine(mail_sources):
+        return
+    limit = choice.threads or mailbox_history.THREADS[kind]
+    if choice.asks and not choice.history:
+        tell(
+            f"\nAnswers can be learned from up to {limit:,} support threads of the last year."
+            "\nThey are kept on this computer, and none gets a draft. No other mail is stored."
+        )
+        if not click.confirm("Read them now?", True, err=True):
+            tell(LATER)
+            return
+    try:
+        on_engine(past_mail.read, limit)
+    except VocionError as error:
+        tell(f"{error}\n{LATER}")
 
 
 async def mail_sources(engine: Engine) -> list[Source]:

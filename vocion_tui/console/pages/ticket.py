@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
-from engine.domain.item import Item
+from engine.domain.item import EarlierTicket, Item
 from engine.domain.knowledge import Passage
 from engine.domain.message import StoredMessage
 from engine.domain.run import RunKind
 from engine.domain.ticket import Ticket
+from engine.language.letters import parts
 from engine.text import one_line, plural
 from vocion_tui.console.text import (
     ago,
@@ -22,6 +23,7 @@ from vocion_tui.console.text import (
     spread,
 )
 
+EARLIER_LENGTH = 240  # Of each earlier message, unless the whole context is shown.
 ROOMY = 60  # In a narrower pane every line counts.
 
 
@@ -55,6 +57,7 @@ def page(item: Item | None, width: int, *, whole: bool = False) -> Iterator[Text
             state = one_line(other.explanation, 24) or other.state.replace("_", " ")
             outcome = line((f"{state}, {ago(other.received_at)}", "muted"))
             yield spread(line(one_line(other.subject)), outcome, width)
+            yield from _said_in(other, width, whole)
 
 
 def fields(values: Mapping[str, object], width: int) -> Iterator[Text]:
@@ -86,17 +89,29 @@ def _section(name: str, width: int) -> tuple[Text, Text]:
     return Text(), heading(name, width)
 
 
+def _said_in(other: EarlierTicket, width: int, whole: bool) -> Iterator[Text]:
+    """What the customer wrote in another ticket, and what we replied."""
+    shown = other.exchanges if whole else other.exchanges[:2]
+    said = [pair for e in reversed(shown) for pair in (("They ", e.question), ("You  ", e.reply))]
+    for who, text in dict.fromkeys(said or [("They ", other.body)]):
+        if text := one_line(parts(text).body or text, 4000 if whole else EARLIER_LENGTH):
+            yield from hang((f"  {who}", "muted"), line(text), width)
+
+
 def _conversation(ticket: Ticket, width: int, whole: bool) -> Iterator[Text]:
     subject = line((one_line(ticket.subject, 1000), "strong"))
     if (whole or width > ROOMY) and subject.cell_len > width - 10:  # The title cuts it off.
         yield subject
     name = line((one_line(ticket.sender_name), "strong"), " " if ticket.sender_name else "")
     sender = line(name, (one_line(ticket.sender), "muted"))
-    urgent = line((f"{ticket.priority} ", "bad")) if ticket.priority in ("urgent", "high") else ""
+    is_ranked = ticket.priority in ("urgent", "high") and not ticket.urgency
+    urgent = line((f"{ticket.priority} ", "bad")) if is_ranked else ""
     facts = (f"{ticket.id} · {ago(ticket.received_at)}", ago(ticket.received_at), "")
     fitting = (line(urgent, (each, "muted")) for each in facts)
     right = next((each for each in fitting if sender.cell_len + each.cell_len < width), None)
     yield sender if right is None else spread(sender, right, width)
+    if ticket.urgency:
+        yield line((f"Urgent: {ticket.urgency}", "bad"))
     if ticket.requester.lower() != ticket.sender.lower():
         yield line((f"Replies go to {one_line(ticket.requester, 400)}", "warn"))
     if whole and ticket.link:

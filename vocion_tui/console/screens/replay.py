@@ -29,6 +29,7 @@ SIGNS = {
     Grade.CLOSER: ("▲", "good"),
     Grade.FURTHER: ("▼", "bad"),
     Grade.CHANGED: ("●", "accent"),
+    Grade.COMPARED: ("○", "accent"),
     Grade.UNCHANGED: ("=", "muted"),
     Grade.FAILED: ("✗", "bad"),
 }
@@ -87,6 +88,12 @@ class ReplayScreen(Browser):
         """Whether it replays the files as they are, and so follows each save."""
         return self._given is None
 
+    @property
+    def is_on_a_review(self) -> bool:
+        """A reply that was sent without a draft can be neither pinned nor made a case."""
+        was = self._replies.get(self.menu.key)
+        return was is not None and was.outcome is not Outcome.SENT
+
     def headline(self) -> Text:
         baseline = "previous version" if self._against_previous else "reviewed drafts"
         title = self._title or f"{baseline} → these files"
@@ -116,7 +123,8 @@ class ReplayScreen(Browser):
         self._estimate = await estimates.estimate(self.engine.toolkit, plan)
         self._plan, self._pins, self._results, self.is_replaying = plan, chosen.pinned, {}, False
         self._replies = {str(each.review_id): each for each in plan.replies}
-        which = "newest" if self._takes_all else "chosen" if given else "pinned"
+        is_history = all(each.outcome is Outcome.SENT for each in plan.replies)
+        which = "newest" if self._takes_all or is_history else "chosen" if given else "pinned"
         noun = f"{which} ticket" if chosen.has_more or given else "ticket"
         self.menu.border_title = plural(len(plan.replies), noun)
         await (self.start() if self._estimate.rules_only else self._list())
@@ -165,7 +173,8 @@ class ReplayScreen(Browser):
         if result is None:
             return Row(key, line(("· ", "muted"), subject))
         sign, style = SIGNS[result.grade]
-        moved = f"{result.before}→{result.after}" if result.before != result.after else ""
+        before = "" if result.before is None else f"{result.before}→"
+        moved = f"{before}{result.after}" if result.before != result.after else ""
         flag = "⚑ " * bool(result.new_flags)
         note = line((flag, "warn"), (moved, "bad" if result.slipped else style))
         note.rstrip()
@@ -202,7 +211,7 @@ class ReplayScreen(Browser):
         self._against_previous, self._cursor_moved = not self._against_previous, False
         self._begin_again()
 
-    @in_turn(lambda screen: screen.menu.key)
+    @in_turn(lambda screen: screen.is_on_a_review)
     async def action_pin(self) -> None:
         review_id, self._cursor_moved = int(self.menu.key), True
         self._pins ^= {review_id}
@@ -222,7 +231,7 @@ class ReplayScreen(Browser):
             self._model = name or None
             await self.begin()
 
-    @in_turn(lambda screen: screen.menu.key)
+    @in_turn(lambda screen: screen.is_on_a_review)
     async def action_make_case(self) -> None:
         await open_case(self.app, int(self.menu.key))
 
@@ -237,7 +246,8 @@ def summary(results: Sequence[ReplayResult]) -> Iterator[Text]:
         )
         text = line((f"{outcome.capitalize():<11}", "strong"), Text("  ").join(counts))
         if tally.before != tally.after:
-            text.append(f"  distance {tally.before:,} → {tally.after:,}", "muted")
+            before = "" if tally.before is None else f"{tally.before:,} → "
+            text.append(f"  distance {before}{tally.after:,}", "muted")
         yield text
     if found.slipped:
         yield line((f"▼ {found.slipped:,} further than at the last replay", "bad"))
@@ -261,11 +271,18 @@ def _page(was: PastReply, result: ReplayResult | None, marks: bool, width: int) 
     columns: list[tuple[str, Callable[[], Iterable[Text]]]] = [
         ("Old draft" + away(result.before if result else None), lambda: draft(old))
     ]
+    if was.outcome is Outcome.SENT and not (old.body or old.error or old.no_reply):
+        columns = []
     if result:
         name = "Same draft" if result.grade is Grade.UNCHANGED else "New draft"
         columns.append((name + away(result.after), lambda: draft(result.new, old.body)))
     if (approved := was.approved) is not None:
-        columns.append(("Approved", lambda: text(old.body, approved)))
+        columns.append(
+            (
+                "Sent" if was.outcome is Outcome.SENT else "Approved",
+                lambda: text(old.body, approved),
+            )
+        )
     elif was.outcome is Outcome.REJECTED:
         columns.append(("Rejected", lambda: paragraphs(was.reason or "No reason was given.")))
     asked = line((was.ticket.subject, "strong"), "  ", (one_line(was.ticket.body), "muted"))

@@ -1,0 +1,210 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from engine.store import exchanges, items
+from tests.support import mail, take
+
+US = "help@example.org"
+OURS = ("--ours", US)
+QUESTION, REPLY = "Do you ship to Norway?", "Yes, parcels to Norway take six days."
+QUOTES = {
+    "marked": f"\n\nOn 2 Nov 2026 10:00, Jo <jo@example.com> wrote:\n> {QUESTION}\n>\n> > Older.",
+    "outlook": f"\n\n________________________________\nFrom: Jo <jo@example.com>\nSent: Monday\n"
+    f"To: {US}\nSubject: Late parcel\n\n{QUESTION}",
+}
+
+
+def asked(name="q1", text=QUESTION, who="Jo <jo@example.com>", day=2, after="", **headers):
+    headers |= {"In_Reply_To": f"<{after}@x>"} if after else {}
+    date = f"{day:02} Nov 2026 10:00:00 +0000"
+    return mail(text, **{"From": who, "Message_ID": f"<{name}@x>", "Date": date} | headers)
+
+
+def replied(name="r1", text=REPLY, to="Jo <jo@example.com>", day=3, after="q1", **headers):
+    return asked(name, text, US, day, after, **{"To": to, "Subject": "Re: Late parcel"} | headers)
+
+
+@pytest.fixture
+def mbox(tmp_path):
+    def write(*mails):
+        file = tmp_path / f"{len(list(tmp_path.glob('*.mbox')))}.mbox"
+        file.write_text("".join(f"From x Mon Nov  2 10:00:00 2026\n{each}\n" for each in mails))
+        return file
+
+    return write
+
+
+@pytest.fixture
+def read(root):
+    def read(query, *args, **options):
+        with closing(sqlite3.connect(root / ".vocion/store.db")) as db:
+            db.row_factory = sqlite3.Row
+            return query(db, *args, **options)
+
+    return read
+
+
+@pytest.fixture
+def said(read):
+    return lambda: [(each.question, each.reply) for each in read(exchanges.newest, 99)]
+
+
+def states(vocion):
+    return sorted(each["state"] for each in vocion.json("tickets", "list"))
+
+
+THREAD = [
+    asked(),
+    replied(),
+    asked("q2", "And to Peru?", day=4, after="r1"),
+    replied("r2", "Peru takes twelve days.", day=5, after="q2"),
+    asked("q3", "Thank you!", day=6, after="r2"),
+]
+
+
+@pytest.mark.parametrize("files", ["01234", "43210", "13 024", "4 3 2 1 0"])
+def test_answered_mail_is_history_in_any_order(vocion, mbox, said, files, monkeypatch):
+    monkeypatch.setattr("engine.sources.files.reader.BATCH_RECORDS", 2)
+    paths = [mbox(*(THREAD[int(n)] for n in file)) for file in files.split()]
+    out = vocion("import", *paths, *OURS).stdout
+    assert out.endswith("Read 2 past replies. `vocion learn` proposes answers from your history.\n")
+    assert states(vocion) == ["done"]
+    assert said() == [("And to Peru?", "Peru takes twelve days."), (QUESTION, REPLY)]
+    assert vocion.json("reviews", "list", "--state", "all") == []
+    assert vocion("import", *paths, *OURS).stdout == "5 duplicate\n"
+
+
+@pytest.mark.parametrize("quote", QUOTES)
+def test_a_sent_mailbox_alone_gives_the_quoted_questions(vocion, mbox, said, quote):
+    vocion("import", mbox(replied(text=REPLY + QUOTES[quote])), *OURS)
+    assert said() == [(QUESTION, REPLY)]
+
+
+@pytest.mark.parametrize("after", ["q1", ""])
+def test_questions_imported_after_their_replies_are_not_drafted(vocion, mbox, said, after):
+    vocion("import", mbox(replied(after=after)), *OURS)
+    assert said() == []
+    vocion("import", mbox(asked(), asked("other", "Do you sell lids?", day=9)), *OURS)
+    assert states(vocion) == ["done", "in_review"]
+    assert said() == [(QUESTION, REPLY)]
+
+
+def test_a_reply_imported_later_withdraws_the_draft(vocion, mbox, said):
+    assert take(vocion, asked())
+    vocion("import", mbox(replied()), *OURS)
+    assert vocion.json("reviews", "list") == []
+    assert said() == [(QUESTION, REPLY)]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Auto_Submitted": "auto-generated"},
+        {"to": "lawyer@example.net"},
+        {"to": "lawyer@example.net", "Subject": "Fwd: Late parcel"},
+    ],
+)
+def test_only_a_written_reply_to_the_customer_answers(vocion, mbox, said, headers):
+    vocion("import", mbox(asked(), replied(**headers)), *OURS)
+    assert (states(vocion), said()) == (["in_review"], [])
+
+
+def test_a_follow_up_with_no_reply_is_still_drafted(vocion, mbox):
+    assert "1 follow-up" in vocion("import", mbox(*THREAD[:3]), *OURS).stdout
+    assert states(vocion) == ["in_review"]
+
+
+def test_our_address_is_guessed_only_from_many_replies(vocion, mbox):
+    assert f"--ours {US}" in vocion("import", mbox(asked(), replied()), code=2).stderr
+    assert states(vocion) == []
+    people = {name: f"{name}@example.com" for name in ("al", "bo", "cy")}
+    mails = [asked(name, who=who) for name, who in people.items()]
+    mails += [replied(f"r-{name}", to=who, after=name) for name, who in people.items()]
+    assert f"{US} was read as yours" in vocion("import", mbox(*mails)).stderr
+    assert states(vocion) == ["done"] * 3
+
+
+def test_a_forgotten_customer_does_not_come_back_in_a_quotation(vocion, mbox):
+    take(vocion, asked())
+    vocion("tickets", "forget", "jo@example.com")
+    vocion("import", mbox(asked(), replied(text=REPLY + QUOTES["marked"])), *OURS)
+    assert states(vocion) == []
+
+
+def test_a_resolution_column_is_our_reply_unless_it_is_a_label(vocion, tmp_path, said):
+    (file := tmp_path / "export.csv").write_text(
+        "id,email,body,status,Resolution\n"
+        f'1,jo@example.com,{QUESTION},solved,"{REPLY}"\n'
+        "2,al@example.com,Where is my order?,,Unresolved\n"
+        "3,bo@example.com,Where is my order?,closed,Won't fix\n"
+    )
+    vocion("import", file)
+    assert states(vocion) == ["done", "in_review", "skipped"]
+    assert said() == [(QUESTION, REPLY)]
+    vocion("tickets", "forget", "jo@example.com")
+    vocion("import", file)
+    assert said() == []
+
+
+def test_any_column_can_be_named_as_the_reply(vocion, tmp_path, said):
+    (file := tmp_path / "export.json").write_text(json.dumps([{"text": QUESTION, "fix": REPLY}]))
+    vocion("import", file, "--map", "reply=fix")
+    assert (states(vocion), said()) == (["done"], [(QUESTION, REPLY)])
+
+
+def test_an_export_may_have_a_row_for_each_message(vocion, tmp_path, said):
+    (file := tmp_path / "export.csv").write_text(
+        "id,email,subject,body,direction,date\n"
+        f'7,{US},Re: Norway,"{REPLY}",outbound,2026-01-02\n'
+        f"7,jo@example.com,Norway,{QUESTION},inbound,2026-01-01\n"
+    )
+    vocion("import", file)
+    assert (states(vocion), said()) == (["done"], [(QUESTION, REPLY)])
+
+
+def test_the_sent_mail_replaces_the_approved_draft(vocion, mbox, said):
+    [review] = take(vocion, asked())
+    vocion("reviews", "approve", review["id"], "--edit", '{"body": "We do."}')
+    assert said() == [(QUESTION, "We do.")]
+    vocion("import", mbox(replied()), *OURS)
+    assert said() == [(QUESTION, REPLY)]
+    vocion("tickets", "mute", review["ticketId"])
+    assert said() == []
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "is_theirs"),
+    [
+        ({}, {"who": "Jo Park <JO@example.com>"}, True),
+        ({}, {"who": "no-reply@forms.example", "Reply_To": "jo@example.com"}, True),
+        ({}, {"who": "Sam <jo@example.com>"}, False),
+        ({}, {"Reply_To": "sam@example.com"}, False),
+        ({}, {"Reply_To": "jo@example.com, sam@example.com"}, False),
+        ({"who": "forms@site.example"}, {"who": "forms@site.example"}, False),
+        (
+            {"who": "al@example.com", "Reply_To": "club@example.com"},
+            {"who": "bo@example.com", "Reply_To": "club@example.com"},
+            False,
+        ),
+    ],
+)
+def test_a_ticket_shows_only_its_own_customers_history(vocion, mbox, read, before, now, is_theirs):
+    to = before.get("Reply_To") or before.get("who", "jo@example.com")
+    vocion("import", mbox(asked(**before), replied(to=to)), *OURS)
+    [review] = take(vocion, asked("new", "Where is my order?", day=20, **now))
+    item = read(items.of_review, review["id"])
+    shown = [each.reply for other in item.earlier for each in other.exchanges]
+    given = read(exchanges.of_customer, item.ticket.customers, but_ticket=item.ticket.id, limit=5)
+    assert shown == [each.reply for each in given] == [REPLY] * is_theirs
+
+
+def test_replay_compares_drafts_with_what_was_sent(vocion, mbox):
+    vocion("import", mbox(*THREAD), *OURS)
+    results = vocion.json("replay")["results"]
+    assert {each["approved"] for each in results} == {REPLY, "Peru takes twelve days."}
+    assert all(each["verdict"] == "compared" and each["new"]["distance"] for each in results)
+    assert f"Sent:\n    {REPLY}" in vocion("replay", results[0]["ticketId"]).stdout
+    assert len(vocion.json("replay", "--history", "--last", 1)["results"]) == 1
