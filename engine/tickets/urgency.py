@@ -91,7 +91,8 @@ _CUES = {
 }
 _DENIED = re.compile(
     r"\b(?:not|never|no|won't|don't|didn't|haven't|wouldn't|rather than|avoid|withdr\w+|dropped)\b"
-    r"(?! (?:other )?(?:choice|option|alternative)| hesitate)(?:(?! or | i | but )[^,;.!?\n]){0,40}$"
+    r"(?! (?:other )?(?:choice|option|alternative)| hesitate)"
+    r"(?:(?! or | i | but )[^,;.!?\n]){0,40}$"
 )
 _DISPUTE_NOTICE = (
     r"\b(?:disputed|(?:opened|filed|raised|initiated|received|issued|have) an? (?:new )?"

@@ -27,7 +27,7 @@ def test_connecting_reads_only_answered_support_threads(vocion, box):
     box.put("more", after=["again", "again-reply"], age=HOUR, place="Support")
     box.put("fresh", age=HOUR / 2, place="Support")
 
-    assert "Read 2 past replies" in box.connect(vocion, "--label", "Support").stdout
+    assert "Read 2 past replies" in box.connect(vocion, "--label", "Support", history=True).stdout
     assert tickets(vocion) == {"old": "done", "again": "done"}
     vocion("work", "--once")
     assert tickets(vocion) == {"old": "done", "Re: again": "in_review", "fresh": "in_review"}

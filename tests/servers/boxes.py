@@ -29,6 +29,10 @@ def parsed(raw):
     return email.message_from_bytes(raw, policy=email.policy.default)
 
 
+def _flags(given, history):
+    return [*(given or ["--all"]), *([] if history else ["--no-history"])]
+
+
 class Box:
     """A message is known by its name: `a` has the Message-ID <a@example.com>."""
 
@@ -56,8 +60,8 @@ class GmailBox(Box):
         self.ids, self.threads = {}, {}
         self.labels = {"Support": self._post("labels", {"name": "Support"})["id"]}
 
-    def connect(self, vocion, *flags, **options):
-        return vocion("connect", "gmail", *(flags or ["--all"]), **options)
+    def connect(self, vocion, *flags, history=False, **options):
+        return vocion("connect", "gmail", *_flags(flags, history), **options)
 
     def store(self, raw, name, after, at, place):
         body = {"raw": urlsafe_b64encode(raw).decode(), "internalDate": str(int(at * 1000))}
@@ -99,10 +103,10 @@ class ImapBox(Box):
         self.client.plain_login(self.user, imap.PASSWORD)
         self.client.create_folder("Support")
 
-    def connect(self, vocion, *flags, password=imap.PASSWORD, **options):
+    def connect(self, vocion, *flags, password=imap.PASSWORD, history=False, **options):
         who = ["--address", ADDRESS, "--user", self.user]
         where = ["--host", "127.0.0.1", "--port", self.port, "--security", "none"]
-        flags = flags or ["--all"]
+        flags = _flags(flags, history)
         return vocion("connect", "imap", *who, *where, *flags, input=f"{password}\n", **options)
 
     def store(self, raw, name, after, at, place):

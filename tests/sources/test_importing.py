@@ -81,7 +81,7 @@ def test_import_needs_a_lead_unless_there_is_one_agent(vocion):
 async def test_a_thousand_tickets_keep_their_ids_and_text(engine, shared):
     file = shared / "tickets.jsonl"
     imported = await import_paths(engine, engine.mailboxes, [file], mapping={}, dates=None)
-    assert imported == ({"new": 1000}, [])
+    assert (imported.fates, imported.problems) == ({"new": 1000}, [])
     stored = {each.id: each.body for each in await listings.tickets(engine.reader)}
     rows = map(json.loads, file.read_text("utf-8").splitlines()[1:])
     assert stored == {row["id"]: row["body"] for row in rows}
