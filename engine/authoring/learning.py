@@ -145,11 +145,11 @@ def change(context: Context, proposal: ProposedRule) -> FileChange:
 
 
 async def trial(context: Context, proposal: ProposedRule) -> ReplayPlan:
-    """A replay of the rule's evidence and of the pinned replies, without the rule and with it."""
+    """A replay of the rule's evidence and of the usual tickets, without the rule and with it."""
     without, with_it = context.workspace, await files.check(context, change(context, proposal))
     ids = [id for each in proposal.evidence if (id := each.past.review_id)][:TRIED_ON]
-    ids += await context.store.write(past.default_ids)
-    pasts = await context.store.read(past.load, dict.fromkeys(ids))
+    pasts = await context.store.read(past.load, ids)
+    pasts += [each for each in (await past.choose(context)).replies if each.review_id not in ids]
     own = [each for each in pasts if each.ticket.agent == proposal.agent]
     return ReplayPlan(own, Setup(with_it), Setup(without))
 
@@ -232,7 +232,9 @@ def _of_voice(context: Context, agent: str, style: Voice) -> Iterator[ProposedRu
         said += [f"close with “{style.sign_off}”"] * (now[-1] != was[-1])
         text = f"Have builtin's drafts {' and '.join(said)}."
         changed = FileChange(drafter.file, before, after)
-        yield ProposedRule(f"t{digest(agent, text)[:6]}", agent, text, style.evidence, "", changed)
+        forms = [form for form in (style.greeting, style.sign_off) if f"“{form}”" in text]
+        evidence = [each for each in style.evidence if any(form in each.said for form in forms)]
+        yield ProposedRule(f"t{digest(agent, text)[:6]}", agent, text, evidence, "", changed)
 
 
 def _line_end(data: bytes) -> bytes:

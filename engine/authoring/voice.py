@@ -19,7 +19,8 @@ from engine.text import plural
 RECENT = 200  # Replies that are looked through.
 MIN_CUSTOMERS = 3  # Who were sent a greeting or a sign-off, before it counts as a habit.
 MIN_TEXTS = 5  # Different replies in the operator's own words, for their length and tone.
-USUAL = 1 / 3  # The share of the replies that the commonest greeting or sign-off needs.
+USUAL = 1 / 5  # The share of the replies that the commonest greeting or sign-off needs.
+INERTIA = 1.25  # How much commoner a form must be than the noted one, to take its place.
 
 _CONTRACTED = r"(?i)n't\b|'(?:ll|re|ve|m|d)\b|\b(?:it|that|there|here)'s"
 _SPELT_OUT = (
@@ -126,12 +127,13 @@ def _habit(replies: Sequence[Sample], part: Callable[[Frame], str], earlier_note
     """The commonest form, if the operator typed it. Leaving a draft's own shows no preference."""
     forms = Counter(form for each in replies if (form := part(each.sent)))
     families = Counter(formulas.family(form) for form in forms.elements())
-    if not families or families.most_common(1)[0][1] < USUAL * len(replies):
+    noted = {formulas.family(form) for form in forms if f"“{form}”" in earlier_note}
+    family = max(families, key=lambda f: families[f] * (INERTIA if f in noted else 1), default="")
+    if families[family] < USUAL * len(replies) or not forms:
         return ""
-    family = families.most_common(1)[0][0]
     form = next(each for each, _ in forms.most_common() if formulas.family(each) == family)
     typed = {each.customer for each in replies if part(each.drafted) != part(each.sent) == form}
-    return form if len(typed) >= MIN_CUSTOMERS or f"“{form}”" in earlier_note else ""
+    return form if len(typed) >= MIN_CUSTOMERS or family in noted else ""
 
 
 def _tone(bodies: list[str]) -> Iterator[str]:

@@ -79,7 +79,12 @@ def import_history(vocion, greeting, closing):
     ("greeting", "closing", "opens", "closes"),
     [
         ("Hey {name}!", "Cheers, Sam", "Hey [name]!", "Cheers,"),
-        ("Dear Ms {name},", "Warm regards,\nSam\n0100 200", "Dear [title] [surname],", "Warm regards,"),
+        (
+            "Dear Ms {name},",
+            "Warm regards,\nSam\n0100 200",
+            "Dear [title] [surname],",
+            "Warm regards,",
+        ),
         ("{name},", "Thanks {name}!\nSam", "[name],", "Thanks,"),
     ],
 )
