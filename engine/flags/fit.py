@@ -11,6 +11,7 @@ from engine.language import letters
 from engine.language.courtesy import is_courtesy
 from engine.language.words import words
 
+LONG_LINE = 100  # Characters.
 MIN_ASKED = 2  # A question with fewer telling words, such as "Any idea why?", leans on another.
 
 _ATTACHED = re.compile(
@@ -92,7 +93,7 @@ _OPENS_A_QUESTION = re.compile(
 )
 _RHETORICAL = re.compile(
     r"\b(?:how are you|(?:any|some) (?:idea|update|advice|thoughts)|what(?:['’]s| is) going on"
-    r"|what (?:do|should|can) (?:I|we) do|kidding|seriously|joke|what kind of)\b",
+    r"|what (?:do|should|can) (?:I|we) do|right(?=\?)|kidding|seriously|joke|what kind of)\b",
     re.I,
 )
 
@@ -153,7 +154,7 @@ def questions(text: str) -> list[str]:
     """What a customer asks. A question that they go on to answer at length is not asked."""
     asked, paragraphs = [], letters.parts(text).body.split("\n")
     for paragraph, following in zip(paragraphs, [*paragraphs[1:], ""], strict=True):
-        if len(following) > 2 * prose.WRAPPED and "?" not in following:
+        if len(following) > LONG_LINE and "?" not in following:
             paragraph = ""
         asked.append(paragraph)
     found = [each for each in prose.sentences("\n".join(asked)) if each.endswith(("?", "？"))]

@@ -16,9 +16,11 @@ WRAPPED = 55  # A line this long that stops in mid-sentence goes on in the next.
 MAX_NAME_LINE = 8  # Words. A longer line below the sign-off is read as a sentence.
 
 _CLAUSE = re.compile(
-    r"[;:(—–]|\)| - |,(?!\d)|\b(?:but|because|however|although|whereas|so(?= (?:I|we|you|it|the))"
+    r"[;:(—–]|\)| - |,(?!\d)|\b(?:but|because|due to|caused by|however|although|whereas"
+    r"|so(?= (?:I|we|you|it|the\w*)\b)"
     r"|and(?= (?:I|we|you|your|it|they|there|that|this|do|don|please)\b)"
     r"|(?:confirm|know|say|tell you|inform you|note|aware|assured|report|share) that)\b"
+    r"|(?<=sorry) (?=(?:that )?our )"
     r"|(?=\b(?:if|unless|once|as long as|as soon as|rather than|instead of|which|when)\b)",
     re.I,
 )

@@ -32,7 +32,6 @@ class Reply:
     ticket: Ticket
     sources: Sequence[Source]  # Besides the ticket's own messages.
     typed: Collection[str] = ()  # The sentences that the reviewer wrote.
-    doubted: Collection[str] = ()  # The numbers, dates and links in it that no source has.
     is_to_customer: bool = True
     is_quoted: bool = False  # `builtin` wrote it, and has itself flagged what it left unanswered.
 
@@ -64,12 +63,21 @@ def check(reply: Reply) -> Findings:
         elif basis is Basis.REVERSED and line:
             note = f"{line.source.name} says: “{one_line(line.text, MAX_QUOTE)}”"
             flags.append(Flag(FlagKind.UNSUPPORTED, text, note))
-        if basis not in (Basis.TYPED, Basis.REVERSED) and any(x in text for x in reply.doubted):
-            basis = Basis.UNSUPPORTED  # It has a flag of its own, which is more exact.
         evidence.append(Evidence(*span, basis, *_cite(line)))
     if reply.is_to_customer and evidence:
         flags += _misfits(reply, sources, evidence, language)
     return Findings(flags, evidence)
+
+
+def doubt(evidence: Iterable[Evidence], body: str, facts: Collection[str]) -> list[Evidence]:
+    """A sentence is unsupported if it holds one of these amounts, dates or links."""
+    return [
+        each._replace(basis=Basis.UNSUPPORTED)
+        if each.basis not in (Basis.TYPED, Basis.REVERSED)
+        and any(x in each.text(body) for x in facts)
+        else each
+        for each in evidence
+    ]
 
 
 def _sentences(text: str) -> Iterator[str]:
@@ -103,7 +111,7 @@ def _judged(
             settled[text] = Judgement(Basis.SUPPORTED if line else Basis.UNCHECKED, line)
     rest = [text for text in texts if text not in settled]
     for text, judged in zip(rest, support.judge(rest), strict=True):
-        # Courtesy is known only in English. Elsewhere it is what has no source and no number.
+        # Only English courtesy and paraphrase are known, so another language is not doubted.
         is_unsure = language not in ("", ENGLISH) and judged.basis is not Basis.SUPPORTED
         settled[text] = Judgement(Basis.UNCHECKED) if is_unsure else judged
     yield from ((span, text, settled[text]) for (span, _), text in zip(spans, texts, strict=True))
@@ -149,7 +157,7 @@ def _unanswered(
     reply: Reply, sources: Sequence[Source], evidence: Sequence[Evidence], *, is_english: bool
 ) -> Iterator[Flag]:
     cited = {each.source for each in evidence if each.basis is Basis.SUPPORTED}
-    informing = [each for each in sources if each.role in (Role.KNOWLEDGE, Role.CALL, Role.OURS)]
+    informing = [each for each in sources if each.role not in (Role.BACKGROUND, Role.CUSTOMER)]
     used = [each for each in informing if each.name in cited]
     copied = {each.quote for each in evidence if any(each.source == s.name for s in used)}
     sentences = [each.text(reply.body) for each in evidence]

@@ -9,8 +9,8 @@ from engine.flags.sources import Line
 from engine.flags.vocabulary import term, terms
 
 _NEGATION = re.compile(
-    r"n['’]t\b|\b(?:not(?! only| just)|no|never|cannot|unable|none|nobody|nothing|neither|nor"
-    r"|avoid|non|un(?=available)|in(?=eligible|valid)|impossible|prohibited|forbidden)",
+    r"n?['’]t\b|\b(?:not(?! only| just)|no|never|cannot|unable|none|nobody|nothing|neither|nor"
+    r"|avoid|un(?=available)|in(?=eligible|valid)|impossible|prohibited|forbidden)",
     re.I,
 )
 _WHOLE_NEGATION = re.compile(rf"(?:{_NEGATION.pattern})(?:\b|(?<=un)|(?<=in))", re.I)
@@ -26,31 +26,43 @@ _CONDITION = re.compile(r"(?:if|unless|once|when|as long as|rather than|instead 
 class Clause(NamedTuple):
     terms: frozenset[str]
     is_denied: bool
+    denied: frozenset[str]  # The words that follow the denial.
 
 
 def reversed_line(sentence: str, claims: Sequence[str], near: Sequence[Line]) -> Line | None:
     """The source's sentence that one of these clauses reverses, if there is one."""
     for claim in claims:
         own = _read(claim)
-        if len(own.terms) < 2 or _CONDITION.match(claim):
+        if not own.terms or _CONDITION.match(claim):
             continue
         if not own.is_denied and (line := _drops_a_prefix(sentence, claim, near)):
             return line
         matches = [
-            (len(own.terms & clause.terms), clause.is_denied == own.is_denied, line)
+            (len(own.terms & clause.terms), clause.is_denied == own.is_denied, clause, line)
             for line in near
             for clause in map(_read, prose.clauses(line.text))
         ]
-        shared, agrees, line = max(matches, key=lambda each: each[:2], default=(0, True, None))
-        is_opposite = not agrees and shared >= max(2, 0.75 * len(own.terms))
-        if line and is_opposite and not _is_narrow(line, own, sentence):
+        if not matches:
+            continue
+        shared, agrees, clause, line = max(matches, key=lambda each: each[:2])
+        if not agrees and _is_same(own, clause, shared) and not _is_narrow(line, own, sentence):
             return line
     return None
 
 
+def _is_same(own: Clause, theirs: Clause, shared: int) -> bool:
+    """Whether two clauses speak of one thing, and the denial in one of them is about that."""
+    if shared < 2 and not (own.terms == theirs.terms and own.denied | theirs.denied):
+        return False
+    denied, other = (own.denied, theirs) if own.is_denied else (theirs.denied, own)
+    is_about_it = 2 * len(denied & other.terms) >= max(1, len(denied))
+    return shared >= 0.75 * len(own.terms) and bool(is_about_it)
+
+
 def _read(clause: str) -> Clause:
     plain = _WHOLE_NEGATION.sub(" ", clause)
-    return Clause(frozenset(terms(plain)), plain != clause)
+    denied = _WHOLE_NEGATION.split(clause, maxsplit=1)[1:]
+    return Clause(frozenset(terms(plain)), bool(denied), frozenset(terms("".join(denied))))
 
 
 def _limits(text: str) -> set[str]:

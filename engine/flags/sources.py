@@ -14,9 +14,10 @@ MAX_SOURCE = 20_000  # Characters of one source that are read.
 
 class Role(Enum):
     KNOWLEDGE = auto()  # A passage that the model was given.
+    FOUND = auto()  # Another passage, which a search for a doubtful sentence found.
     CALL = auto()  # A tool's result. The source's name is the tool's.
     OURS = auto()  # Our earlier mail, or the reviewer's note.
-    BACKGROUND = auto()  # The workspace's instructions, or the rest of a passage's document.
+    BACKGROUND = auto()  # What the workspace's author wrote in a skill, a prompt or a signature.
     CUSTOMER = auto()
 
 

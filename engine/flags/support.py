@@ -7,18 +7,25 @@ from typing import NamedTuple
 from engine.domain.evidence import Basis
 from engine.flags import prose, reversal
 from engine.flags.sources import Line, Role, Source, lines, vocabulary
-from engine.flags.vocabulary import term, terms
+from engine.flags.vocabulary import WEIGHTY, implied, plain_words, terms
 from engine.language.courtesy import is_courtesy
-from engine.language.words import words
 
-# A sentence's doubt is the weight of its words that no source has, less a credit for each that one
-# has. The weights were chosen on the sets that docs/flags.md names.
+# A sentence's doubt is the weight of its words that its source lacks, less a credit for each word
+# that its source has. The figures were chosen on the sets that docs/flags.md names.
 CREDIT = 0.5
-LIMIT = 1.5  # From this much doubt on, a sentence is unsupported.
-STRICT_LIMIT = 1.0  # This is the limit in a reply that has no well supported sentence.
-NAME_WEIGHT = 1.5  # For a name or a number.
-ECHO_WEIGHT = 0.5  # For a word that only the customer used.
-POLITE_WEIGHT = 0.25  # For a word in an apology, a wish or a condition.
+NAME_WEIGHT = 2.0  # For a name, a number or a weighty word. An ordinary word weighs 1.
+ECHO_WEIGHT = 0.75  # For a word that only the customer, or another passage, has.
+PLAIN_WEIGHT = 0.2  # For a word that a paraphrase may add.
+# The doubt from which a sentence is unsupported begins low, and rises with each word that the whole
+# reply has taken from its sources. Advice to the reader is worded more freely than a bare fact is.
+LIMIT = -3.0
+LEEWAY_PER_WORD = 0.35
+ADVICE_LEEWAY = 2.0
+MAX_LEEWAY = 12.0
+# In any reply, a sentence is made up if this much is missing, and so much more for each known word.
+INVENTED = 3.0
+INVENTED_PER_KNOWN = 2.0
+MANY_PLAIN = 3  # So many plain words that a source lacks make a bare fact doubtful by themselves.
 
 _POLITE = re.compile(
     r"\b(?:thanks?|sorry|apolog\w+|hop(?:e|ing)|appreciate\w*|grateful|gratitude|congratulations"
@@ -31,19 +38,36 @@ _POLITE = re.compile(
     r"|(?:we|I)(?:['’](?:re|m)| are| am) (?:always )?here|(?:can|could) (?:help|do)|assist\w*"
     r"|(?:make|put) (?:this|it|things) right|sort (?:it|this) out|investigate|you(?:['’]re| are)"
     r" (?:\w+ly )?right|(?:good|great|fair) (?:question|suggestion|idea|point)|can['’]t wait"
-    r"|fingers crossed|the trick|heads-up|no (?:problem|trouble)|see you|bear\w* with)\b"
+    r"|means (?:a|the|so)|good news|fingers crossed|the trick|heads-up|no (?:problem|trouble)"
+    r"|see you|bear\w* with)\b"
     r"|^(?:if|should (?:you|they|it)|have an? |happy|stay|take care|welcome|here(?:['’]s| is"
     r"| are))",
     re.I,
 )
+_GOES_ON = re.compile(
+    r"(?:especially|particularly|and|or|for|when|which|that|it['’]s|these)\b", re.I
+)
 # These tell the customer's story back to them, so the customer's words bear them out.
 _RETELLS = re.compile(
     r"\byou(?:['’]ve| have| had)? (?:\w+ly |just |only |already )?"
-    r"(?:\w{2,}ed|been|said|told|wrote|got|bought|sent|paid|lost|were|had|made)\b"
+    r"(?:\w+[^e\W]ed|been|said|told|wrote|got|bought|sent|paid|lost|were|had|made)\b"
     r"|\b(?:sounds|seems|looks) (?:like|as)|\bI (?:can )?see\b|^(?:since|as|given) you"
     r"|^your\b.{0,60}\b(?:was|were|\w{2,}ed|has|hasn|isn)\b",
     re.I,
 )
+# No source can bear out the writer's own life, taste or guess.
+_PERSONAL = re.compile(
+    r"\bI(?: ?['’](?:m|ve|d)| am| have| do| did| was)?(?: ?n['’]?t| not| never)? (?:\w+ly |just "
+    r"|also )?"
+    r"(?:think|thought|guess|believe|bet|imagine|suppose|suspect|assume|heard|hear that|remember"
+    r"|love|loved|like|liked|hate|enjoy|prefer|used|use|tried|read|been|seen|saw|went|own|live|had"
+    r"|say|play|grew|from|an? (?!bit|little))\b(?<!['’]d like)(?<!['’]d love)|^I (?:do|have"
+    r"|did)\W*$|\bme too\b"
+    r"|\bmy favou?rite",
+    re.I,
+)
+_ADVICE = re.compile(r"\b(?:your?|yours|yourself|please|we|our)\b(?!.*\?)", re.I)
+_POLICY = re.compile(r"\b(?:we|our|all|every|you (?:can|may|are entitled|qualify))\b", re.I)
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\b\d\w*")
 _QUESTION = re.compile(r"[?？][\"'”’)*]?$")
 
@@ -51,7 +75,36 @@ _QUESTION = re.compile(r"[?？][\"'”’)*]?$")
 class Judgement(NamedTuple):
     basis: Basis
     line: Line | None = None
-    doubt: float = 0
+
+
+class Tally(NamedTuple):
+    """A sentence's words, counted by what the sources make of them."""
+
+    if_borne_out: Judgement
+    known: int = 0
+    unknown: int = 0
+    names: int = 0
+    echoed: int = 0
+    plain: int = 0
+    is_baseless: bool = False  # It is unsupported whatever its words.
+
+    def is_unsupported(self, limit: float, *, is_advice: bool) -> bool:
+        missing = self.unknown + NAME_WEIGHT * self.names + ECHO_WEIGHT * self.echoed
+        if self.is_baseless or missing >= INVENTED + INVENTED_PER_KNOWN * self.known:
+            return True
+        departs = missing > 0 or (not is_advice and self.plain >= MANY_PLAIN)
+        return departs and missing + PLAIN_WEIGHT * self.plain - CREDIT * self.known >= limit
+
+
+def decide(tallies: Sequence[Tally], *, is_advice: bool) -> list[Judgement]:
+    taken = sum(each.known for each in tallies)
+    limit = LIMIT + min(MAX_LEEWAY, LEEWAY_PER_WORD * taken + ADVICE_LEEWAY * is_advice)
+    return [
+        each.if_borne_out._replace(basis=Basis.UNSUPPORTED)
+        if each.is_unsupported(limit, is_advice=is_advice)
+        else each.if_borne_out
+        for each in tallies
+    ]
 
 
 class Support:
@@ -61,60 +114,90 @@ class Support:
         self._given = [s for s in sources if s.role not in (Role.BACKGROUND, Role.CUSTOMER)]
         self._background = [s for s in sources if s.role is Role.BACKGROUND]
         self._customer = [s for s in sources if s.role is Role.CUSTOMER]
-        self._ours = frozenset[str]().union(*map(vocabulary, self._given))
+        self._ours = frozenset[str]().union(
+            *(vocabulary(s) for s in self._given if s.role is not Role.FOUND)
+        )
         self._theirs = frozenset[str]().union(*map(vocabulary, self._customer))
 
     def judge(self, sentences: Sequence[str]) -> list[Judgement]:
-        """Loose wording is forgiven beside a sentence that keeps close to its source."""
-        judged = [self._judge(each) for each in sentences]
-        is_anchored = any(each.doubt <= -2 * CREDIT for each in judged)
-        limit = LIMIT if is_anchored else STRICT_LIMIT
-        return [
-            each._replace(basis=Basis.UNSUPPORTED) if each.doubt >= limit else each
-            for each in judged
-        ]
+        is_advice = any(map(_ADVICE.search, sentences))
+        return decide([self._tally(each) for each in sentences], is_advice=is_advice)
 
     def copied_from(self, sentence: str) -> Line | None:
         ours = (line for each in (*self._given, *self._background) for line in lines(each))
         return next((line for line in ours if line.text == sentence), None)
 
-    def _judge(self, sentence: str) -> Judgement:
+    def _tally(self, sentence: str) -> Tally:
         if is_courtesy(sentence):
-            return Judgement(Basis.COURTESY)
+            return Tally(Judgement(Basis.COURTESY))
         if line := self.copied_from(sentence):
-            return Judgement(Basis.SUPPORTED, line, -CREDIT * len(line.terms))
-        if _QUESTION.search(sentence):
-            return Judgement(Basis.COURTESY)
-        stated, retold, polite = set[str](), set[str](), set[str]()
-        claims = []
-        for clause in prose.clauses(sentence):
-            kind = (
-                polite if _POLITE.search(clause) else retold if _RETELLS.search(clause) else stated
-            )
-            kind.update(terms(clause))
-            claims += [clause] if kind is stated else []
+            return Tally(Judgement(Basis.SUPPORTED, line), len(line.terms))
+        is_heading = sentence.rstrip("*").endswith(":") and len(terms(sentence)) <= 3
+        if is_heading or _QUESTION.search(sentence):
+            return Tally(Judgement(Basis.COURTESY))
+        claims, retelling, niceties = _sort_clauses(sentence)
+        stated, retold, polite = (set(terms(" ".join(x))) for x in (claims, retelling, niceties))
         said = stated | retold | polite
+        known, near = self._bearing_on(said)
+        if opposite := reversal.reversed_line(sentence, claims, near):
+            return Tally(Judgement(Basis.REVERSED, opposite))
+        if near and (stated & known or len(said & near[0].terms) >= 3):
+            judgement = Judgement(Basis.SUPPORTED, near[0])
+        elif told := _nearest(retold, self._customer, 1):
+            judgement = Judgement(Basis.SUPPORTED, told[0])
+        else:
+            judgement = Judgement(Basis.COURTESY)
+        missing = (stated | (retold - self._theirs)) - known
+        unknown = missing - self._theirs - self._ours
+        # What the customer asks or claims does not bear out what we say of ourselves.
+        policy = set(terms(" ".join(filter(_POLICY.search, claims)))) - known
+        names = (unknown | policy) & WEIGHTY.union(
+            terms(" ".join(_NAME_OR_NUMBER.findall(sentence)))
+        )
+        is_baseless = (
+            any(map(_PERSONAL.search, claims))
+            or (len(policy - self._ours) >= 2 and said.isdisjoint(known))
+            or bool(near and _swaps_a_number(stated, known | self._ours, near[0]))
+        )
+        plain = plain_words(" ".join(claims)) - plain_words(" ".join(x.text for x in near))
+        return Tally(
+            judgement,
+            known=len((stated | retold) & known),
+            unknown=len(unknown - names),
+            names=len(names),
+            echoed=len(missing - unknown - names),
+            plain=len(plain),
+            is_baseless=is_baseless,
+        )
+
+    def _bearing_on(self, said: set[str]) -> tuple[set[str], list[Line]]:
+        """The words of the sources that a sentence draws on, and their nearest sentences.
+
+        Words that are scattered over many sources bear nothing out, so each source after the first
+        must add more than one.
+        """
         # Instructions speak of many things, so only a sentence that says much the same counts.
         close = [line for line in _nearest(said, self._background, 2) if _is_close(said, line)]
-        known = self._ours.union(*(line.terms for line in close))
-        near = sorted([*_nearest(said, self._given, 3), *close], key=lambda x: -len(said & x.terms))
-        if opposite := reversal.reversed_line(sentence, claims, near):
-            return Judgement(Basis.REVERSED, opposite)
-        names = {term(word) for word in words(" ".join(_NAME_OR_NUMBER.findall(sentence)))}
-        doubt = POLITE_WEIGHT * len(polite - stated - retold - known - self._theirs)
-        for word in (stated | retold) - known:
-            weight = NAME_WEIGHT if word in names else 1
-            if word in self._theirs:
-                weight *= ECHO_WEIGHT if word in stated else 0
-            doubt += weight
-        doubt -= CREDIT * len((stated | retold) & known)
-        if near and _swaps_a_number(stated, known, near[0]):
-            doubt = max(doubt, LIMIT)
-        if near and (stated & known or len(said & near[0].terms) >= 3):
-            return Judgement(Basis.SUPPORTED, near[0], doubt)
-        if retold and (told := _nearest(retold, self._customer, 1)):
-            return Judgement(Basis.SUPPORTED, told[0], doubt)
-        return Judgement(Basis.COURTESY, None, doubt)
+        known, used = set[str]().union(*(line.terms for line in close)), list[Source]()
+        for source in sorted(self._given, key=lambda each: -len(said & vocabulary(each))):
+            if len(said & vocabulary(source) - known) > (bool(used) or source.role is Role.FOUND):
+                known |= vocabulary(source)
+                used.append(source)
+        near = [*_nearest(said, used, 3), *close]
+        known.update(*(implied(line.text) for line in near if len(said & line.terms) > 1))
+        return known, sorted(near, key=lambda line: -len(said & line.terms))
+
+
+def _sort_clauses(sentence: str) -> tuple[list[str], list[str], list[str]]:
+    """The clauses that state something, those that retell the ticket, and the polite ones."""
+    claims, retelling, niceties = list[str](), list[str](), list[str]()
+    for clause in prose.clauses(sentence):
+        goes_on = niceties and _GOES_ON.match(clause)
+        if goes_on or _POLITE.search(clause):
+            niceties.append(_POLITE.sub(" ", clause))
+        else:
+            (retelling if _RETELLS.search(clause) else claims).append(clause)
+    return claims, retelling, niceties
 
 
 def _nearest(said: set[str], sources: Iterable[Source], count: int) -> list[Line]:
@@ -127,7 +210,7 @@ def _is_close(said: set[str], line: Line) -> bool:
     return shared >= min(2, len(said)) and shared >= min(len(said), len(line.terms)) / 3
 
 
-def _swaps_a_number(stated: set[str], known: frozenset[str], line: Line) -> bool:
+def _swaps_a_number(stated: set[str], known: set[str], line: Line) -> bool:
     """Whether it says what a source says, but with a number that none of ours gives."""
     numbers, given = ({word for word in each if word.isdigit()} for each in (stated, line.terms))
     return bool(numbers and given) and numbers.isdisjoint(known) and len(stated & line.terms) >= 2

@@ -8,25 +8,26 @@ from engine.language.words import COMMON, stem, words
 # Words that a paraphrase adds or drops without changing a fact.
 _PLAIN = """
 able absolutely according actually add additional additionally afraid afterwards ahead along
-alternatively although always among another answer anyway appear applies apply around ask aware
-away back based basically bear become believe below beside best bet better between bit case cause
-certain certainly check clear come completely consider context correct course currently definitely
-depend describe detail different directly document double down due during easier easily easy
-either else encourage end enough ensure entire especially essential etc even ever every everything
-exactly example explain fact feel few figure find fine first follow forget fortunately found
-general generally get give given glad go going gone good got great handy happen head help helpful
-hence however idea important include indeed information instance instead issue keep kept kindly
-know known later least let like likely little look lot made main make many matter may maybe mean
-meantime mention might mind moment must necessary need news next nobody none note nothing now
-occasion off offer often oh ok okay once one option otherwise out over overall own part particular
-passage per perhaps place pleased plus point possible prefer pretty probably problem proceed
-process properly provide put quick quite rather ready reason recommend refer regard regarding
-relate remember rest result right run said say see seem seen several short show simple simply since
-situation soon sort specific specifically start state step straight subject suggest suppose sure
-take taken tell text therefore thing think though thus time tip together told took toward tried
-try turn type typically under unable understand unfortunately unless up upon use usual usually
-various via want way welcome well went whatever whenever whereas whether whole wish within without
-wonder work worry worth yeah yep yes yourself never neither avoid ca wo
+alternatively although always among another answer anyway appear applies apply around ask avoid
+aware away back based basically bear become believe below beside best bet better between bit ca
+call case cause certain certainly check clear come completely consider context correct course
+currently definitely depend describe detail different directly document double down due during
+easier easily easy either else encourage end enough ensure entire especially essential etc even
+ever every everything exactly example explain eye fact feel few figure find fine first follow
+forget fortunately found general generally get give given glad go goes going gone got handy happen
+head help helpful hence however idea important include indeed inform information instance instead
+issue keep kept key kindly knew know later least let like likely little look lot made main make
+many matter may maybe mean meantime mention might mind moment must necessary need neither never
+news next nobody none note nothing now occasion off offer often oh ok okay once one option
+otherwise out over overall own part particular passage per perhaps place pleased plus point
+possible prefer probably problem proceed process properly provide put quick quite rather ready
+reason recommend refer regard regarding relate remainder remember rest result right run said say
+see seem seen several short show simple simply since situation soon sort specific specifically
+start state step straight subject suggest suppose sure take taken tell text therefore thing think
+though thus time tip together told took toward tried truly try turn type typically unable under
+understand unfortunately unless up upon use usual usually various via want way welcome well went
+whatever whenever whereas whether whole wish within without wo wonder work worry worth yeah yep yes
+yourself
 """
 PLAIN = frozenset(map(stem, _PLAIN.split()))
 
@@ -55,7 +56,7 @@ fix repair resolve solve
 new fresh replacement replace
 big large larger bigger
 child children kid
-phone call telephone ring
+phone telephone ring
 shop store
 answer respond response reply
 begin began beginning
@@ -63,7 +64,7 @@ finish complete
 valid expire expiry last
 enable activate
 automatic automatically themselves itself
-remain stay continue remainder
+remain stay continue
 hold held
 contain ingredient
 available availability
@@ -75,6 +76,7 @@ setup configure set
 verify confirm verification confirmation
 track tracking trace
 page site website
+tv television
 app application
 people person
 """
@@ -83,12 +85,26 @@ _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SAME |= {stem(word): str(number) for number, word in enumerate(_NUMBERS.split()) if number > 1}
 _ENDING = re.compile(r"(?<=\w{4})(?:al|l|er|or|ment|abl|ion|iv|ful|nes|it|ic|anc|enc|ant|ent|at)$")
 _SPLIT_NUMBER = re.compile(r"(?<=\d),(?=\d{3})")
+_SENDS_BACK = re.compile(r"\b(?:sen[dt]|post|ship|bring)\w* ((?:\w+ ){0,3})back\b", re.I)
+_COSTS_NOTHING = re.compile(
+    r"\b(?:no|not|without) (?:\w+ ){0,2}(?:cost|charge|fee|pay)|\bfree\b|included|prepaid", re.I
+)
 ROOT = 6  # Two long words that begin with this many of the same letters count as one.
 
 
 def terms(text: str) -> list[str]:
     """A text's telling words, in a form that is the same for their variants and synonyms."""
-    return [found for word in words(_SPLIT_NUMBER.sub("", text)) if (found := term(word))]
+    text = _SENDS_BACK.sub(r"return \1", _SPLIT_NUMBER.sub("", text))
+    return [found for word in words(text) if (found := term(word))]
+
+
+def implied(text: str) -> list[str]:
+    """The terms that a source bears out without using them."""
+    return terms("free cost") if _COSTS_NOTHING.search(text) else []
+
+
+def plain_words(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if word not in COMMON} & PLAIN
 
 
 @lru_cache(16384)
@@ -101,3 +117,7 @@ def term(word: str) -> str:
         return ""
     base = _SAME.get(base, base)
     return base if base[0].isdigit() else _ENDING.sub("", base)[:ROOT]
+
+
+# Words that commit a business to much. They weigh as much as a name or a number.
+WEIGHTY = frozenset(terms("free lifetime unlimited guarantee warranty discount certified exempt"))

@@ -1,11 +1,13 @@
 """Running every check on what a run proposes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from engine.domain.call import ProposedCall
-from engine.domain.evidence import Findings
+from engine.domain.evidence import Basis, Findings
 from engine.domain.flag import Flag, FlagKind
+from engine.domain.knowledge import Passage
 from engine.domain.mail import Mail
 from engine.domain.run import Plan
 from engine.flags import checks, fit, replies
@@ -39,16 +41,28 @@ def check(
     """Each version is a draft and the same text with its edit. The last one is checked."""
     draft, body = versions[-1]
     ticket = tickets.get(db, plan.ticket_id) if plan.ticket_id else None
+    mails = [mail for call in calls if (mail := call.mail)]
+    found, cited = Findings([], []), list[Passage]()
+    if ticket and (mails or plan.is_reply):
+        reply = replies.Reply(
+            body,
+            ticket,
+            grounds.of(workspace, plan, calls),
+            typed=replies.typed_sentences(versions) if versions[1:] or body != draft else (),
+            is_to_customer=not mails or any(_goes_to(x, ticket.customers, body) for x in mails),
+            is_quoted=not plan.rewrite
+            and any(x.model == BUILTIN for x in plan.dependencies.searches),
+        )
+        found, cited = _check_reply(db, workspace, plan, reply)
     # What the caller gave besides the text itself stands in for a ticket.
     given = (str(value) for value in plan.input.values() if value != draft)
-    mails = [mail for call in calls if (mail := call.mail)]
     flags = [f for f in plan.flags if body == draft or f.kind is not FlagKind.UNANSWERED]
     flags += checks.find(
         "\n".join(mail.body for mail in mails) if mails else body,
         ticket=ticket.whole_text if ticket else "\n".join(given),
         sender=ticket.sender if ticket else "",
         mails=mails,
-        passages=plan.passages,
+        passages=[*plan.passages, *cited],
         known=[*plan.known, *(fact for each in plan.evidence for fact in checks.facts(each.text))],
         demo=demo,
         copied=_copied(plan),
@@ -57,21 +71,22 @@ def check(
         if call.mail and not call.input.get("attachments"):
             said = islice(fit.attachments(call.mail.body), 1)
             flags += [Flag(FlagKind.ATTACHMENT, text, "Nothing is attached.") for text in said]
-    if not (ticket and (mails or (plan.is_reply and draft))):
-        return Findings(flags, [])
-    is_rewritten = draft != plan.input.get("body")
-    reply = replies.Reply(
-        body,
-        ticket,
-        grounds.of(db, workspace, plan, calls),
-        typed=replies.typed_sentences(versions) if versions[1:] or body != draft else (),
-        doubted=[flag.text for flag in flags if flag.kind in FACTS],
-        is_to_customer=not mails or any(_goes_to(mail, ticket.customers, body) for mail in mails),
-        is_quoted=not is_rewritten and any(s.model == BUILTIN for s in plan.dependencies.searches),
-    )
-    found = replies.check(reply)
     raised = {flag.kind for flag in flags} & {FlagKind.UNANSWERED}
-    return Findings(flags + [f for f in found.flags if f.kind not in raised], found.evidence)
+    evidence = replies.doubt(found.evidence, body, [f.text for f in flags if f.kind in FACTS])
+    return Findings(flags + [flag for flag in found.flags if flag.kind not in raised], evidence)
+
+
+def _check_reply(
+    db: Db, workspace: Workspace, plan: Plan, reply: replies.Reply
+) -> tuple[Findings, list[Passage]]:
+    """A doubtful sentence gets a search of its own. This also gives what that search bore out."""
+    first = replies.check(reply)
+    doubtful = " ".join(f.text for f in first.flags if f.kind is FlagKind.UNSUPPORTED)
+    if not (more := doubtful and grounds.look_up(db, workspace, plan, doubtful)):
+        return first, []
+    second = replies.check(replace(reply, sources=[*reply.sources, *map(grounds.found, more)]))
+    names = {each.source for each in second.evidence if each.basis is Basis.SUPPORTED}
+    return second, [each for each in more if grounds.found(each).name in names]
 
 
 def _copied(plan: Plan) -> list[str]:

@@ -4,17 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from engine.domain.call import ProposedCall
 from engine.domain.evidence import TOOL
-from engine.domain.flag import FlagKind
 from engine.domain.knowledge import Passage
 from engine.domain.run import Plan
 from engine.flags.sources import Role, Source
-from engine.store import documents
+from engine.knowledge import correspondence
+from engine.knowledge.query import expression
+from engine.store import documents, passages
 from engine.store.rows import Db
 from engine.workspace.templates import as_text
 from engine.workspace.version import Workspace
 
+MAX_FOUND = 8
 
-def of(db: Db, workspace: Workspace, plan: Plan, calls: Sequence[ProposedCall]) -> list[Source]:
+
+def of(workspace: Workspace, plan: Plan, calls: Sequence[ProposedCall]) -> list[Source]:
     """`calls` are those that leave together with the reply."""
     return [
         *(Source(Role.KNOWLEDGE, _name(each), each.text, each.title) for each in plan.passages),
@@ -23,22 +26,38 @@ def of(db: Db, workspace: Workspace, plan: Plan, calls: Sequence[ProposedCall]) 
             for each in plan.evidence
         ),
         *(Source(Role.CALL, each.action, as_text(each.input)) for each in calls if not each.mail),
-        *_documents(db, plan),
         *_instructions(workspace, plan),
     ]
 
 
+def look_up(db: Db, workspace: Workspace, plan: Plan, text: str) -> list[Passage]:
+    """Other passages of the agent's knowledge that have this text's words, but nobody's mail."""
+    agent = workspace.agents.get(plan.agent)
+    wired = agent.connector_sources if agent else []
+    reached = {
+        slug: source
+        for slug, source in workspace.sources.items()
+        if source.enabled and not source.inbox and (wired is None or slug in wired)
+        # An export may hold tickets whose rows do not show it.
+        if source.kind != "file-import" and not correspondence.is_mail_source(source)
+    }
+    hits = passages.search(db, expression(text), list(reached), MAX_FOUND)
+    given = {each.text for each in plan.passages}
+    return [
+        each
+        for each in hits
+        if each.text not in given
+        and (document := documents.find(db, each.source, each.document))
+        and not correspondence.of(reached[each.source], document, ())
+    ]
+
+
+def found(passage: Passage) -> Source:
+    return Source(Role.FOUND, _name(passage), passage.text, passage.title)
+
+
 def _name(passage: Passage) -> str:
     return passage.title or passage.document or passage.source
-
-
-def _documents(db: Db, plan: Plan) -> Iterator[Source]:
-    """A passage is one paragraph, and the rest of its document is as true as it is."""
-    if any(flag.kind is FlagKind.OTHERS_MAIL for flag in plan.flags):
-        return
-    for source, name in dict.fromkeys((each.source, each.document) for each in plan.passages):
-        if document := documents.find(db, source, name):
-            yield Source(Role.BACKGROUND, document.title or name, document.text)
 
 
 def _instructions(workspace: Workspace, plan: Plan) -> Iterator[Source]:

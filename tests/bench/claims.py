@@ -78,7 +78,8 @@ def reviews(cases):
 def report(name, cases):
     total, flagged, doubted, false = Counter(), Counter(), Counter(), Counter()
     for case, review in reviews(cases):
-        kinds = {flag["kind"] for flag in review["flags"]}
+        # Some of the made-up knowledge is the starter's own, which is flagged for being so.
+        kinds = {flag["kind"] for flag in review["flags"]} - {"sample"}
         total[case.unsupported] += 1
         flagged[case.unsupported] += bool(kinds)
         doubted[case.unsupported] += "unsupported" in kinds
