@@ -11,11 +11,12 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from engine.authoring import facts, points
-from engine.authoring.edits import changes, core, is_rewording, plain, words
+from engine.authoring.edits import changes, core, is_rewording, plain, sentences, words
 from engine.authoring.past import PastReply
 from engine.authoring.points import Remark
 from engine.domain.flag import FlagKind
 from engine.domain.ticket import Ticket
+from engine.flags.fit import put_off
 from engine.models.builtin.extract import first_name
 
 if TYPE_CHECKING:
@@ -103,6 +104,7 @@ def spaced(text: str) -> str:
 
 def _signals(past: PastReply) -> Iterator[Signal]:
     unanswered = any(flag.kind is FlagKind.UNANSWERED for flag in past.plan.flags)
+    unanswered = unanswered or any(put_off(sentences(past.draft)))  # As a language model does.
     for removed, added in _rewordings(past, unanswered):
         if max(len(removed), len(added)) <= MAX_PHRASE:
             yield Signal(past, SignalKind.EDIT, removed, added)

@@ -141,6 +141,14 @@ def test_rejecting_a_non_answer_makes_no_rule(vocion):
     assert rules(vocion) == []
 
 
+def test_a_language_models_non_answer_makes_no_rule_either(vocion, fake_model):
+    fake_model.script = lambda r: None if r.schema else "I need to look into this."
+    fill(vocion, 4, "--model", MODEL)
+    typed = dict.fromkeys((1, 2), ("I need to look into this.", "Of course."))
+    decide_each(vocion, typed, dict.fromkeys((3, 4), "does not answer"))
+    assert rules(vocion) == []
+
+
 def tickets_by_rule(vocion):
     found = vocion.json("learn")
     return {each["text"]: sorted(one["reviewId"] for one in each["evidence"]) for each in found}
