@@ -39,8 +39,16 @@ class SyncProgress:
     records: int
 
 
+@dataclass(frozen=True, slots=True)
+class Indexing:
+    """The search model is reading a source's passages."""
+
+    source: str
+    left: int  # It is 0 when the work ends.
+
+
 # A trace is emitted whenever one of its spans opens, grows or closes.
-Event = Notice | Reloaded | SettingsChanged | TicketsReopened | SyncProgress | Trace
+Event = Notice | Reloaded | SettingsChanged | TicketsReopened | SyncProgress | Indexing | Trace
 
 
 class Events:

@@ -1,7 +1,6 @@
 #!/bin/sh
-# The real search model, from its hub into the standard cache, as a user gets it.
+# The real search model. `init` fetches it from its hub into the standard cache, as for a user.
 set -eu
-uv run python -c "
-from huggingface_hub import snapshot_download
-from engine.models.search.files import DEFAULT, WEIGHTS
-snapshot_download(DEFAULT, allow_patterns=['tokenizer.json', WEIGHTS[0]])"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+VOCION_CONFIG_DIR="$scratch/config" uv run vocion init "$scratch/workspace"

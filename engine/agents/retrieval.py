@@ -5,32 +5,27 @@ from collections.abc import Callable
 
 from engine.agents.job import Job
 from engine.domain.flag import FlagKind
-from engine.domain.knowledge import OBJECT, Passage
+from engine.domain.knowledge import Passage
 from engine.domain.run import Search
-from engine.knowledge.search import Hit
-from engine.models.builtin import relevance
+from engine.knowledge.choosing import Choice, choose
+from engine.knowledge.ranking import Hit, merge
 from engine.models.builtin.backend import BUILTIN
 from engine.text import digest, one_line
 from engine.workspace.models import Agent
 
 MAX_QUERY = 20_000
 PASSAGES = 3
-CANDIDATES = 8  # The hits among which `builtin` looks for a relevant one.
 
 _CITATION = re.compile(r"(?<!\w)\[(\d{1,3}(?: *, *\d{1,3})*)\](?!\()")
 
 
-async def find(
-    job: Job, agent: Agent, query: str, *, verbatim: bool, for_ticket: bool
-) -> list[Hit]:
-    """With `verbatim` the text will be sent as it is, so only a really relevant one will do."""
-    search, limit = job.toolkit.knowledge.search_for_agent, CANDIDATES if verbatim else PASSAGES
-    hits = await search(job.workspace, agent, query, limit, for_ticket=for_ticket)
-    if not verbatim:
-        return hits
-    texts = [hit.passage for hit in hits if not hit.passage.source.startswith(OBJECT)]
-    best = relevance.best(query, texts)
-    return [hit for hit in hits if hit.passage is best]
+async def find(job: Job, agent: Agent, query: str, *, verbatim: bool, for_ticket: bool) -> Choice:
+    """With `verbatim` the text will be sent as it is, so only a sure passage will do."""
+    search = job.toolkit.knowledge.search_for_agent
+    rankings = await search(
+        job.workspace, agent, query, for_ticket=for_ticket, objects=not verbatim
+    )
+    return choose(rankings) if verbatim else Choice(merge(rankings, PASSAGES), [], [])
 
 
 def content_hash(hits: list[Hit]) -> str:
@@ -45,15 +40,20 @@ async def retrieve(job: Job, agent: Agent, query: str, model: str) -> list[Passa
     with job.trace.span("search", "search") as span:
         span.prompt = query
         for_ticket = job.drafting or job.ticket is not None
-        hits = await find(job, agent, query, verbatim=verbatim, for_ticket=for_ticket)
-        job.searches.append(Search(agent.slug, model, query, content_hash(hits)))
-        passages = [hit.passage for hit in hits]
+        choice = await find(job, agent, query, verbatim=verbatim, for_ticket=for_ticket)
+        job.searches.append(Search(agent.slug, model, query, content_hash(choice.answers)))
+        passages = [hit.passage for hit in choice.answers]
         if verbatim and job.ticket:  # Saying the same again answers no follow-up.
             sent = " ".join(" ".join(m.body for m in job.ticket.messages if m.outgoing).split())
             passages = [each for each in passages if " ".join(each.text.split()) not in sent]
         span.detail = {"passages": passages}
     job.passages += [passage for passage in passages if passage not in job.passages]
-    _flag_others_mail(job, [hit for hit in hits if hit.passage in passages])
+    job.suggestions += [hit.passage for hit in choice.suggestions if not hit.correspondence]
+    for question in choice.unanswered if passages else ():  # With none, the whole is flagged.
+        job.flag(
+            FlagKind.UNANSWERED, question, "No passage of the knowledge answers this question."
+        )
+    _flag_others_mail(job, [hit for hit in choice.answers if hit.passage in passages])
     return passages
 
 

@@ -98,8 +98,8 @@ class Staleness:
         job = Job(self._toolkit, workspace, Trace(workspace.version))
         for slug, model, query, found in made_from.searches:
             agent, verbatim = workspace.agents[slug], model == BUILTIN
-            hits = await retrieval.find(job, agent, query, verbatim=verbatim, for_ticket=True)
-            if retrieval.content_hash(hits) != found:
+            choice = await retrieval.find(job, agent, query, verbatim=verbatim, for_ticket=True)
+            if retrieval.content_hash(choice.answers) != found:
                 return True
         return False
 

@@ -1,21 +1,17 @@
 """Which answer a question asks for, judged by the questions that each answer has fitted."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from engine.domain.answer import Example
+from engine.domain.answer import Example, Match
 from engine.models.search.encoders import Encoder, Vectors
 
-SHARPNESS = 3.0
+SHARPNESS = 2.0
 RIDGE = 0.1
-SURE = 0.6
-
-
-class Match(NamedTuple):
-    answer: str
-    is_sure: bool  # Whether `builtin` may write this answer into a reply.
+SURE = 0.95  # For the nearest example's similarity plus the lead over the next answer.
+NEAR_ENOUGH = 0.55
+MANY_ANSWERS = 20  # With fewer there is less to lead over, so a lead counts for less.
 
 
 class Matcher:
@@ -25,20 +21,35 @@ class Matcher:
         self, encoder: Encoder, examples: Sequence[Example], vectors: Vectors | None = None
     ) -> None:
         """It needs at least one example. `vectors` spares it encoding their questions again."""
-        self._encoder = encoder
+        self.encoder = encoder
         self._known = encoder.encode([e.question for e in examples]) if vectors is None else vectors
         self._answers = sorted({each.answer for each in examples})
-        targets = np.array([[e.fits and e.answer == a for a in self._answers] for e in examples])
-        kernel = self._kernel(self._known) + RIDGE * np.eye(len(examples), dtype=np.float32)
-        self._weights = np.linalg.solve(kernel, targets.astype(np.float32))
+        is_of = np.array([each.answer for each in examples])[:, None] == np.array(self._answers)
+        fits = np.array([each.fits for each in examples])[:, None]
+        self._fitting, self._refused = is_of & fits, is_of & ~fits
+        kernel = _kernel(self._known @ self._known.T)
+        kernel[np.diag_indices_from(kernel)] += RIDGE
+        self._weights = np.linalg.solve(kernel, self._fitting.astype(np.float32))
 
     def match(self, questions: Sequence[str]) -> list[Match]:
         """The likeliest answer to each."""
-        found = []
-        for scores in self._kernel(self._encoder.encode(questions)) @ self._weights:
-            best, second = [*np.sort(scores)[::-1], 0][:2]
-            found.append(Match(self._answers[scores.argmax()], bool(2 * best - second >= SURE)))
-        return found
+        return [self.judge(vector)[0] for vector in self.encoder.encode(questions)]
 
-    def _kernel(self, vectors: Vectors) -> Vectors:
-        return np.asarray(np.exp(SHARPNESS * (vectors @ self._known.T - 1)), np.float32)
+    def judge(self, question: Vectors) -> list[Match]:
+        """Every answer for one question's vector, the likeliest first. Only that can be sure."""
+        similarities = self._known @ question
+        scores = _kernel(similarities) @ self._weights
+        nearest = (similarities[:, None] * self._fitting).max(axis=0)
+        best, *others = np.argsort(-scores, kind="stable")
+        lead = scores[best] - max(0, scores[others[0]] if others else 0)
+        lead *= min(1, 0.5 + 0.5 * len(self._answers) / MANY_ANSWERS)
+        refused = (similarities * self._refused[:, best]).max()
+        is_sure = nearest[best] >= max(NEAR_ENOUGH, SURE - lead) and refused < nearest[best] - 0.01
+        return [
+            Match(self._answers[each], float(nearest[each]), bool(is_sure and each == best))
+            for each in (best, *others)
+        ]
+
+
+def _kernel(similarities: Vectors) -> Vectors:
+    return np.asarray(np.exp(SHARPNESS * (similarities - 1)), np.float32)

@@ -14,7 +14,7 @@ from engine.text import digest
 from engine.workspace.version import Workspace
 
 # Raise this when the same files give other passages, so that waiting drafts are checked again.
-SEARCH_REVISION = 2
+SEARCH_REVISION = 3
 
 
 @lru_cache(8)

@@ -26,10 +26,11 @@ _FAREWELL = (
 )
 _NAME = r"(?-i:[^\W\da-z][\w.'’-]*(?: [^\W\da-z][\w.'’-]*){0,2})"
 _CLOSING = re.compile(
-    rf"^[ \t]*(?:(?P<farewell>{_FAREWELL})(?:[,.!]* {_NAME})?[,.!]*|--|[-–—] ?{_NAME}"
+    rf"^[ \t]*(?:(?:{_FAREWELL})(?:[,.!]* {_NAME})?[,.!]*|--|[-–—] ?{_NAME}"
     r"|sent from .{1,40}|get outlook for .{1,20})[ \t]*$",
     re.I | re.M,
 )
+_SIGNED = re.compile(rf"{_NAME}(?: ?[|,·–—-] |$)|[A-Z]\w+(?: [A-Z&]\w*)+$|.*confidential")
 _POSTSCRIPT = re.compile(r"^[ \t]*p\.? ?s\b[.:]*", re.I | re.M)
 _LAST_LINES = re.compile(rf"\n\s*\n[ \t]*{_NAME}(?: ?[|,].{{0,60}})?(?:\n.{{1,50}}){{0,3}}\Z")
 _REPLY_MARKS = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg)\s*:)+", re.I)
@@ -53,9 +54,8 @@ def parts(text: str) -> Letter:
     text = text[:MAX_READ].replace("\r\n", "\n").strip()
     opening = _GREETING.match(text) or _NAME_ALONE.match(text)
     greeting, body = (opening[0], text[opening.end() :].strip()) if opening else ("", text)
-    # A "Thanks!" that opens the mail, or that a question follows, does not close it.
-    ends = (each.start() for each in _CLOSING.finditer(body) if each.start())
-    end = next((at for at in ends if "?" not in _POSTSCRIPT.split(body[at:])[0]), len(body))
+    ends = (each.start() for each in _CLOSING.finditer(body) if _closes(body, each))
+    end = next(ends, len(body))
     body, (closing, *postscripts) = body[:end].rstrip(), _POSTSCRIPT.split(body[end:], maxsplit=1)
     signed = _LAST_LINES.search(body[-300:])
     if signed and not signed[0].endswith((".", "?", "!")):
@@ -64,9 +64,25 @@ def parts(text: str) -> Letter:
     return Letter(greeting.strip(), body, closing.strip())
 
 
+def _closes(body: str, farewell: re.Match[str]) -> bool:
+    """A "Thanks!" that opens the mail, or after which the mail goes on, does not close it."""
+    rest = _POSTSCRIPT.split(body[farewell.end() :], maxsplit=1)[0]
+    next_line = rest.strip().partition("\n")[0]
+    is_signed = farewell[0].strip().lower().startswith(("-", "sent from", "get outlook"))
+    goes_on = "?" in rest or (len(next_line.split()) > 3 and not _SIGNED.match(next_line))
+    return farewell.start() > 0 and (is_signed or not goes_on)
+
+
 def substance(text: str) -> list[str]:
-    """The sentences of a mail's body that are more than courtesy."""
-    return [each for each in sentences(parts(text).body) if not is_courtesy(each)]
+    """The sentences of a mail that are more than courtesy. Its subject may stand before it."""
+    said = (_without_greeting(each) for each in sentences(parts(text).body))
+    return [each for each in said if not (VAGUE.issuperset(words(each)) or is_courtesy(each))]
+
+
+def _without_greeting(sentence: str) -> str:
+    sentence = _REPLY_MARKS.sub("", sentence).strip()
+    found = _GREETING.match(sentence)
+    return sentence[found.end() :].strip() if found else sentence
 
 
 def question(subject: str, text: str) -> str:

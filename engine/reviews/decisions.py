@@ -16,11 +16,12 @@ from engine.domain.run import Run, RunState, StepType
 from engine.domain.ticket import Reason
 from engine.errors import BadInput, Conflict, Stale, Unavailable
 from engine.reviews.editing import Editors
+from engine.reviews.teaching import teach
 from engine.runs import pausing, rendering, replies
 from engine.runs.delivery import Delivery
 from engine.runs.gate import Gate
 from engine.runs.plans import check_value
-from engine.store import audit, items, reviews, runs, tickets, typing
+from engine.store import audit, examples, items, reviews, runs, tickets, typing
 from engine.store.rows import Db
 from engine.text import iso
 
@@ -94,6 +95,7 @@ class Reviews:
                 _check_hash(review, hash)
             run, why = runs.get(db, review.run_id), f"rejected: {reason}" if reason else "rejected"
             reviews.decide(db, review, ReviewState.REJECTED, self._actor, reason)
+            teach(db, review, approved=False)
             runs.save(db, run, RunState.CANCELLED, why)
             replies.move_ticket(db, run, Reason.REJECTED, why)
             version = run.plan.version
@@ -208,6 +210,7 @@ class Reviews:
             if call.verdict is Verdict.BLOCK:
                 raise Conflict(f"{call.action} is blocked: {call.reason}")
         reviews.decide(db, review, ReviewState.APPROVED, self._actor)
+        teach(db, review, approved=True)
         runs.save(db, run, RunState.RUNNING, due_at=undo_seconds and time.time() + undo_seconds)
         audit.record_about(
             db,
@@ -244,6 +247,7 @@ def take_back(db: Db, review_id: int, by: Actor) -> Run:
         if not (ticket and ticket.reason is Reason.REJECTED and runs.is_current(db, run)):
             raise Conflict("Too late to undo: the ticket has moved on.")
     reviews.reopen(db, review)
+    examples.remove_taught_by(db, review_id)
     runs.save(db, run, RunState.PAUSED)
     replies.move_ticket(db, run, Reason.RUN_OPEN)
     audit.record_about(db, "review.undone", by, review, was=review.state)

@@ -13,6 +13,7 @@ from engine.errors import BadInput, VocionError
 from engine.mail import smtp
 from engine.mail.accounts import GmailAccount, ImapAccount
 from engine.models.builtin.backend import BUILTIN
+from engine.models.search.live import KEYWORDS, SearchModel
 from engine.service import support_source
 from engine.service.engine import Engine
 from engine.service.lifecycle import explain, open_engine
@@ -69,6 +70,7 @@ async def _findings(root: Path, model: str | None) -> AsyncIterator[Finding]:
             return
         for name in engine.models.names():
             yield await _outcome("model", _model(engine, name))
+        yield await _search(engine)
         yield await _outcome("mailbox", _mailbox(engine))
         async for finding in _loose_ends(engine):
             yield finding
@@ -91,6 +93,16 @@ async def _model(engine: Engine, name: str) -> str:
     if name == BUILTIN:
         return "builtin (rule-based). For a language model, run `vocion connect model`."
     return await engine.models.probe(name)
+
+
+async def _search(engine: Engine) -> Finding:
+    model = SearchModel(engine.config)
+    await model.load()
+    if (status := model.status()).model:
+        return Finding("search", "ok", f"by meaning, with {status.model}")
+    cure = "For search by meaning, run `vocion connect search`."
+    level: Status = "ok" if model.chosen == KEYWORDS else "warning"
+    return Finding("search", level, f"keywords only, because {status.why_keywords}. {cure}")
 
 
 async def _mailbox(engine: Engine) -> str:

@@ -1,4 +1,4 @@
-"""The engine's background work: reloads, syncs, schedules, drafting, expiry and delivery."""
+"""The engine's background work: reloads, syncs, indexing, schedules, drafting and delivery."""
 
 import asyncio
 import time
@@ -21,6 +21,7 @@ from engine.workspace.watcher import watch
 TICK_SECONDS = 5.0
 STOP_SECONDS = 5.0  # The longest that stopping waits for a delivery.
 SETTINGS_SECONDS = 0.5  # Between looks at the config folder.
+INDEX_DELAY_SECONDS = 0.5  # Loading the search model must not slow the first keys.
 MARK_DELAY_SECONDS = 0.1  # This lets the draft on screen be redone first.
 
 
@@ -47,7 +48,8 @@ async def work_once(engine: Engine) -> list[str]:
 async def work_forever(engine: Engine) -> None:
     """Work until cancelled. One job's failure becomes a `Notice`, and stops no other job."""
     async with asyncio.TaskGroup() as jobs:
-        for job in (_watch_files, _watch_settings, _mark_stale, _sync, _schedule, _draft, _deliver):
+        watching = _watch_files, _watch_settings
+        for job in (*watching, _mark_stale, _sync, _index, _schedule, _draft, _deliver):
             jobs.create_task(_keep_going(engine, job))
 
 
@@ -125,6 +127,15 @@ async def _sync(engine: Engine) -> None:
         while True:
             await engine.syncs.sync_due()
             await engine.mail_checks.adopt_strays_if_reachable()
+            await at_most(TICK_SECONDS, changed.wait())
+            changed.clear()
+
+
+async def _index(engine: Engine) -> None:
+    await asyncio.sleep(INDEX_DELAY_SECONDS)
+    with _set_by(engine, Reloaded, SettingsChanged) as changed:
+        while True:
+            await engine.knowledge.index()
             await at_most(TICK_SECONDS, changed.wait())
             changed.clear()
 

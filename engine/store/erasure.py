@@ -35,7 +35,9 @@ _SETS = {
     " WHERE source NOT LIKE 'object:%' AND source NOT IN (SELECT value FROM json_each(:spared))"
     " AND (hash IN (SELECT key FROM forgotten)"
     " OR mentions(name || ' ' || title || ' ' || metadata || ' ' || text))",
-    "citing": "SELECT id FROM runs WHERE EXISTS {documents} AND " + _CITES % "plan, '$.passages'",
+    "citing": "SELECT id FROM runs WHERE EXISTS {documents} AND ("
+    + " OR ".join(_CITES % f"plan, '$.{key}'" for key in ("passages", "suggestions"))
+    + ")",
     "runs": "SELECT id FROM runs WHERE ticket_id IN {tickets} OR ticket_id IS NULL"
     " AND (id IN {citing} OR mentions(plan) OR mentions(progress)"
     " OR EXISTS (SELECT 1 FROM calls WHERE run_id = runs.id AND mentions(input || result)))"

@@ -13,11 +13,9 @@ from contextlib import asynccontextmanager
 from itertools import accumulate
 from pathlib import Path
 from pydoc_data.topics import topics
-from unittest.mock import patch
 
 import yaml
 
-from engine.knowledge import synonyms
 from engine.knowledge.query import expression
 from engine.service.lifecycle import open_engine
 from engine.workspace.starter import write_starter
@@ -58,8 +56,6 @@ async def recall(part="held_out"):
     for name, files in (("the starter", {}), ("with Python's reference as noise", noise)):
         async with opened(files) as engine:
             print(f"{name}: {await score(engine)}; {await engine.store.read(count)} passages")
-            with patch.object(synonyms, "of", return_value=[]):
-                print(f"  without synonyms: {await score(engine)}")
 
 
 def vocabulary(size, seed=1):

@@ -41,10 +41,15 @@ def demo(ctx: click.Context, folder: Path | None, reset: bool) -> None:
 @click.command()
 @click.argument("folder", metavar="DIR", type=Path)
 @click.option("--name", help="Your business's name, as replies will sign it.")
-def init(folder: Path, name: str | None) -> None:
-    """Write a starter workspace."""
+@click.option("--offline", is_flag=True, help="Do not fetch the search model.")
+def init(folder: Path, name: str | None, offline: bool) -> None:
+    """Write a starter workspace, and fetch the search model unless it is on this machine."""
     options()["workspace"] = folder  # A crash is then written to its log.
     asyncio.run(create(folder.expanduser().resolve(), name))
+    if not offline:
+        from vocion_tui.cli.connect.search import fetch_default
+
+        fetch_default()
     show(f"Wrote a workspace to {folder}. Replace knowledge/ with your own, then run:")
     show(f'  vocion -w "{folder}"' if " " in str(folder) else f"  vocion -w {folder}")
 

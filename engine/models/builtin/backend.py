@@ -49,7 +49,7 @@ class Builtin:
         except template.TemplateError as error:
             file = ParsedFile(skill.file, self._context.workspace.files.get(skill.file, b""))
             raise ModelError(str(_problem(file, error))) from error
-        inputs, passage = request.inputs, next(iter(request.passages), None)
+        inputs, passages = request.inputs, request.passages
         text = inputs.get("previous") or inputs.get("summary") or inputs.get("message", "")
         whole = f"{inputs.get('subject', '')}\n\n{text}"
         values = {
@@ -59,8 +59,8 @@ class Builtin:
             "orders": extract.orders(whole),
             "amounts": extract.amounts(whole),
             "input": text,
-            "passage": passage.text if passage else "",
-            "heading": passage.title if passage else "",
+            "passage": "\n\n".join(each.text for each in passages),
+            "heading": passages[0].title if passages else "",
         }
         if filled := template.fill(pieces, values):
             return filled

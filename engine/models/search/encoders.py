@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.language.words import telling
-from engine.text import valid
+from engine.models.search.files import POOLING, TOKENIZER
+from engine.text import digest, valid
 
 # One row for each text. A row has length 1, so a dot product is a similarity, which is at most 1.
 Vectors: TypeAlias = NDArray[np.float32]
@@ -39,12 +40,12 @@ class MeaningEncoder:
 
     by_meaning = True
 
-    def __init__(self, name: str, folder: Path, weights: Path) -> None:
+    def __init__(self, folder: Path, weights: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
-        self.name = name
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.id = digest(str(weights), weights.stat().st_size)[:8]  # Stored beside its vectors.
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self._tokenizer.no_padding()
         onnxruntime.disable_telemetry_events()
@@ -52,7 +53,7 @@ class MeaningEncoder:
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._inputs = {each.name for each in self._session.get_inputs()}
-        pooling = folder / "1_Pooling" / "config.json"
+        pooling = folder / POOLING
         settings = json.loads(pooling.read_bytes()) if pooling.exists() else {}
         self._uses_first_token = bool(settings.get("pooling_mode_cls_token"))
         self.dimensions = len(self._encode_one("size"))
@@ -96,6 +97,16 @@ class WordEncoder:
 def unit(rows: Vectors) -> Vectors:
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
     return np.asarray(rows / np.maximum(lengths, 1e-9), np.float32)
+
+
+def pack(rows: Vectors) -> list[bytes]:
+    """One byte for each number, which keeps a vector's direction but not its length."""
+    peaks = np.abs(rows).max(axis=1, keepdims=True, initial=1e-9)
+    return [row.tobytes() for row in np.rint(rows / peaks * 127).astype(np.int8)]
+
+
+def unpack(data: bytes | bytearray, dimensions: int) -> NDArray[np.int8]:
+    return np.frombuffer(data, np.int8).reshape(-1, dimensions)
 
 
 def _terms(text: str) -> dict[str, float]:

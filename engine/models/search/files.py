@@ -6,6 +6,8 @@ from pathlib import Path
 from huggingface_hub import constants
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
+TOKENIZER, POOLING = "tokenizer.json", "1_Pooling/config.json"
+INCOMPLETE = "has no tokenizer.json beside an ONNX model, such as onnx/model.onnx."
 # Publishers name the file in these ways. The small ones come first.
 WEIGHTS = (
     "onnx/model_quantized.onnx",
@@ -28,6 +30,6 @@ def folder_of(name: str) -> Path | None:
 
 def weights_in(folder: Path | None) -> Path | None:
     """None unless the folder holds a whole model."""
-    if folder is None or not (folder / "tokenizer.json").is_file():
+    if folder is None or not (folder / TOKENIZER).is_file():
         return None
     return next((folder / name for name in WEIGHTS if (folder / name).is_file()), None)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 KEYWORDS = "keywords"
 SETTING = "search"
+NO_RUNTIME = "onnxruntime is not installed for this Python"
 
 _loading = threading.Lock()
 
@@ -49,8 +50,8 @@ class SearchModel:
         name = self.chosen
         if name == KEYWORDS:
             return SearchStatus("", "keywords were chosen")
-        if find_spec("onnxruntime") is None:
-            return SearchStatus("", "onnxruntime is not installed for this Python")
+        if not can_run():
+            return SearchStatus("", NO_RUNTIME)
         if files.weights_in(files.folder_of(name)) is None:
             return SearchStatus("", f"{name} is not on this machine")
         if name in self._broken:
@@ -77,15 +78,19 @@ class SearchModel:
         return await self.load() or await asyncio.to_thread(WordEncoder, corpus)
 
 
+def can_run() -> bool:
+    return find_spec("onnxruntime") is not None
+
+
 def load(name: str) -> MeaningEncoder:
     """A process holds one copy, however many engines it opens."""
     folder = files.folder_of(name)
     with _loading:
-        return _load(name, folder, files.weights_in(folder))
+        return _load(folder, files.weights_in(folder))
 
 
 @lru_cache(1)
-def _load(name: str, folder: Path, weights: Path) -> MeaningEncoder:
+def _load(folder: Path, weights: Path) -> MeaningEncoder:
     from engine.models.search.encoders import MeaningEncoder
 
-    return MeaningEncoder(name, folder, weights)
+    return MeaningEncoder(folder, weights)

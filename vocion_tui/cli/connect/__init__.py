@@ -11,7 +11,13 @@ SERVICES = [kind for kind, runs in KINDS.items() if runs == "service" and kind !
 
 
 class Connect(LazyGroup):
-    modules = {"gmail": "mailbox", "imap": "mailbox", "model": "language_model", "moved": "moved"}
+    modules = {
+        "gmail": "mailbox",
+        "imap": "mailbox",
+        "model": "language_model",
+        "moved": "moved",
+        "search": "search",
+    }
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*self.modules, *SERVICES]
@@ -26,4 +32,4 @@ class Connect(LazyGroup):
 
 @click.group(cls=Connect)
 def connect() -> None:
-    """Connect a mailbox, a model or a source. Credentials stay outside the workspace."""
+    """Connect a mailbox, a model, search or a source. Credentials stay outside the workspace."""
