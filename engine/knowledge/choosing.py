@@ -15,10 +15,10 @@ from engine.language.courtesy import POLITE
 from engine.language.words import stem, telling, words
 
 RIVALS = 10  # A passage is trusted as far as it leads the last of these many.
-LEAD_WEIGHT = 0.6
+LEAD_WEIGHT = 0.5
 ENOUGH_WORDS = 4  # Fewer telling words than these prove less.
 DOUBT_PER_WORD = 0.02
-SURE_BY_MEANING = 0.955
+SURE_BY_MEANING = 0.93
 SURE_BY_WORDS = 0.68
 LISTED_PHRASE_BONUS = 0.2
 PHRASE_WORDS = 5  # With a longer piece, a heading is a sentence and not a list.
@@ -70,7 +70,7 @@ def _is_sure(ranking: Ranking, hit: Hit) -> bool:
     """An answer with examples is judged by those, and any other passage by its own text."""
     if hit.match:
         return hit.match.is_sure
-    if words(ranking.part.text) in map(words, _listed_phrases(hit.passage)):
+    if _without_numbers(ranking.part.text) in map(_without_numbers, _listed_phrases(hit.passage)):
         return True
     if hit is not ranking.hits[0]:
         return False
@@ -150,6 +150,10 @@ def _has_topic(question: str) -> bool:
 
 def _topic_words(text: str) -> set[str]:
     return {word for word in telling(text) if not any(map(str.isdigit, word))}
+
+
+def _without_numbers(text: str) -> list[str]:
+    return [word for word in words(text) if word.isalpha()]
 
 
 def _among(hit: Hit, others: list[Hit]) -> bool:

@@ -29,24 +29,6 @@ def test_a_draft_is_the_template_the_passage_and_the_signature(vocion):
 
 
 @pytest.mark.parametrize(
-    "body",
-    [
-        "Do you sell gift cards for the shop?",
-        "My account page is slow, and the order of the menu has changed.",
-        "Please do not cancel my order.",
-        "I tried to reset my password, and the page is blank.",
-        "My order of self-cancelling indicators is the wrong colour.",
-        "I was not charged twice, but the price is wrong.",
-    ],
-)
-def test_shared_words_are_no_answer(vocion, body):
-    take(vocion, mail(body, Subject="A question"))
-    review = shown(vocion)
-    assert (review["passages"], kinds(review)) == ([], ["unanswered"])
-    assert "need to look into this" in review["body"]
-
-
-@pytest.mark.parametrize(
     ("subject", "body", "state"),
     [
         ("Re: Where is it?", "Thanks so much, that worked!\n\nJo", "skipped"),

@@ -172,10 +172,10 @@ async def test_an_earlier_version_is_searched_and_no_document_is_read_twice(engi
 
     async def found(workspace):
         agent = workspace.agents["support"]
-        hits = await engine.knowledge.search_for_agent(
-            workspace, agent, "unicycles", 1, for_ticket=True
+        (ranking,) = await engine.knowledge.search_for_agent(
+            workspace, agent, "unicycles", for_ticket=True, objects=False
         )
-        return hits[0].passage.text
+        return ranking.hits[0].passage.text
 
     hire.write_bytes(pdf(text("Unicycles cost ten pounds.", 100)))
     await reload(engine)

@@ -77,6 +77,8 @@ def test_every_command_says_what_0_1_0_said(old):
         if command.startswith("reviews list"):
             [changed] = [new for new, was in zip(now, before, strict=True) if new != was]
             assert changed["title"] == "typed"
+        elif command.startswith("search"):  # The scores have another scale.
+            assert [hit["text"] for hit in now[:1]] == [hit["text"] for hit in before[:1]]
         elif command != typed:
             assert now == before, command
     for command, before in old.said["text"].items():

@@ -10,7 +10,7 @@ from engine.errors import VocionError
 from engine.service.folders import create, is_workspace
 from vocion_tui.cli import sources
 from vocion_tui.cli.common import options
-from vocion_tui.cli.connect import language_model, mailbox
+from vocion_tui.cli.connect import language_model, mailbox, search
 from vocion_tui.cli.output import tell
 
 WELCOME = """\
@@ -36,6 +36,7 @@ def first_run() -> None:
     tell(WELCOME)
     options()["workspace"] = folder = _workspace()
     Config().write("settings", Config().read("settings") | {"workspace": str(folder)})
+    search.fetch_default()
     _ask_for_documents()
     _offer("What should write the drafts?", MODELS)
     _offer("Where is your support mail?", MAILBOXES)

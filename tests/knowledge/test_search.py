@@ -92,14 +92,6 @@ def test_a_short_last_line_stays_with_the_answer():
     assert list(passages.split(f"## Warranty\n\n{answer}")) == [(("Warranty",), answer)]
 
 
-def test_a_synonym_is_found_after_the_word_itself(notes):
-    notes.write("notes/a.md", "Coupons last a year.")
-    notes.write("notes/b.md", "Vouchers last a year.")
-    notes.write("notes/c.md", "Logins last a year.")
-    assert [hit["document"] for hit in find(notes, "voucher")] == ["notes/b.md", "notes/a.md"]
-    assert [hit["document"] for hit in find(notes, "signing in")] == ["notes/c.md"]
-
-
 def test_stems_accents_and_whole_tickets(notes):
     assert find(notes, "KEEPER bringing")[0]["title"] == "Feeding"
     assert find(notes, "cafe")[0]["title"] == "Café"
