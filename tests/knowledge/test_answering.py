@@ -125,7 +125,7 @@ async def test_an_undone_decision_teaches_nothing(vocion, taught, engine):
 
 def test_forgetting_a_customer_erases_their_question(vocion, taught):
     vocion("search", ASKED)
-    vocion("tickets", "forget", "jo1@example.com", "--yes")
+    vocion("tickets", "forget", "jo1@example.com")
     assert examples(vocion) == []
     assert b"rent out" not in (vocion.root / ".vocion/store.db").read_bytes()
     assert HIRE not in ask(vocion, ASKED, 2)["body"]

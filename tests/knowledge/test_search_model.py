@@ -75,7 +75,7 @@ def run(*words):
 
 
 def doctor(vocion):
-    (finding,) = [each for each in vocion.json("doctor") if each["check"] == "search"]
+    (finding,) = [each for each in vocion.json("doctor")["checks"] if each["check"] == "search"]
     return finding["status"], finding["message"]
 
 
@@ -146,7 +146,7 @@ def test_only_new_text_is_encoded(vocion, search_model, monkeypatch):
     encode, seen = MeaningEncoder.encode, []
     monkeypatch.setattr(MeaningEncoder, "encode", lambda s, t: seen.extend(t) or encode(s, t))
     vocion.write("knowledge/manual.md", MANUAL.replace("vinegar", "lemon juice"))
-    assert "lemon juice" in vocion.json("search", "descaling")[0]["text"]
+    assert "lemon juice" in vocion.json("search", "limescale")[0]["text"]
     assert len(seen) == 3 and not any("cable" in each for each in seen)
 
 
