@@ -153,7 +153,10 @@ def _of_sent(db: Db, sent: Exchange) -> PastReply:
     before = list(takewhile(lambda each: each.id != sent.message_id, ticket.messages))
     while before[-1].outgoing:
         before.pop()
-    ticket = replace(ticket, body=before[-1].body, messages=tuple(before), forced=True)
+    asked = before[-1]
+    ticket = replace(
+        ticket, body=asked.body, received_at=asked.at, messages=tuple(before), forced=True
+    )
     plan = Plan("", RunKind.WORKFLOW, ticket.subject, "", [], {"body": ""})
     return PastReply(-sent.message_id, ticket, plan, CALLS, Outcome.SENT, sent.reply, "", "", [])
 

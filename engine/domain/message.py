@@ -55,6 +55,7 @@ class Message:
     outgoing: bool = False  # It was found in Sent, so it is the operator's own.
     recipient_name: str = ""  # Of the first recipient.
     past: bool = False  # It is read as history: a question that needs no draft, or its reply.
+    recalled: bool = False  # It is known only from our reply to it.
     resolution: str = ""  # Our reply, where an export has it in the question's own row.
 
     @property

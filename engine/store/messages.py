@@ -37,6 +37,7 @@ class Recalled(NamedTuple):
     """A customer's message that is known only from our reply to it."""
 
     id: int
+    key: str
     ticket_id: str
     message_id: str
     at: float
@@ -116,7 +117,7 @@ def is_stored(db: Db, message_id: str) -> bool:
 
 def recalled(db: Db, senders: Iterable[str]) -> list[Recalled]:
     sql = (
-        "SELECT id, ticket_id, message_id, at, turn FROM messages"
+        "SELECT id, key, ticket_id, message_id, at, turn FROM messages"
         " WHERE recalled AND sender = ? COLLATE NOCASE ORDER BY at"
     )
     return [Recalled(*row) for sender in senders for row in db.execute(sql, (sender,))]
@@ -129,13 +130,9 @@ def add(
     insert(db, "messages", ticket_id=ticket_id, position=position, turn=turn, **columns)
 
 
-def mark_recalled(db: Db, key: str) -> None:
-    db.execute("UPDATE messages SET recalled = 1 WHERE key = ?", (key,))
-
-
 def replace(db: Db, row: int, key: str, message: Message, at: float) -> None:
     """A recalled message becomes the real one, and keeps its place."""
-    update(db, "messages", row, recalled=False, **_columns(key, message, at))
+    update(db, "messages", row, **_columns(key, message, at))
 
 
 def renumber_turn(db: Db, ticket_id: str, turn: int, new_turn: int) -> None:
@@ -228,6 +225,7 @@ def _columns(key: str, message: Message, at: float) -> dict[str, object]:
         "key": key,
         "outgoing": message.outgoing,
         "automatic": is_auto_reply,
+        "recalled": message.recalled,
         "sender": message.sender,
         "at": at,
         "body": message.body,

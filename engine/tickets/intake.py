@@ -46,7 +46,7 @@ def take(db: Db, source: str, agent: str, arrivals: Iterable[Message]) -> Counte
         else:
             fate = _take(db, source, agent, message, sent)
         fates[fate] += 1
-        if fate is Fate.DUPLICATE and exclusions.is_forgotten(db, _key(message)):
+        if has_history and fate is Fate.DUPLICATE and exclusions.is_forgotten(db, _key(message)):
             erased.add(message.message_id)
         elif message.resolution:
             fates.update(_add_resolution(db, message))
@@ -77,10 +77,12 @@ def _take(db: Db, source: str, agent: str, message: Message, sent: dict[str, str
     key, at = _key(message), _arrival(message)
     if message.outgoing and message.past:
         return _take_past_reply(db, source, agent, key, message, at)
-    if _is_known(db, key):
+    if exclusions.is_forgotten(db, key):
         return Fate.DUPLICATE
-    if not message.outgoing and recalling.replace(db, key, message, at):
+    if recalling.replace(db, key, message, at):
         return Fate.ANSWERED
+    if messages.has_key(db, key):
+        return Fate.DUPLICATE
     found = links.tickets_of(db, message)
     if message.outgoing:
         _add_to_each(db, found, key, message, at)
@@ -105,7 +107,6 @@ def _take_past_reply(db: Db, source: str, agent: str, key: str, reply: Message, 
     may_lack_question = not found or (reply.references and found[0].reason is Reason.HISTORY)
     if may_lack_question and (question := recalling.question_of(db, reply, at)):
         _take(db, source, agent, question, {})
-        messages.mark_recalled(db, _key(question))
         found = tickets.among(db, messages.tickets_holding(db, [_key(question)]))
     _add_to_each(db, found, key, reply, at)
     return Fate.IGNORED if not found or reply.skip else Fate.PAST_REPLY

@@ -34,20 +34,23 @@ def question_of(db: Db, reply: Message, at: float) -> Message | None:
         references=parents[:-1],
         thread_id=reply.thread_id,
         past=True,
+        recalled=True,
     )
 
 
 def replace(db: Db, key: str, message: Message, at: float) -> bool:
     """Put a customer's real message in the place of the recalled one, if there is one."""
-    people = comparable((message.sender, *message.reply_to))
-    for each in messages.recalled(db, people):
+    if not message.raw or message.outgoing:
+        return False
+    for each in messages.recalled(db, comparable((message.sender, *message.reply_to))):
         ticket = tickets.find(db, each.ticket_id)
         assert ticket
         if each.message_id:
             is_same = each.message_id == message.message_id
         else:
             is_same = at <= each.at + 1 and _has_topic(ticket, message)
-        if is_same:
+        # A whole quotation has given the recalled message the real one's key already.
+        if is_same and (each.key == key or not messages.has_key(db, key)):
             messages.replace(db, each.id, key, message, at)
             messages.link(db, ticket.id, (message.message_id, *message.references))
             if each.turn == ticket.turn:

@@ -80,14 +80,20 @@ _RULES = {
         rf"(?:address|size|colou?r|item)|(?:cancel|change) (?:{_ORDER}|the (?:\w+ )?address))\b",
     ),
 }
-# A message without any of a rule's cues is passed over at once, which keeps a large import quick.
+# A message without any of a kind's cues is passed over at once, which keeps a large import quick.
 _CUES = {
-    Urgency.CHARGEBACK: "back disput claim contest fraud bank card paypal amex klarna",
-    Urgency.LEGAL: (
-        "legal court lawsuit sue suing claim lawyer attorney solicitor desist letter notice"
-        " client subpoena dmca report complain escalat subject erasure forgotten gdpr ccpa"
+    Urgency.CHARGEBACK: re.compile(
+        r"charge[- ]?back|charg\w+ (?:it|this) back|disput|contest|fraud|bank|card [cip]"
+        r"|paypal|amex|klarna"
     ),
-    Urgency.BEFORE_SHIPPING: "before n't not shipment dispatch just ago late address",
+    Urgency.LEGAL: re.compile(
+        r"legal|court|lawsuit| sue|suing|claim|lawyer|attorney|solicitor|desist|letter |notice of"
+        r"| client|subpoena|dmca|report|complain|escalat|subject acc|right to |gdpr|ccpa"
+    ),
+    Urgency.BEFORE_SHIPPING: re.compile(
+        r"before |t ship|dispatch|shipment|just [op]|minutes? ago|hours? ago|too late|address [of]"
+        r"|if [^.]{0,30}(?:n't| not) |hope"
+    ),
 }
 _DENIED = re.compile(
     r"\b(?:not|never|no|won't|don't|didn't|haven't|wouldn't|rather than|avoid|withdr\w+|dropped)\b"
@@ -114,7 +120,7 @@ def of_message(subject: str, body: str) -> Urgency | None:
     """Why a person's message must come first, if it must."""
     text = _plain(subject, body)
     for urgency, rules in _RULES.items():
-        if any(cue in text for cue in _CUES[urgency].split()):
+        if _CUES[urgency].search(text):
             found = (match for rule in rules for match in re.finditer(rule, text))
             if urgency is not Urgency.BEFORE_SHIPPING:
                 found = (each for each in found if not _DENIED.search(_up_to(each, each.end())))

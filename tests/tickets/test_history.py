@@ -81,6 +81,7 @@ def test_answered_mail_is_history_in_any_order(vocion, mbox, said, files, monkey
 def test_a_sent_mailbox_alone_gives_the_quoted_questions(vocion, mbox, said, quote):
     vocion("import", mbox(replied(text=REPLY + QUOTES[quote])), *OURS)
     assert said() == [(QUESTION, REPLY)]
+    assert vocion("import", mbox(asked()), *OURS).stdout == "1 answered earlier\n"
 
 
 @pytest.mark.parametrize("after", ["q1", ""])
