@@ -1,0 +1,1 @@
+"""Learning answers from past replies. `proposals.py` leads through the other files."""

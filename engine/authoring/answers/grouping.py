@@ -1,0 +1,198 @@
+"""Grouping like statements into facts, and facts that are told together into one answer."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.authoring.answers import linkage
+from engine.authoring.answers.figures import disagree, figures, other_names
+from engine.authoring.answers.history import History, Statement
+from engine.models.search.encoders import Vectors, unit
+
+CUSTOMERS = 3  # How many must have been told a thing before it is proposed.
+SAME_QUESTION = 0.4  # Questions this alike are of one kind, even if nobody asks anything else.
+MAIN_FACT_BONUS = 0.2  # A reply belongs rather to the group whose main fact it gives.
+FEW = 10  # Replies.
+SAMPLE = 40  # The newest statements of a fact, which are compared pair by pair.
+
+
+class Tuning(NamedTuple):
+    # How much each counts when two statements are compared. Together they make 1.
+    meaning: float
+    words: float
+    question: float
+    rest_of_reply: float
+    # The likeness from which statements are one fact. What is left gets a second, looser try.
+    same_fact: tuple[float, float]
+    same_answer: float  # The likeness from which two groups of replies are one answer.
+    asked_for: float  # How much more alike a fact's questions must be than any two questions.
+
+
+BY_MEANING = Tuning(0.35, 0.25, 0.25, 0.15, (0.5, 0.33), 0.68, 0.08)
+BY_WORDS = Tuning(0.0, 0.55, 0.25, 0.20, (0.33, 0.18), 0.5, 0.02)
+# When two groups are compared: their questions, their meaning and their words.
+GROUP_WEIGHTS = (0.5, 0.25, 0.25)
+
+Fact = list[Statement]  # The oldest comes first.
+Group = list[Fact]  # The fact that most customers were told comes first.
+
+
+def groups(history: History, can_be_worded: Callable[[Group], object]) -> list[Group]:
+    if not history.statements:
+        return []
+    tuning = BY_MEANING if history.space.by_meaning else BY_WORDS
+    questions = _mean_question(history)
+    facts, left = list[Fact](), history.statements
+    for threshold in tuning.same_fact:
+        for cluster in _clusters(history, left, tuning, threshold):
+            agreeing = _without_disagreement(history, cluster)
+            asked = (each for each in agreeing if _was_asked_for(history, each, questions, tuning))
+            facts += [each for each in asked if can_be_worded([each])]
+        taken = {each for fact in facts for each in fact}
+        asked_once = {r for r in replies_of(facts) if not _asks_twice(history.replies[r].question)}
+        left = [each for each in left if each not in taken and each.reply not in asked_once]
+    return _merged(history, _told_together(facts), tuning)
+
+
+def asked_for(history: History, found: list[Group]) -> list[set[int]]:
+    """Of each group's replies, those whose question it answers. One question has one answer."""
+    best: dict[int, tuple[float, int]] = {}
+    for at, group in enumerate(found):
+        said = list({each.reply: each for fact in group for each in fact}.values())
+        asked = history.space.meaning(history.questions(said))
+        others = unit(asked.sum(axis=0) - asked)
+        leads = replies_of(group[:1])
+        for each, fit in zip(said, (asked * others).sum(axis=1), strict=True):
+            score = float(fit) + MAIN_FACT_BONUS * (each.reply in leads)
+            best[each.reply] = max(best.get(each.reply, (score, at)), (score, at))
+    return [{r for r in replies_of(group) if best[r][1] == at} for at, group in enumerate(found)]
+
+
+def _asks_twice(question: str) -> bool:
+    return question.count("?") > 1 or bool(re.search(r"\b(?:and|or|also)\b", question, re.I))
+
+
+def _clusters(history: History, found: Fact, tuning: Tuning, threshold: float) -> list[Fact]:
+    space = history.space
+    wholes = np.array(
+        [unit(space.meaning(r.statements).sum(axis=0)[None])[0] for r in history.replies],
+        np.float16,
+    )
+
+    def rows(points: Sequence[int]) -> Vectors:
+        chosen = [found[at] for at in points]
+        texts = [each.text for each in chosen]
+        parts = [
+            tuning.words**0.5 * space.words(texts),
+            tuning.question**0.5 * space.meaning(history.questions(chosen)),
+            tuning.rest_of_reply**0.5 * wholes[[each.reply for each in chosen]],
+        ]
+        if tuning.meaning:
+            parts.append(tuning.meaning**0.5 * space.meaning(texts))
+        return np.hstack(parts, dtype=np.float32)
+
+    clusters = linkage.clusters(len(found), rows, threshold)
+    return [[found[at] for at in cluster] for cluster in clusters if len(cluster) >= CUSTOMERS]
+
+
+def _without_disagreement(history: History, cluster: Fact) -> Iterator[Fact]:
+    """Split off what gives another figure or names another thing. The newest wording leads."""
+    later: list[Statement] = []
+    for _ in range(SAMPLE):
+        if len(history.people(cluster)) < CUSTOMERS:
+            return
+        sample = cluster[-SAMPLE:]
+        texts = [each.text for each in sample]
+        likeness = history.space.alike(texts, texts).sum(axis=1)
+        lead = max(zip(likeness, sample, strict=True), key=lambda p: (bool(figures(p[1].text)), p))[
+            1
+        ]
+        apart = {t for t in {each.text for each in cluster} if _differ(lead.text, t)}
+        fact = [each for each in cluster if each.text not in apart]
+        cluster = [each for each in cluster if each.text in apart]
+        if len(history.people(fact)) >= CUSTOMERS:
+            if not _is_outdated(history, fact, lead, [*later, *cluster]):
+                yield fact
+            later += fact
+
+
+def _differ(one: str, other: str) -> bool:
+    return disagree(one, other) or other_names(one, other)
+
+
+def _is_outdated(history: History, fact: Fact, lead: Statement, others: Fact) -> bool:
+    """Whether several customers have been told otherwise since it was last said."""
+    since = [each for each in others if each.reply > fact[-1].reply]
+    same_subject = [each for each in since if not other_names(lead.text, each.text)]
+    return len(history.people(same_subject)) >= CUSTOMERS
+
+
+def _mean_question(history: History) -> Vectors:
+    """A handful of replies may all be on one subject, so their mean counts for less."""
+    step = max(1, len(history.statements) // 1_000)
+    mean = history.space.meaning(history.questions(history.statements[::step])).mean(axis=0)
+    return np.asarray(mean * min(1, max(0, len(history.replies) - CUSTOMERS) / FEW))
+
+
+def _was_asked_for(history: History, fact: Fact, usual: Vectors, tuning: Tuning) -> bool:
+    """Small talk and footers follow any question. An answer follows questions of one kind."""
+    sample = list({each.reply: each for each in fact[-SAMPLE:]}.values())
+    asked = history.space.meaning(history.questions(sample))
+    said = history.space.meaning([each.text for each in sample]).mean(axis=0)
+    pairs = asked @ asked.T
+    each_other = (pairs.sum() - pairs.trace()) / max(1, len(sample) * (len(sample) - 1))
+    above_usual = max(each_other - usual @ usual, (asked.mean(axis=0) - usual) @ said)
+    has_figure = bool(set.intersection(*(set(figures(each.text)) for each in sample)))
+    # Small talk repeats no figure. A footer may, but it is in many replies.
+    needed = tuning.asked_for / (4 if has_figure and len(sample) < FEW else 1)
+    return bool(above_usual >= needed or each_other >= SAME_QUESTION)
+
+
+def replies_of(group: Group) -> set[int]:
+    return {each.reply for fact in group for each in fact}
+
+
+def _told_together(facts: list[Fact]) -> list[Group]:
+    """A fact that is nearly always told with a commoner one is a part of that one's answer."""
+    found: list[Group] = []
+    groups_of = defaultdict[int, list[int]](list)
+    for fact in sorted(facts, key=lambda each: (-len(replies_of([each])), each)):
+        replies = replies_of([fact])
+        shared = Counter(group for reply in replies for group in groups_of[reply])
+        at, count = (shared.most_common(1) or [(0, 0)])[0]
+        if count <= len(replies) / 2:
+            at = len(found)
+            found.append([])
+        found[at].append(fact)
+        for reply in replies:
+            groups_of[reply] += [at] * (at not in groups_of[reply])
+    return found
+
+
+def _merged(history: History, found: list[Group], tuning: Tuning) -> list[Group]:
+    """Join two wordings of one answer. A group's mean shows a likeness that no pair does."""
+    space = history.space
+
+    def row(group: Group) -> Vectors:
+        said = [each for fact in group for each in fact[-SAMPLE:]]
+        texts = [each.text for each in said]
+        parts = space.meaning(history.questions(said)), space.meaning(texts), space.words(texts)
+        means = [unit(part.mean(axis=0)[None])[0] for part in parts]
+        return np.hstack(
+            [share**0.5 * mean for share, mean in zip(GROUP_WEIGHTS, means, strict=True)]
+        )
+
+    rows = np.array([row(each) for each in found], np.float32)
+    merged = []
+    for cluster in linkage.clusters(len(found), lambda at: rows[list(at)], tuning.same_answer):
+        first, *others = (found[at] for at in cluster)
+        for other in others:
+            if _differ(first[0][-1].text, other[0][-1].text):
+                merged.append(other)
+            else:
+                first = [sorted(first[0] + other[0]), *first[1:], *other[1:]]
+        merged.append(first)
+    return merged

@@ -1,0 +1,156 @@
+"""Which answers a shop's past replies lead to, and what never enters one."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.answers.mailbox import Thread, address, threads
+
+# What an answer on each fact of shop.txt must say.
+FACTS = {
+    "returns": ("30 days", "thirty days"),
+    "wrap": ("£3",),
+    "dishwasher": ("dishwasher",),
+    "microwave": ("gold rim",),
+    "ireland": ("£9",),
+    "broken": ("photo",),
+    "classes": ("£45",),
+    "hours": ("10am",),
+    "collect": ("Click and Collect",),
+    "delivery": ("working days",),
+    "wholesale": ("35%",),
+    "voucher": ("two years", "2 years"),
+    "custom": ("12 letters",),
+}
+PRIVATE = """Miriam Derek Bartholomew Ludlow Sligo Harbour Leeds Alder Swindon 55102 GC-88213
+£40 4471 KIND20 20% £62.50 07700 hip checked weekend patience wedding"""
+
+
+def facts_in(proposed):
+    said = [each["text"] for each in proposed]
+    return [[f for f, keys in FACTS.items() if any(k in text for k in keys)] for text in said]
+
+
+def check_privacy(shop):
+    shop.accept_all()
+    written = " ".join(f"{name} {text}" for name, text in shop.files().items()).lower()
+    words = set(written.replace(".", " ").replace(",", " ").split())
+    names = [word for each in threads() for word in each.name.split() if word != "Will"]
+    assert [each for each in PRIVATE.split() if f" {each.lower()}" in written] == []
+    assert [each for each in names if each.lower() in words] == []
+    assert "look into" not in written
+
+
+@pytest.mark.servers
+def test_with_the_model_every_fact_told_three_times_is_learned_once(search_model, shop):
+    shop.history(threads())
+    assert sorted(facts_in(shop.proposed())) == sorted([fact] for fact in FACTS)
+    check_privacy(shop)
+
+
+def test_on_keywords_most_facts_are_learned_and_nothing_else(shop):
+    shop.history(threads())
+    proposed = shop.proposed()
+    found = facts_in(proposed)
+    assert all(len(each) == 1 for each in found)
+    assert len(found) == len({each[0] for each in found}) >= 10
+    counts = [len(each["evidence"]) for each in proposed]
+    assert counts == sorted(counts, reverse=True)
+    check_privacy(shop)
+
+
+def test_one_customer_told_thrice_is_not_three_customers(shop):
+    told = "The side gate opens with the brass lever."
+    names = "Al Reed", "Al Reed", "Al Reed+shop", "Bo Reed"
+    shop.history([Thread([], name, "How does the side gate open?", told) for name in names])
+    assert shop.proposed() == []
+    shop.told("Cy Lowe", "How does the side gate open?", told)
+    assert [each["text"] for each in shop.proposed()] == [told]
+
+
+def test_a_shared_sentence_loses_what_only_one_was_told(shop):
+    shop.history(
+        [
+            Thread([], name, "Is the kiln room open to visitors?", f"The kiln room is open{rest}.")
+            for name, rest in (
+                ("Al Reed", " to visitors, and the divorce papers are safe in our office"),
+                ("Bo Lowe", " to visitors like Hector, Bo"),
+                ("Cy Moss", " to visitors with door code 7731"),
+            )
+        ]
+    )
+    assert [each["text"] for each in shop.proposed()] == ["The kiln room is open to visitors."]
+
+
+def test_two_prices_for_two_places_stay_two_answers(shop):
+    rows = [("France", "£12"), ("Norway", "£19")] * 3
+    shop.history(
+        [
+            Thread(
+                [], f"Buyer {'abcdef'[n] * 3}", f"Postage to {to}?", f"Postage to {to} is {sum}."
+            )
+            for n, (to, sum) in enumerate(rows)
+        ]
+    )
+    texts = {each["text"] for each in shop.proposed()}
+    assert texts == {"Postage to France is £12.", "Postage to Norway is £19."}
+
+
+def test_what_a_passage_or_the_template_says_is_not_proposed(shop):
+    ours = "If anything is unclear, just reply to this message."
+    shop.history([e._replace(reply=f"{e.reply} {ours}") for e in threads("ireland", "wholesale")])
+    assert sorted(facts_in(shop.proposed())) == [["ireland"], ["wholesale"]]
+    assert "unclear" not in str(shop.proposed())
+    page = "# Abroad\n\nPostage and delivery to Ireland cost £9. Allow about a week.\n"
+    shop.vocion.write("knowledge/abroad.md", page)
+    assert facts_in(shop.proposed()) == [["wholesale"]]
+
+
+def test_a_footer_is_no_answer_and_joins_none(shop):
+    footer = "Subscribers to our newsletter save 10% every spring."
+    shop.history([each._replace(reply=f"{each.reply} {footer}") for each in threads()])
+    proposed = shop.proposed()
+    assert len(proposed) >= 9
+    assert "newsletter" not in str(proposed)
+
+
+def test_an_id_and_a_dismissal_outlast_new_replies_and_a_forgotten_customer(shop):
+    shop.history(threads("ireland", "wholesale"))
+    kept, dismissed = shop.about("£9")["id"], shop.about("35%")["id"]
+    shop.vocion("learn", "dismiss", dismissed)
+    shop.told("Al Reed", "Trade discount?", "We give 35% off orders of 24 pieces or more.")
+    shop.told("Bo Lowe", "Postage to Ireland?", "Postage to Ireland is £9 and takes a week.")
+    shop.proposed()
+    for name in ("Lea Dunne", "Ed Galloway"):
+        shop.vocion("tickets", "forget", address(name))
+    assert [(each["id"], each["customers"]) for each in shop.proposed()] == [(kept, 3)]
+
+
+@pytest.mark.parametrize("search", ["keywords", pytest.param("model", marks=pytest.mark.servers)])
+def test_forgetting_erases_a_customers_words_and_vectors(request, shop, search):
+    if search == "model":
+        request.getfixturevalue("search_model")
+    shop.history(threads("ireland", "wholesale"))
+    shop.vocion("learn", "accept", shop.about("£9")["id"], "--yes")
+
+    def stored():
+        with closing(sqlite3.connect(shop.root / ".vocion/store.db")) as db:
+            return db.execute("SELECT count(*) FROM reply_vectors").fetchone()[0], str(
+                [*db.iterdump()]
+            )
+
+    assert "postage to Dublin" in stored()[1]
+    for name in ("Max Tierney", "Gil Ibarra"):
+        shop.vocion("tickets", "forget", address(name))
+    vectors, everything = stored()
+    assert vectors == (4 if search == "model" else 0)
+    assert "Dublin" not in everything
+    assert "at least 24 pieces" not in everything
+    assert shop.proposed() == []
+
+
+def test_a_long_history_is_grouped_in_cells(shop, monkeypatch):
+    shop.history(threads("ireland", "wholesale", "hours", "classes"))
+    monkeypatch.setattr("engine.authoring.answers.linkage.CELL", 12)
+    assert {"ireland", "wholesale", "hours"} <= {each[0] for each in facts_in(shop.proposed())}
