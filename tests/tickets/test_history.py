@@ -113,6 +113,13 @@ def test_only_a_written_reply_to_the_customer_answers(vocion, mbox, said, header
     assert (states(vocion), said()) == (["in_review"], [])
 
 
+def test_private_mail_in_sent_is_not_taken_with_the_support_mail(vocion, mbox, said):
+    dinner = replied("r2", "Friday suits me." + QUOTES["marked"], "al@example.com", after="dinner")
+    offer = asked("offer", "We would buy your shop.", US, To="bo@example.com", Subject="Offer")
+    vocion("import", mbox(asked()), mbox(dinner, offer, replied()), *OURS)
+    assert (states(vocion), said()) == (["done"], [(QUESTION, REPLY)])
+
+
 def test_a_follow_up_with_no_reply_is_still_drafted(vocion, mbox):
     assert "1 follow-up" in vocion("import", mbox(*THREAD[:3]), *OURS).stdout
     assert states(vocion) == ["in_review"]

@@ -99,6 +99,8 @@ async def import_(
         show(f"{plural(in_review, 'ticket')} in review. Open the console with `vocion`.")
         if unanswerable:
             tell(f"{unanswerable:,} with no text or no address. {SEE_FAILED}")
+    if fates[Fate.IGNORED]:
+        tell("Mail of yours that answers none of these questions was ignored.")
     if fates[Fate.PAST_REPLY]:
         past_mail.show_read(fates[Fate.PAST_REPLY])
     if errors := sum(problem.severity == "error" for problem in problems):

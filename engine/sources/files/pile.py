@@ -77,16 +77,23 @@ class Pile:
                 yield mails.read(place, raw, self.own)
 
     def conversations(self) -> Iterator[Message | Problem]:
-        """The rest of the mail, each conversation in the order in which it was written."""
-        for heads in self._answered:
+        """The rest of the mail, each conversation in the order in which it was written.
+
+        A Sent mailbox may hold private mail. So where the files have questions that we answered,
+        a reply to none of them is no history. Nor is it in a thread that we began.
+        """
+        is_paired = [not all(map(self._is_ours, heads)) for heads in self._answered]
+        has_questions = any(is_paired)
+        for heads, has_question in zip(self._answered, is_paired, strict=True):
+            past = has_question or (not has_questions and all(each.is_reply for each in heads))
             last: Message | None = None
             for head in sorted(heads, key=lambda each: (each.is_reply, each.at)):
-                found = self._read(head)
+                found = self._read(head, past=past)
                 if isinstance(found, Message):
                     found = last = replace(found, past=True) if _only_thanks(found, last) else found
                 yield found
 
-    def _read(self, head: _Head) -> Message | Problem:
+    def _read(self, head: _Head, *, past: bool) -> Message | Problem:
         try:
             found = mails.read(head.place, mails.at(head.place), self.own)
         except OSError as error:
@@ -98,13 +105,22 @@ class Pile:
         is_written = skip in (Skip.OWN, Skip.DELETED, Skip.NO_REPLY_SENDER)
         if skip is Skip.UNSENT_DRAFT:
             return found
-        return replace(found, outgoing=True, past=True, skip=None if is_written else skip)
+        return replace(found, outgoing=True, past=past, skip=None if is_written else skip)
 
     def _is_ours(self, head: _Head) -> bool:
         """A form writes from our address too, but to us, and with the customer in Reply-To."""
         if head.is_labelled_sent:
             return self.own.union([head.sender]).issuperset(head.reply_to)
-        return head.sender in self.own and head.is_reply and not self.own >= set(head.recipients)
+        is_opening = self._holds_replies and self.own.issuperset(head.reply_to)
+        return self._is_to_others(head) and (head.is_reply or is_opening)
+
+    def _is_to_others(self, head: _Head) -> bool:
+        return head.sender in self.own and not self.own.issuperset(head.recipients)
+
+    @cached_property
+    def _holds_replies(self) -> bool:
+        """Without any, other mail from our address may be a form's, and must stay visible."""
+        return any(head.is_reply and self._is_to_others(head) for head in self._heads)
 
     @cached_property
     def _kept_back(self) -> set[Place]:
@@ -114,7 +130,7 @@ class Pile:
     def _answered(self) -> list[list[_Head]]:
         """Mails are one conversation if they share an id or, lacking ids, a customer and topic."""
         ours = [head for head in self._heads if self._is_ours(head)]
-        loose = {(to, h.topic) for h in ours if not h.parents for to in h.recipients}
+        loose = {(to, h.topic) for h in ours if h.is_reply and not h.parents for to in h.recipients}
         links: dict[Place, list[object]] = {}
         sharing = defaultdict[object, list[_Head]](list)
         for head in self._heads if ours else ():

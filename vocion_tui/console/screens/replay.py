@@ -271,8 +271,7 @@ def _page(was: PastReply, result: ReplayResult | None, marks: bool, width: int) 
     columns: list[tuple[str, Callable[[], Iterable[Text]]]] = [
         ("Old draft" + away(result.before if result else None), lambda: draft(old))
     ]
-    if was.outcome is Outcome.SENT and not (old.body or old.error or old.no_reply):
-        columns = []
+    has_old = was.outcome is not Outcome.SENT or bool(old.body or old.error or old.no_reply)
     if result:
         name = "Same draft" if result.grade is Grade.UNCHANGED else "New draft"
         columns.append((name + away(result.after), lambda: draft(result.new, old.body)))
@@ -291,9 +290,10 @@ def _page(was: PastReply, result: ReplayResult | None, marks: bool, width: int) 
         yield line((f"▼ At the last replay its distance was {result.last}.", "bad"))
     if width < THREE_COLUMNS:
         same = result and result.grade is Grade.UNCHANGED
-        for title, lines in columns[1:] + ([] if same else columns[:1]):
+        for title, lines in columns[1:] + ([] if same or not has_old else columns[:1]):
             yield from (heading(title, width), *lines(), Text())
     else:
+        columns = columns if has_old else columns[1:]
         room = (width - 3 * (len(columns) - 1)) // len(columns)
         cells = (
             [heading(title, room), *(row for each in lines() for row in wrap(each, room))]
