@@ -39,6 +39,7 @@ class Change:
     is_reviewers: bool = False  # The note is the reviewer's own, so it bears the new text out.
     is_whole_reply: bool = False  # The result is signed, even if the text was not.
     sees_message: bool = True
+    cue: str = "Now write the new reply to the customer."
 
 
 def noted(note: str) -> Change:
@@ -51,6 +52,7 @@ _GRAMMAR = Change(
     " Change nothing else. Answer with the whole corrected text.",
     is_literal=True,
     sees_message=False,
+    cue="Now write the corrected text.",
 )
 USUAL = {
     each.name: each
@@ -74,12 +76,22 @@ EXPAND = Change(
 def for_customer(language: str) -> Change:
     into = language or f"the language that `{MESSAGE}` is written in"
     asked = f"Translate `{TEXT}` into {into}. {_FAITHFULLY}"
-    return Change(TRANSLATE, asked, is_literal=True, is_whole_reply=True, sees_message=not language)
+    return Change(
+        TRANSLATE,
+        asked,
+        is_literal=True,
+        is_whole_reply=True,
+        sees_message=not language,
+        cue=f"Now translate `{TEXT}` into {into}.",
+    )
 
 
 def for_operator(text: str, language: str) -> Request:
     asked = f"Translate `text` into {language}. {_FAITHFULLY} Copy what is in {language} already."
-    return Request("translate", instructions=asked, inputs={"text": text.strip()})
+    cue = f"Now translate it into {language}."
+    return Request(
+        "translate", instructions=asked, inputs={"text": text.strip()}, reworks="text", cue=cue
+    )
 
 
 def request(change: Change, text: str, ticket: dict[str, str]) -> Request:
@@ -87,14 +99,18 @@ def request(change: Change, text: str, ticket: dict[str, str]) -> Request:
     if not change.is_literal:
         inputs = {"customer's name": ticket.get("name", "")} | inputs
     if change is EXPAND:  # The few words are instructions, where any other text is material.
-        return Request("rewrite", instructions=change.instructions, note=text, inputs=inputs)
+        return Request(
+            "rewrite", instructions=change.instructions, note=text, inputs=inputs, cue=change.cue
+        )
     place = f" Keep the line {signatures.PLACE} where it is." if signatures.PLACE in text else ""
     return Request(
         "translate" if change.is_literal else "rewrite",
         instructions=change.instructions + place,
         note=change.note,
         inputs=inputs | {TEXT: text},
+        reworks=TEXT,
         own_inputs=(TEXT,),
+        cue=change.cue,
     )
 
 

@@ -22,7 +22,7 @@ from engine.errors import BadInput, Conflict
 from engine.language import letters
 from engine.language.sentences import sentences
 from engine.models.builtin.backend import BUILTIN
-from engine.models.request import Completion, ModelError, OnText, Request, ignore
+from engine.models.request import ModelError, OnText, ignore
 from engine.reviews import rewrites
 from engine.reviews.editing import Editors
 from engine.runs.plans import check_value
@@ -161,7 +161,15 @@ class Rewriter:
             guidance = wiring.guidance(job.workspace, agent, skill)
             guidance |= await wiring.preferences(job, agent, query)
             request = prompts.informed(request, plan, skill, guidance)
-        answer = await self._answer(job, agent, change, request)
+        else:  # The agent's system prompt would only tempt it to change more.
+            agent = agent.model_copy(update={"system_prompt": ""})
+
+        def check(answer: str) -> None:
+            if answer.split() == ticket.body.split() != text.split():
+                raise ModelError("The model only copied the customer's message. Nothing changed.")
+
+        name = TRANSLATE if change.name == TRANSLATE else REWRITE
+        answer = await job.ask(agent, request, name, check=check, on_text=job.on_text)
         if TEXT in answer.clipped:
             raise ModelError("The text is too long for this model to rewrite, and stays as it was.")
         # A customer cannot open a citation, but a number that the text had already is its own.
@@ -169,12 +177,6 @@ class Rewriter:
         return rewrite_citations(
             answer.text.strip(), lambda n: "" if n in own and f"[{n}]" not in text else f"[{n}]"
         )
-
-    async def _answer(self, job: Job, agent: Agent, change: Change, request: Request) -> Completion:
-        if change.is_literal:  # The agent's system prompt would only tempt it to change more.
-            agent = agent.model_copy(update={"system_prompt": ""})
-        name = TRANSLATE if change.name == TRANSLATE else REWRITE
-        return await job.ask(agent, request, name, on_text=job.on_text)
 
     @asynccontextmanager
     async def _job(self, item: Item) -> AsyncIterator[Job]:
@@ -232,6 +234,9 @@ def _with_words(plan: Plan, said: list[str]) -> Plan:
     """The plan with what the reviewer has said as evidence, which also answers the ticket."""
     words = Passage(REVIEWER, "", "What you wrote", "\n\n".join(said))
     is_new = bool(said) and words not in plan.evidence
-    settled = {FlagKind.NOTE_IGNORED, *([FlagKind.UNANSWERED] if said else [])}
+    settled = {
+        FlagKind.NOTE_IGNORED,
+        *([FlagKind.UNANSWERED] if said or plan.reviewers_words else []),
+    }
     flags = [flag for flag in plan.flags if flag.kind not in settled]
     return replace(plan, evidence=plan.evidence + [words] * is_new, flags=flags)

@@ -34,9 +34,11 @@ class Request:
     guidance: dict[str, str] = field(default_factory=dict)  # Playbooks and learnings, by title.
     note: str = ""  # What the reviewer asks for. It outranks all the other instructions.
     inputs: dict[str, str] = field(default_factory=dict)  # Untrusted: a ticket, a result, a name.
+    reworks: str = ""  # The name of the one of which the answer is a new version.
     own_inputs: tuple[str, ...] = ()  # The names of those that hold the operator's own text.
     passages: Sequence[Passage] = ()  # Cited as [1], [2] and so on.
     dates: str = ""  # A sentence or two with today's date.
+    cue: str = ""  # The task in a few words, for a small model that has forgotten it by the end.
     schema: Json | None = None  # The answer must be JSON that fits it.
     temperature: float | None = None
     seed: int | None = None

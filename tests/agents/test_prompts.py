@@ -3,6 +3,7 @@
 import time
 
 import pytest
+import yaml
 
 from engine.agents import dates, earlier_mail
 from tests.agents.starter import DRAFTER, calls, edit, shown
@@ -47,6 +48,18 @@ def test_any_other_template_is_a_format_that_prose_and_the_note_outrank(vocion, 
     order = ["Thanks for getting in touch", "every other instruction comes first", "No greeting."]
     assert sorted(order, key=prompt.index) == order
     assert "No greeting." not in asked(SUMMARY)
+
+
+def test_a_learned_rule_reaches_the_drafts_and_rewrites_on_its_topic(vocion, asked):
+    rules = [{"id": "a", "text": "Mention the felt pads.", "topic": "teapot"}]
+    learning = {"name": "style", "title": "Style", "description": "Learned.", "rules": rules}
+    vocion.write("learnings/style.yaml", yaml.safe_dump(learning))
+    review_id = write_in(vocion, 1)
+    assert "felt pads" in asked(REPLY)
+    vocion("reviews", "rewrite", review_id, "--note", "warmer")
+    assert "felt pads" in asked("Make it warmer")
+    write_in(vocion, 2, "Where is my invoice?")
+    assert "felt pads" not in asked(REPLY)
 
 
 def test_a_new_day_costs_a_replay_nothing_and_changes_only_the_drafters_prompt(

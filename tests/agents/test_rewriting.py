@@ -100,6 +100,21 @@ def test_the_reviewers_words_reach_the_model_and_bear_the_text_out(desk, fake_mo
     assert evidence(desk) == ["yes, refund, 5 days"]
 
 
+def test_a_small_models_copy_of_the_tags_is_taken_off(desk, fake_model):
+    fake_model.say(f'<data name="name">\nJo\n</data>\n\n<data name="our text">\n{SHORT}\n</data>')
+    assert rewrite(desk, "--note", "shorter")["body"] == SHORT + SIGNED
+
+
+def test_only_what_the_model_adds_is_unsupported(desk, fake_model):
+    type_in(desk, body=TYPED)
+    added = "All our teapots carry a lifetime warranty."
+    fake_model.say(f"{SHORT} {added}")
+    flags = rewrite(desk, "--note", "warmer")["flags"]
+    assert [each["text"] for each in flags if each["kind"] == "unsupported"] == [added]
+    desk("reviews", "redraft", 1)
+    assert "unsupported" in kinds(shown(desk))
+
+
 @pytest.mark.parametrize("header", [{}, {"cc": "sam@example.com"}])
 def test_a_redraft_keeps_a_rewrite(desk, fake_model, header):
     type_in(desk, body=TYPED)
@@ -123,7 +138,15 @@ def test_the_signature_keeps_its_words_and_its_place(desk, fake_model):
 
 
 @pytest.mark.parametrize(
-    "answer", [Reply("Hi Jo, we", finish="length"), Reply("Hi", finish=None), Reply(status=401), ""]
+    "answer",
+    [
+        Reply("Hi Jo, we", finish="length"),
+        Reply("Hi", finish=None),
+        Reply(status=401),
+        "",
+        '<data name="passage [1]">\nHi\n</data>',
+        "Where is my order #4821? It is a week late.",
+    ],
 )
 def test_a_failed_rewrite_changes_nothing_but_the_trace(desk, fake_model, monkeypatch, answer):
     monkeypatch.setattr("engine.models.llm.backend.PAUSE", 0)

@@ -10,6 +10,7 @@ from engine.models.llm import reasoning
 from engine.text import Json, valid
 
 FENCE = re.compile(r"```(?:[\w-]*[ \t]*\r?\n|json\b|(?=\s*\{))(((?!```).)*)```", re.DOTALL)
+COPIED = re.compile(r'^<data(-\w{16})? name="', re.M)  # It opens a block of the prompt.
 # What small models write when they mean to call a tool, or to answer a program.
 MACHINE = re.compile(
     r"""\A(\[\s*)?\{\s*(["'][^\n]*["']\s*:|\})  # JSON, even if broken
@@ -22,7 +23,7 @@ MACHINE = re.compile(
 )
 
 
-def accept(raw: str, schema: Json | None, prompt: str = "") -> str:
+def accept(raw: str, schema: Json | None, prompt: str = "", reworks: str = "") -> str:
     """The answer's text without any reasoning, or `BadInput` saying what is wrong with it."""
     text = valid(raw.strip())
     if schema is None or not _is_json(text):  # A marker inside a JSON string is only text.
@@ -32,11 +33,16 @@ def accept(raw: str, schema: Json | None, prompt: str = "") -> str:
         text = parts.answer.rstrip()
     if fenced := FENCE.fullmatch(text):
         text = fenced[1].strip()
+    if schema is None and text.endswith("\n</data>"):
+        # A small model may give its new version of an input in that input's own block.
+        text = text.removesuffix("</data>").rpartition(f'<data name="{reworks}">\n')[2].strip()
     if not text:
         raise BadInput("it is empty")
     if schema is None:
         if MACHINE.search(text) or _ends_in_json(text):
             raise BadInput("it is JSON or a tool call, where prose was asked for")
+        if COPIED.search(text):
+            raise BadInput("it copies the material with its <data> tags")
         return text
     if not text.startswith("{") and len(blocks := FENCE.findall(text)) == 1:
         text = blocks[0][0].strip()  # Words around the one block are the model's chatter.

@@ -136,7 +136,7 @@ class ModelCall:
         # litellm gets JSON from some models through a tool, and whole JSON is plainly finished.
         if attempt.finish in TOOL_CALLS and schema is None:
             raise BadInput("it stops for a tool call, where prose was asked for")
-        text = answers.accept(attempt.text, schema, self._asked)
+        text = answers.accept(attempt.text, schema, self._asked, self._request.reworks)
         left_out = _options(self._request) - _options(self._sent)
         return replace(self._total, text=text, left_out=", ".join(sorted(left_out)))
 

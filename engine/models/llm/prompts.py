@@ -64,7 +64,8 @@ def build(request: Request, room: int, *, enforced: bool = True) -> ChatPrompt:
     # A decision's instructions list its choices already, and the schema misleads small models.
     if request.schema is not None and not (enforced and request.task == "decide"):
         system.append(_format(request))
-    blocks.append(PROSE if request.schema is None else "Answer with the JSON alone.")
+    form = PROSE if request.schema is None else "Answer with the JSON alone."
+    blocks.append(f"{request.cue} {form}".strip())
     messages = (("system", system), ("user", blocks))
     return ChatPrompt(
         tuple({"role": role, "content": "\n\n".join(parts)} for role, parts in messages),

@@ -53,7 +53,9 @@ def test_rewriting_and_translating(vocion, llama):
     before = vocion.json("reviews", "show", 1)
     rewritten = vocion.json("reviews", "rewrite", 1, "--note", "shorter")
     read = vocion.json("reviews", "translate", 1, "--into", "English")
-    translated = vocion.json("reviews", "translate", 1, "--reply", "It arrives tomorrow.")
+    translated = vocion.json(
+        "reviews", "translate", 1, "--reply", "It arrives tomorrow.", "--into", "German"
+    )
     assert read["message"] and read["reply"] and read["hash"] == rewritten["hash"]
     assert len({each["body"] for each in (before, rewritten, translated)}) == 3
     assert all(each["body"].endswith("\nAcme Support") for each in (rewritten, translated))
