@@ -27,6 +27,11 @@ _PASSIVE = re.compile(
     rf"|(?: is| are|['’]s) now) {_FILLER}(?P<verb>{_DONE})\b",
     re.I,
 )
+_STATE = re.compile(  # "Your order is cancelled", unlike "your order is shipped by courier".
+    rf"^(?P<what>your (?:\S+ ){{1,3}})(?:is|was) {_FILLER}(?P<verb>{_DONE})"
+    r"(?: today| yesterday| this morning)?[.!]?$",
+    re.I,
+)
 _ELSEWHERE = re.compile(  # German, French, Spanish, Italian, Portuguese and Dutch.
     r"\b(?:ich habe|wir haben|habe ich|haben wir|j['’]ai|nous avons|hemos|he|ho|abbiamo|ik heb"
     r"|we hebben|wij hebben) (?P<what>(?:\S+ ){0,6}?)(?P<verb>storniert|erstattet|gekündigt"
@@ -54,7 +59,8 @@ def claimed(sentence: str) -> re.Match[str] | None:
         return None
     for clause in prose.clauses(sentence):
         found = _BY_US.search(clause) or _PASSIVE.search(clause) or _ELSEWHERE.search(clause)
-        if found and not _HEDGE.search(clause, 0, found.end("verb")):
+        found = found or _STATE.match(sentence)
+        if found and not _HEDGE.search(found.string, 0, found.end("verb")):
             return found
     return None
 

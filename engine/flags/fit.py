@@ -12,7 +12,6 @@ from engine.language.courtesy import is_courtesy
 from engine.language.words import words
 
 LONG_LINE = 100  # Characters.
-MIN_ASKED = 2  # A question with fewer telling words, such as "Any idea why?", leans on another.
 
 _ATTACHED = re.compile(
     r"\b(?:(?:I|we)(?:['’]ve|['’]m|['’]re| have| am| are)? (?:also |just )?(?:attach|enclos)\w+"
@@ -33,6 +32,7 @@ concern hallo guten tag morgen sehr geehrte geehrter geehrtes liebe lieber herr 
 herren kunde kundin zusammen bonjour bonsoir monsieur madame cher chère hola buenos días buenas
 tardes estimado estimada señor señora sr sra cliente ciao buongiorno gentile signor signora olá
 beste heer mevrouw meneer klant hej thanks thank you yes no sure sorry
+certainly absolutely unfortunately however okay ok great of course summary request note
 """
 NOT_A_NAME = frozenset(_NOT_A_NAME.split())
 _SHORT_NAMES = """
@@ -91,6 +91,10 @@ _OPENS_A_QUESTION = re.compile(
     r"|will) )",
     re.I,
 )
+_ASKS = re.compile(r"[?？]$|\b(?:tell me|(?:like|want|need) to know|wondering (?:if|wh|how))", re.I)
+_SAYS_HOW_MUCH = re.compile(r"[$€£¥]|\bfree\b")
+# A question with no other telling word, such as "How long do I have?", leans on the one before it.
+_LEANING = frozenset(terms("long wrong advise true urgent today tomorrow fast sense"))
 _RHETORICAL = re.compile(
     r"\b(?:how are you|(?:any|some) (?:idea|update|advice|thoughts)|what(?:['’]s| is) going on"
     r"|what (?:do|should|can) (?:I|we) do|right(?=\?)|kidding|seriously|joke|what kind of)\b",
@@ -108,7 +112,7 @@ def attachments(text: str) -> Iterator[str]:
 
 def wrong_name(text: str, ticket: Ticket) -> str:
     """The name in the greeting, if the customer has given it nowhere."""
-    greeting = letters.parts(text).greeting
+    greeting = prose.greeting_of(text)
     opening = words(greeting)
     names = [each for each in re.findall(r"[^\W\d_]{2,}", greeting) if each[0].isupper()]
     names = [each for each in names if NOT_A_NAME.isdisjoint(words(each))]
@@ -157,21 +161,20 @@ def questions(text: str) -> list[str]:
         if len(following) > LONG_LINE and "?" not in following:
             paragraph = ""
         asked.append(paragraph)
-    found = [each for each in prose.sentences("\n".join(asked)) if each.endswith(("?", "？"))]
+    found = [each for each in prose.sentences("\n".join(asked)) if _ASKS.search(each)]
     found = [each for each in found if not (is_courtesy(each) or _RHETORICAL.search(each))]
     return [part for each in found for part in _OPENS_A_QUESTION.split(each)]
 
 
-def left_open(asked: Sequence[str], covered: set[str], *, is_informed: bool) -> list[str]:
-    """The questions that share no word with the reply, or with the knowledge that it rests on.
+def left_open(asked: Sequence[str], answer: str, *, is_informed: bool) -> list[str]:
+    """The questions that share no word with the reply, or with the sources that it rests on.
 
     A reply that `is_informed` by a source answers something, so it answers a lone question.
     """
-    topics = {each: set(terms(each)) for each in asked}
-    open_ones = [each for each, topic in topics.items() if topic and topic.isdisjoint(covered)]
-    if is_informed and len(open_ones) == sum(map(bool, topics.values())):
-        open_ones = open_ones[1:]
-    return [each for each in open_ones if len(topics[each]) >= MIN_ASKED]
+    covered = set(terms(f"{answer} cost" if _SAYS_HOW_MUCH.search(answer) else answer))
+    topics = {each: topic for each in asked if (topic := set(terms(each)) - _LEANING)}
+    open_ones = [each for each, topic in topics.items() if topic.isdisjoint(covered)]
+    return open_ones[1:] if is_informed and len(open_ones) == len(topics) else open_ones
 
 
 def _is_same_name(one: str, other: str) -> bool:

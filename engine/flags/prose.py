@@ -13,6 +13,8 @@ _BREAK = re.compile(
 )
 _MARKER = re.compile(r"\s*(?:(?:[-*•>]|#+|\d{1,2}[.)])\s+)?")
 WRAPPED = 55  # A line this long that stops in mid-sentence goes on in the next.
+_NAME_AFTER = re.compile(r"(?<=,) [A-ZÀ-Þ]\w+[.!,]")
+MAX_GREETING = 5  # Words.
 MAX_NAME_LINE = 8  # Words. A longer line below the sign-off is read as a sentence.
 
 _CLAUSE = re.compile(
@@ -54,11 +56,20 @@ def clauses(sentence: str) -> list[str]:
     return [part for each in _CLAUSE.split(sentence) if (part := each.strip())]
 
 
+def greeting_of(text: str) -> str:
+    """With the name that may follow its comma, as in "Hello, Dana."."""
+    greeting = letters.parts(text).greeting
+    at = text.find(greeting)
+    if not greeting or at < 0 or len(greeting.split()) > MAX_GREETING:
+        return ""
+    name = _NAME_AFTER.match(text, at + len(greeting)) if " " not in greeting else None
+    return greeting + name[0] if name else greeting
+
+
 def reply_spans(text: str) -> Iterator[tuple[Span, bool]]:
     """Each sentence of a reply, and whether it is part of the greeting or the sign-off."""
-    letter = letters.parts(text)
-    greeting = letter.greeting if len(letter.greeting.split()) <= 5 else ""
-    opened = text.find(greeting) + len(greeting) if greeting in text else 0
+    letter, greeting = letters.parts(text), greeting_of(text)
+    opened = text.find(greeting) + len(greeting)
     closed = text.rfind(letter.closing.split("\n")[0]) if letter.closing else -1
     if opened:
         yield Span(opened - len(greeting), opened), True

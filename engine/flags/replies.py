@@ -8,9 +8,8 @@ from engine.domain.evidence import Basis, Evidence, Findings
 from engine.domain.flag import Flag, FlagKind
 from engine.domain.ticket import Ticket
 from engine.flags import deeds, fit, prose
-from engine.flags.sources import Line, Role, Source, vocabulary
+from engine.flags.sources import Line, Role, Source
 from engine.flags.support import Judgement, Support
-from engine.flags.vocabulary import terms
 from engine.language import letters
 from engine.language.languages import ENGLISH, language_of
 from engine.text import one_line
@@ -85,7 +84,7 @@ def _sentences(text: str) -> Iterator[str]:
 
 
 def _thread(ticket: Ticket) -> Iterator[Source]:
-    yield Source(Role.CUSTOMER, "The customer", ticket.subject)
+    yield Source(Role.CUSTOMER, "The customer", f"{ticket.subject}\n\n{ticket.sender_name}")
     for message in ticket.messages:
         if message.outgoing:
             yield Source(Role.OURS, "Our earlier reply", message.body)
@@ -172,7 +171,7 @@ def _unanswered(
     elif asked and all(each.basis is Basis.COURTESY for each in evidence):
         yield Flag(FlagKind.UNANSWERED, "", PUTS_OFF)
     else:
-        stating = (each.text(reply.body) for each in evidence if each.basis is not Basis.COURTESY)
-        covered = set(terms(" ".join(stating))).union(*map(vocabulary, used))
-        for question in fit.left_open(asked, covered, is_informed=bool(used)):
+        stating = [each for each in evidence if each.basis is not Basis.COURTESY]
+        texts = [*(each.text(reply.body) for each in stating), *copied, *(s.heading for s in used)]
+        for question in fit.left_open(asked, " ".join(texts), is_informed=bool(used)):
             yield Flag(FlagKind.QUESTION, question, LEFT_OPEN)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.flags import prose
 from engine.flags.sources import Line
-from engine.flags.vocabulary import term, terms
+from engine.flags.vocabulary import term, terms, with_prefixes
 
 _NEGATION = re.compile(
     r"n?['’]t\b|\b(?:not(?! only| just)|no|never|cannot|unable|none|nobody|nothing|neither|nor"
@@ -20,6 +20,7 @@ _LIMITS = re.compile(
     r"|later|over|longer|older|past|already)\b",
     re.I,
 )
+_REFUSES = re.compile(r"(?:not|n['’]t) (?:accept|allow|offer|possible|permit|available)", re.I)
 _CONDITION = re.compile(r"(?:if|unless|once|when|as long as|rather than|instead of)\b", re.I)
 
 
@@ -35,31 +36,53 @@ def reversed_line(sentence: str, claims: Sequence[str], near: Sequence[Line]) ->
         own = _read(claim)
         if not own.terms or _CONDITION.match(claim):
             continue
-        if not own.is_denied and (line := _drops_a_prefix(sentence, claim, near)):
+        if not _read(sentence).is_denied and (line := _drops_a_prefix(sentence, claim, near)):
             return line
         matches = [
             (len(own.terms & clause.terms), clause.is_denied == own.is_denied, clause, line)
             for line in near
-            for clause in map(_read, prose.clauses(line.text))
+            for clause in _readings(line.text)
+            # A denial that is about something else, such as sale items, settles nothing.
+            if not (own.is_denied and clause.is_denied) or _is_about(clause, sentence)
         ]
         if not matches:
             continue
-        shared, agrees, clause, line = max(matches, key=lambda each: each[:2])
-        if not agrees and _is_same(own, clause, shared) and not _is_narrow(line, own, sentence):
+        _, agrees, clause, line = max(matches, key=lambda each: each[:2])
+        is_same = _is_same(own, clause) or _refuses_outright(claim, sentence, clause)
+        if is_same and not agrees and not _is_narrow(line, own, sentence):
             return line
     return None
 
 
-def _is_same(own: Clause, theirs: Clause, shared: int) -> bool:
+def _readings(text: str) -> list[Clause]:
+    """Its clauses and, unless it denies anything, the whole of it, which may be one long list."""
+    whole = _read(text)
+    return [*map(_read, prose.clauses(text)), *([] if whole.is_denied else [whole])]
+
+
+def _is_about(denial: Clause, sentence: str) -> bool:
+    said = set(terms(sentence))
+    return (
+        denial.terms - denial.denied <= said or len(denial.terms & said) > len(denial.terms) * 0.7
+    )
+
+
+def _is_same(own: Clause, theirs: Clause) -> bool:
     """Whether two clauses speak of one thing, and the denial in one of them is about that."""
-    if shared < 2 and not (own.terms == theirs.terms and own.denied | theirs.denied):
-        return False
+    shared = len(own.terms & theirs.terms)
     denied, other = (own.denied, theirs) if own.is_denied else (theirs.denied, own)
     is_about_it = 2 * len(denied & other.terms) >= max(1, len(denied))
-    return shared >= 0.75 * len(own.terms) and bool(is_about_it)
+    is_enough = shared >= max(2, 0.75 * len(own.terms)) or own.terms == theirs.terms
+    return is_enough and is_about_it
+
+
+def _refuses_outright(claim: str, sentence: str, theirs: Clause) -> bool:
+    """As in "we do not accept returns", which has only one telling word."""
+    return bool(_REFUSES.search(claim)) and theirs.terms.issuperset(terms(sentence))
 
 
 def _read(clause: str) -> Clause:
+    clause = with_prefixes(clause)
     plain = _WHOLE_NEGATION.sub(" ", clause)
     denied = _WHOLE_NEGATION.split(clause, maxsplit=1)[1:]
     return Clause(frozenset(terms(plain)), bool(denied), frozenset(terms("".join(denied))))
@@ -78,8 +101,8 @@ def _is_narrow(line: Line, own: Clause, sentence: str) -> bool:
 
 def _drops_a_prefix(sentence: str, claim: str, near: Sequence[Line]) -> Line | None:
     """As in "a used item" for "an unused item"."""
-    said = set(re.findall(r"\w+", claim.lower()))
-    for line in near[:1]:
+    said = set(re.findall(r"\w+", with_prefixes(claim).lower()))
+    for line in near:
         theirs = set(re.findall(r"\w+", line.text.lower()))
         opposed = any(f"un{word}" in theirs - said for word in said - theirs if term(word))
         if opposed and len(line.terms.intersection(terms(sentence))) >= 2:

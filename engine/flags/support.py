@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.domain.evidence import Basis
-from engine.flags import prose, reversal
+from engine.flags import clauses, reversal
 from engine.flags.sources import Line, Role, Source, lines, vocabulary
 from engine.flags.vocabulary import WEIGHTY, implied, plain_words, terms
 from engine.language.courtesy import is_courtesy
@@ -16,58 +16,33 @@ CREDIT = 0.5
 NAME_WEIGHT = 2.0  # For a name, a number or a weighty word. An ordinary word weighs 1.
 ECHO_WEIGHT = 0.75  # For a word that only the customer, or another passage, has.
 PLAIN_WEIGHT = 0.2  # For a word that a paraphrase may add.
-# The doubt from which a sentence is unsupported begins low, and rises with each word that the whole
-# reply has taken from its sources. Advice to the reader is worded more freely than a bare fact is.
-LIMIT = -3.0
-LEEWAY_PER_WORD = 0.35
-ADVICE_LEEWAY = 2.0
-MAX_LEEWAY = 12.0
 # In any reply, a sentence is made up if this much is missing, and so much more for each known word.
 INVENTED = 3.0
 INVENTED_PER_KNOWN = 2.0
 MANY_PLAIN = 3  # So many plain words that a source lacks make a bare fact doubtful by themselves.
 
-_POLITE = re.compile(
-    r"\b(?:thanks?|sorry|apolog\w+|hop(?:e|ing)|appreciate\w*|grateful|gratitude|congratulations"
-    r"|(?:glad|happy|delighted|pleased|thrilled|sad|love) (?:to|that|you)|forward to|luck|enjoy\w*"
-    r"|(?:I|we)(?: \w+ly| do| can)? (?:understand|reali[sz]e|know how|know it|value|wish|regret)"
-    r"|frustrat\w+|stressful|annoying|disappoint\w+|upset\w*|worr(?:y|ies|ying)|panic|patience"
-    r"|inconvenien\w+|hesitate|feel free|feedback|seriously|experience|(?:in|keep \w+) touch"
-    r"|let (?:me|us) know|let['’]s|let me|(?:tell|send|give) (?:me|us)|keep (?:me|us)|reach out"
-    r"|(?:get|write|come) back to|write back|reply (?:here|to this)|look(?:ing)? into|closer look"
-    r"|(?:we|I)(?:['’](?:re|m)| are| am) (?:always )?here|(?:can|could) (?:help|do)|assist\w*"
-    r"|(?:make|put) (?:this|it|things) right|sort (?:it|this) out|investigate|you(?:['’]re| are)"
-    r" (?:\w+ly )?right|(?:good|great|fair) (?:question|suggestion|idea|point)|can['’]t wait"
-    r"|means (?:a|the|so)|good news|fingers crossed|the trick|heads-up|no (?:problem|trouble)"
-    r"|see you|bear\w* with)\b"
-    r"|^(?:if|should (?:you|they|it)|have an? |happy|stay|take care|welcome|here(?:['’]s| is"
-    r"| are))",
-    re.I,
-)
-_GOES_ON = re.compile(
-    r"(?:especially|particularly|and|or|for|when|which|that|it['’]s|these)\b", re.I
-)
-# These tell the customer's story back to them, so the customer's words bear them out.
-_RETELLS = re.compile(
-    r"\byou(?:['’]ve| have| had)? (?:\w+ly |just |only |already )?"
-    r"(?:\w+[^e\W]ed|been|said|told|wrote|got|bought|sent|paid|lost|were|had|made)\b"
-    r"|\b(?:sounds|seems|looks) (?:like|as)|\bI (?:can )?see\b|^(?:since|as|given) you"
-    r"|^your\b.{0,60}\b(?:was|were|\w{2,}ed|has|hasn|isn)\b",
-    re.I,
-)
-# No source can bear out the writer's own life, taste or guess.
-_PERSONAL = re.compile(
-    r"\bI(?: ?['’](?:m|ve|d)| am| have| do| did| was)?(?: ?n['’]?t| not| never)? (?:\w+ly |just "
-    r"|also )?"
-    r"(?:think|thought|guess|believe|bet|imagine|suppose|suspect|assume|heard|hear that|remember"
-    r"|love|loved|like|liked|hate|enjoy|prefer|used|use|tried|read|been|seen|saw|went|own|live|had"
-    r"|say|play|grew|from|an? (?!bit|little))\b(?<!['’]d like)(?<!['’]d love)|^I (?:do|have"
-    r"|did)\W*$|\bme too\b"
-    r"|\bmy favou?rite",
-    re.I,
-)
+
+class Limit(NamedTuple):
+    """The doubt from which a sentence is unsupported.
+
+    It rises with each word that the whole reply has taken from its sources, because a long account
+    needs more words of its own, and has more sentences that could trip by chance.
+    """
+
+    least: float
+    from_words: int
+    per_word: float
+    most: float
+
+    def at(self, taken: int) -> float:
+        return min(self.most, self.least + self.per_word * max(0, taken - self.from_words))
+
+
+ADVICE = Limit(1.5, 25, 0.5, 9.0)  # A reply that speaks to its reader is worded freely.
+BARE_FACTS = Limit(-3.0, 0, 0.35, 9.0)
+
 _ADVICE = re.compile(r"\b(?:your?|yours|yourself|please|we|our)\b(?!.*\?)", re.I)
-_POLICY = re.compile(r"\b(?:we|our|all|every|you (?:can|may|are entitled|qualify))\b", re.I)
+_POLICY = re.compile(r"\b(?:we|our|you (?:are entitled|qualify))\b", re.I)
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\b\d\w*")
 _QUESTION = re.compile(r"[?？][\"'”’)*]?$")
 
@@ -98,7 +73,7 @@ class Tally(NamedTuple):
 
 def decide(tallies: Sequence[Tally], *, is_advice: bool) -> list[Judgement]:
     taken = sum(each.known for each in tallies)
-    limit = LIMIT + min(MAX_LEEWAY, LEEWAY_PER_WORD * taken + ADVICE_LEEWAY * is_advice)
+    limit = (ADVICE if is_advice else BARE_FACTS).at(taken)
     return [
         each.if_borne_out._replace(basis=Basis.UNSUPPORTED)
         if each.is_unsupported(limit, is_advice=is_advice)
@@ -135,40 +110,44 @@ class Support:
         is_heading = sentence.rstrip("*").endswith(":") and len(terms(sentence)) <= 3
         if is_heading or _QUESTION.search(sentence):
             return Tally(Judgement(Basis.COURTESY))
-        claims, retelling, niceties = _sort_clauses(sentence)
-        stated, retold, polite = (set(terms(" ".join(x))) for x in (claims, retelling, niceties))
-        said = stated | retold | polite
+        parts = clauses.sort(sentence)
+        stated, retold, polite, supposed = (set(terms(" ".join(each))) for each in parts)
+        said = stated | retold | polite | supposed
         known, near = self._bearing_on(said)
-        if opposite := reversal.reversed_line(sentence, claims, near):
+        if opposite := reversal.reversed_line(sentence, parts.claims, near):
             return Tally(Judgement(Basis.REVERSED, opposite))
         if near and (stated & known or len(said & near[0].terms) >= 3):
             judgement = Judgement(Basis.SUPPORTED, near[0])
-        elif told := _nearest(retold, self._customer, 1):
+        elif told := _nearest(retold | stated, self._customer, 1):
             judgement = Judgement(Basis.SUPPORTED, told[0])
         else:
             judgement = Judgement(Basis.COURTESY)
-        missing = (stated | (retold - self._theirs)) - known
+        missing = (stated | (retold | polite & WEIGHTY) - self._theirs) - known
         unknown = missing - self._theirs - self._ours
-        # What the customer asks or claims does not bear out what we say of ourselves.
-        policy = set(terms(" ".join(filter(_POLICY.search, claims)))) - known
-        names = (unknown | policy) & WEIGHTY.union(
-            terms(" ".join(_NAME_OR_NUMBER.findall(sentence)))
-        )
+        named = WEIGHTY.union(terms(" ".join(_NAME_OR_NUMBER.findall(sentence))))
+        names = unknown & named | missing & WEIGHTY
+        policies = (set(terms(each)) for each in parts.claims if _POLICY.search(each))
         is_baseless = (
-            any(map(_PERSONAL.search, claims))
-            or (len(policy - self._ours) >= 2 and said.isdisjoint(known))
+            parts.is_personal
+            or any(self._is_new_policy(each, known, named) for each in policies)
             or bool(near and _swaps_a_number(stated, known | self._ours, near[0]))
         )
-        plain = plain_words(" ".join(claims)) - plain_words(" ".join(x.text for x in near))
+        plain = plain_words(" ".join(parts.claims)) - plain_words(" ".join(x.text for x in near))
         return Tally(
             judgement,
-            known=len((stated | retold) & known),
+            known=len((stated | retold | supposed) & known),
             unknown=len(unknown - names),
             names=len(names),
             echoed=len(missing - unknown - names),
             plain=len(plain),
             is_baseless=is_baseless,
         )
+
+    def _is_new_policy(self, clause: set[str], known: set[str], named: frozenset[str]) -> bool:
+        """What we say of ourselves needs a source of ours, whatever the customer asks or claims."""
+        missing = clause - known - self._ours
+        weight = sum(NAME_WEIGHT if word in named else 1 for word in missing)
+        return weight >= NAME_WEIGHT and weight > len(clause - missing)
 
     def _bearing_on(self, said: set[str]) -> tuple[set[str], list[Line]]:
         """The words of the sources that a sentence draws on, and their nearest sentences.
@@ -186,18 +165,6 @@ class Support:
         near = [*_nearest(said, used, 3), *close]
         known.update(*(implied(line.text) for line in near if len(said & line.terms) > 1))
         return known, sorted(near, key=lambda line: -len(said & line.terms))
-
-
-def _sort_clauses(sentence: str) -> tuple[list[str], list[str], list[str]]:
-    """The clauses that state something, those that retell the ticket, and the polite ones."""
-    claims, retelling, niceties = list[str](), list[str](), list[str]()
-    for clause in prose.clauses(sentence):
-        goes_on = niceties and _GOES_ON.match(clause)
-        if goes_on or _POLITE.search(clause):
-            niceties.append(_POLITE.sub(" ", clause))
-        else:
-            (retelling if _RETELLS.search(clause) else claims).append(clause)
-    return claims, retelling, niceties
 
 
 def _nearest(said: set[str], sources: Iterable[Source], count: int) -> list[Line]:

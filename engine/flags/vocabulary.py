@@ -7,6 +7,7 @@ from engine.language.words import COMMON, stem, words
 
 # Words that a paraphrase adds or drops without changing a fact.
 _PLAIN = """
+allow allowed permit accept eligible qualify
 able absolutely according actually add additional additionally afraid afterwards ahead along
 alternatively although always among another answer anyway appear applies apply around ask avoid
 aware away back based basically bear become believe below beside best bet better between bit ca
@@ -41,11 +42,10 @@ parcel package shipment
 item product goods article
 buy bought purchase
 cost price fee charge bill pay paid payment
-refund reimburse reimbursement
+refund money reimburse reimbursement
 change update edit modify amend adjust switch move reschedule
 cancel cancellation cancelled terminate
 delete remove erase wipe
-allow permit accept eligible qualify
 sign log login
 enter typing input fill
 photo picture image screenshot
@@ -83,9 +83,15 @@ people person
 _SAME = {stem(w): stem(line.split()[0]) for line in _SYNONYMS.split("\n") for w in line.split()}
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SAME |= {stem(word): str(number) for number, word in enumerate(_NUMBERS.split()) if number > 1}
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SAME |= {stem(word): f"{number}0" for number, word in enumerate(_TENS.split(), 2)}
+_SAME |= {stem("fourteen"): "14", stem("fifteen"): "15"}
 _ENDING = re.compile(r"(?<=\w{4})(?:al|l|er|or|ment|abl|ion|iv|ful|nes|it|ic|anc|enc|ant|ent|at)$")
 _SPLIT_NUMBER = re.compile(r"(?<=\d),(?=\d{3})")
 _SENDS_BACK = re.compile(r"\b(?:sen[dt]|post|ship|bring)\w* ((?:\w+ ){0,3})back\b", re.I)
+_NOT_YET = re.compile(
+    r"(?:n['’]t| not|never) (?:been )?(used|opened|worn|washed|damaged)\b(?! for)"
+)
 _COSTS_NOTHING = re.compile(
     r"\b(?:no|not|without) (?:\w+ ){0,2}(?:cost|charge|fee|pay)|\bfree\b|included|prepaid", re.I
 )
@@ -94,13 +100,19 @@ ROOT = 6  # Two long words that begin with this many of the same letters count a
 
 def terms(text: str) -> list[str]:
     """A text's telling words, in a form that is the same for their variants and synonyms."""
-    text = _SENDS_BACK.sub(r"return \1", _SPLIT_NUMBER.sub("", text))
+    text = _SENDS_BACK.sub(r"return \1", _SPLIT_NUMBER.sub("", with_prefixes(text)))
     return [found for word in words(text) if (found := term(word))]
+
+
+def with_prefixes(text: str) -> str:
+    """ "Has not been used" is written as "unused"."""
+    return _NOT_YET.sub(r" un\1", text)
 
 
 def implied(text: str) -> list[str]:
     """The terms that a source bears out without using them."""
-    return terms("free cost") if _COSTS_NOTHING.search(text) else []
+    costs = "free cost" if _COSTS_NOTHING.search(text) else ""
+    return terms(" ".join([costs, *re.findall(r"\bun(\w+ed|worn)\b", text)]))
 
 
 def plain_words(text: str) -> set[str]:
