@@ -51,6 +51,9 @@ _PERSONAL = re.compile(
     re.I,
 )
 _CONDITION = re.compile(r"(?:if|should (?:you|they|it|anything|there|both))\b", re.I)
+_WRITER = re.compile(
+    r"\b(?:I|my)\b(?! ?['’](?:ll|d|m afraid)| (?:can|will|know|see|recommend|suggest|am afraid)|$)", re.I
+)
 _READER = re.compile(r"\byour?\b", re.I)
 
 
@@ -63,6 +66,10 @@ class Clauses(NamedTuple):
     @property
     def is_personal(self) -> bool:
         return any(_PERSONAL.search(each) and not _READER.search(each) for each in self.claims)
+
+    @property
+    def is_about_the_writer(self) -> bool:
+        return any(map(_WRITER.search, self.claims))
 
 
 def sort(sentence: str) -> Clauses:

@@ -108,6 +108,8 @@ def _online(found: re.Match[str]) -> Fact:
         return Fact(
             FlagKind.ADDRESS, text, (text.lower(),), (text.lower(), text.lower().split("@")[1])
         )
+    if "//$" in text:  # It is a pattern in a command, as in https://$HOST/path.
+        return Fact(None, text, ())
     host, _, path = text.split("://", 1)[-1].partition("/")
     host = host.lower().removeprefix("www.")
     link = f"{host}/{path}".rstrip("/")

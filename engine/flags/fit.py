@@ -169,12 +169,15 @@ def questions(text: str) -> list[str]:
 def left_open(asked: Sequence[str], answer: str, *, is_informed: bool) -> list[str]:
     """The questions that share no word with the reply, or with the sources that it rests on.
 
-    A reply that `is_informed` by a source answers something, so it answers a lone question.
+    A reply that `is_informed` by a source answers something, so it answers at least one question.
+    A lone question of one word says too little to tell.
     """
     covered = set(terms(f"{answer} cost" if _SAYS_HOW_MUCH.search(answer) else answer))
     topics = {each: topic for each in asked if (topic := set(terms(each)) - _LEANING)}
     open_ones = [each for each, topic in topics.items() if topic.isdisjoint(covered)]
-    return open_ones[1:] if is_informed and len(open_ones) == len(topics) else open_ones
+    is_lone = len(topics) == 1 and sum(map(len, topics.values())) == 1
+    is_all = len(open_ones) == len(topics)
+    return open_ones[1:] if is_lone or (is_informed and is_all) else open_ones
 
 
 def _is_same_name(one: str, other: str) -> bool:

@@ -38,10 +38,10 @@ class Limit(NamedTuple):
         return min(self.most, self.least + self.per_word * max(0, taken - self.from_words))
 
 
-ADVICE = Limit(1.5, 25, 0.5, 9.0)  # A reply that speaks to its reader is worded freely.
-BARE_FACTS = Limit(-3.0, 0, 0.35, 9.0)
+ADVICE = Limit(1.5, 25, 0.75, 10.0)  # A reply that speaks to its reader is worded freely.
+BARE_FACTS = Limit(-3.0, 0, 0.35, 10.0)
 
-_ADVICE = re.compile(r"\b(?:your?|yours|yourself|please|we|our)\b(?!.*\?)", re.I)
+_ADVICE = re.compile(r"\b(?:your|please|our|(?:you|we)(?: (?:can|may|will|have|need|are|must|do)\w*|['’]\w+))\b|\bthank|\bsorry", re.I)
 _POLICY = re.compile(r"\b(?:we|our|you (?:are entitled|qualify))\b", re.I)
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\b\d\w*")
 _QUESTION = re.compile(r"[?？][\"'”’)*]?$")
@@ -95,14 +95,14 @@ class Support:
         self._theirs = frozenset[str]().union(*map(vocabulary, self._customer))
 
     def judge(self, sentences: Sequence[str]) -> list[Judgement]:
-        is_advice = any(map(_ADVICE.search, sentences))
-        return decide([self._tally(each) for each in sentences], is_advice=is_advice)
+        is_advice = any(_ADVICE.search(each) for each in sentences if not _QUESTION.search(each))
+        return decide([self._tally(each, is_advice=is_advice) for each in sentences], is_advice=is_advice)
 
     def copied_from(self, sentence: str) -> Line | None:
         ours = (line for each in (*self._given, *self._background) for line in lines(each))
         return next((line for line in ours if line.text == sentence), None)
 
-    def _tally(self, sentence: str) -> Tally:
+    def _tally(self, sentence: str, *, is_advice: bool) -> Tally:
         if is_courtesy(sentence):
             return Tally(Judgement(Basis.COURTESY))
         if line := self.copied_from(sentence):
@@ -129,6 +129,7 @@ class Support:
         policies = (set(terms(each)) for each in parts.claims if _POLICY.search(each))
         is_baseless = (
             parts.is_personal
+            or (not is_advice and parts.is_about_the_writer)
             or any(self._is_new_policy(each, known, named) for each in policies)
             or bool(near and _swaps_a_number(stated, known | self._ours, near[0]))
         )

@@ -7,7 +7,7 @@ from engine.language.words import COMMON, stem, words
 
 # Words that a paraphrase adds or drops without changing a fact.
 _PLAIN = """
-allow allowed permit accept eligible qualify
+thought allow allowed permit accept eligible qualify
 able absolutely according actually add additional additionally afraid afterwards ahead along
 alternatively although always among another answer anyway appear applies apply around ask avoid
 aware away back based basically bear become believe below beside best bet better between bit ca
@@ -77,6 +77,8 @@ verify confirm verification confirmation
 track tracking trace
 page site website
 tv television
+grow grown grew growth
+usa america
 app application
 people person
 """
@@ -132,4 +134,4 @@ def term(word: str) -> str:
 
 
 # Words that commit a business to much. They weigh as much as a name or a number.
-WEIGHTY = frozenset(terms("free lifetime unlimited guarantee warranty discount certified exempt"))
+WEIGHTY = frozenset(terms("free lifetime unlimited guarantee warranty discount certified exempt fee final"))
