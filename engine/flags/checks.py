@@ -8,8 +8,9 @@ from itertools import combinations_with_replacement, islice
 from engine.domain.flag import Flag, FlagKind
 from engine.domain.knowledge import Passage
 from engine.domain.mail import Mail
-from engine.flags import wording
+from engine.flags import prose, wording
 from engine.flags.facts import MAX_FACTS, keys, scan
+from engine.flags.vocabulary import terms
 from engine.policy.recipients import addresses
 from engine.text import HIDDEN
 from engine.workspace.starter import is_sample
@@ -33,7 +34,6 @@ NOTES = {
         f"Only the draft's first {MAX_FACTS:,} numbers, dates and links were checked."
     ),
 }
-_WORD = re.compile(r"\w{4,}")
 _ARITHMETIC = re.compile(
     r"\b(?:difference|total|(?:al)?together|in all|combined|remain|leav(?:es|ing)|extra|over)", re.I
 )
@@ -132,9 +132,9 @@ def _sample_paragraphs(text: str) -> list[str]:
 def _taken_from(paragraph: str, draft: str) -> str:
     if paragraph in draft:
         return paragraph
-    words = set(_WORD.findall(paragraph.lower())) - {"your", "that", "this", "with", "please"}
-    for sentence in wording.sentences(draft):
-        own = set(_WORD.findall(sentence.lower()))
+    words = set(terms(paragraph))
+    for start, end in prose.spans(draft):
+        own = set(terms(draft[start:end]))
         if len(own & words) >= max(4, len(own) / 2):
-            return sentence
+            return draft[start:end]
     return ""

@@ -36,7 +36,7 @@ _RETELLS = re.compile(
     r"\byou(?:['’]ve| have| had)? (?:\w+ly |just |only |already )?"
     r"(?:\w+[^e\W]ed|been|said|told|wrote|got|bought|sent|paid|lost|were|had|made)\b"
     r"|\b(?:sounds|seems|looks) (?:like|as)|\bI (?:can )?see\b|^(?:since|as|given) you"
-    r"|^your\b.{0,60}\b(?:was|were|\w{2,}ed|has|hasn|isn)\b",
+    r"|^your\b.{0,60}\b(?:was|were|(?<!is )(?<!are )\w+[^e\W]ed|hasn|isn)\b",
     re.I,
 )
 # No source can bear out the writer's own life, taste or guess.
@@ -52,7 +52,8 @@ _PERSONAL = re.compile(
 )
 _CONDITION = re.compile(r"(?:if|should (?:you|they|it|anything|there|both))\b", re.I)
 _WRITER = re.compile(
-    r"\b(?:I|my)\b(?! ?['’](?:ll|d|m afraid)| (?:can|will|know|see|recommend|suggest|am afraid)|$)", re.I
+    r"\b(?:I|my)\b(?! ?['’](?:ll|d|m afraid)| (?:can|will|know|see|recommend|suggest|am afraid)|$)",
+    re.I,
 )
 _READER = re.compile(r"\byour?\b", re.I)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.flags import prose
-from engine.flags.sources import Line, Role, Source, lines
+from engine.flags.sources import Line, Role, Source, lines, vocabulary
 from engine.flags.vocabulary import terms
 
 _DONE = (
@@ -45,7 +45,7 @@ _HEDGE = re.compile(
     r"|sorry|apolog\w+|said|say|says|mentioned|hear|understand|means|that)\b|n['’]t\b",
     re.I,
 )
-# Our "you can cancel" reports nothing. A reviewer's "refund done" or "yes, refund" does.
+# A reviewer's "we can refund" reports nothing, and their "refund done" or "yes, refund" does.
 _NOT_YET = re.compile(r"\b(?:can|could|may|will|would|if|once|not?|never|cannot)\b|n['’]t", re.I)
 _ONLY_READS = re.compile(r"(?<![a-z])(?:get|list|look_?up|search|find|read|fetch|check|status)")
 # The verbs that say nothing without their object, as in "issued a refund".
@@ -69,17 +69,24 @@ def proof(claim: re.Match[str], sources: Sequence[Source]) -> Line | None:
     """What shows that it was done: a call of that kind, or our own word for it."""
     verb, what = set(terms(claim["verb"])), set(terms(claim["what"]))
     deed = verb - _VAGUE or what | verb
+    numbers = {word for word in what if word.isdigit()}
     reported = re.compile(rf"(?<!not )\b{claim['verb']}\b(?!\W{{1,4}}(?:false|null))", re.I)
     for source in sources:
+        if source.role not in (Role.CALL, Role.NOTE, Role.OURS):
+            continue
         told = lines(source)
         if source.role is Role.CALL and not _ONLY_READS.search(source.name.lower()):
             name = re.sub("(?<=[a-z])(?=[A-Z])", " ", source.name)
             if deed & set(terms(name)) or claim.re is _ELSEWHERE:
                 return told[0] if told else Line(source, "", frozenset())
         for line in told:
-            # A look-up may report it, as in "status: cancelled".
-            if source.role is Role.CALL and reported.search(line.text):
-                return line
-            if source.role is Role.OURS and deed & line.terms and not _NOT_YET.search(line.text):
+            if source.role is Role.CALL:  # A look-up may report it, as in "status: cancelled".
+                shows_it = bool(reported.search(line.text))
+            elif source.role is Role.NOTE:
+                shows_it = bool(deed & line.terms) and not _NOT_YET.search(line.text)
+            else:
+                is_same = deed & line.terms and numbers <= vocabulary(source)
+                shows_it = bool(is_same and claimed(line.text))
+            if shows_it:
                 return line
     return None

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from engine.domain.ticket import Ticket
 from engine.flags import prose
 from engine.flags.vocabulary import terms
 from engine.language import letters
 from engine.language.courtesy import is_courtesy
+from engine.language.sentences import MAX_READ
 from engine.language.words import words
 
 LONG_LINE = 100  # Characters.
@@ -22,6 +24,7 @@ _ATTACHED = re.compile(
     r"|en pièce jointe|(?:te|le) adjunto|adjuntamos|in allegato|em anexo|in de bijlage)\b",
     re.I,
 )
+_MAY_ATTACH = re.compile("attach|enclos|anbei|anhang|joint|adjunt|allegato|anexo|bijlage", re.I)
 _THEIRS = re.compile(
     r"\b(?:you(?:['’]ve| have)? (?:attached|sent)|thanks?|if|once|when|not)\b", re.I
 )
@@ -70,6 +73,9 @@ _CONDITIONAL = re.compile(
     r"\b(?:if|once|should|when|after|as soon as|then|otherwise|so that|please|send|share|reply)\b",
     re.I,
 )
+_REQUEST = re.compile(
+    r"\b(?:(?:could|can|would) you|please) (?:\w+ )?(?:send|share|tell|provide|reply)", re.I
+)
 _LABELS = (
     "summary|ticket summary|request|issue|problem|category|label|intent|classification|topic"
     "|priority|urgency|sentiment|mood|tone|language|customer|questions?|subject|status|tags?"
@@ -104,7 +110,9 @@ _RHETORICAL = re.compile(
 
 def attachments(text: str) -> Iterator[str]:
     """The words that say that something is attached to this mail."""
-    for sentence in prose.sentences(text):
+    if not _MAY_ATTACH.search(text):
+        return
+    for sentence in prose.sentences(text[:MAX_READ]):
         for clause in prose.clauses(sentence):
             if (found := _ATTACHED.search(clause)) and not _THEIRS.search(clause):
                 yield found[0] if found[0] in text else ""
@@ -133,20 +141,21 @@ def wrong_name(text: str, ticket: Ticket) -> str:
 
 
 def put_off(sentences: Sequence[str]) -> Iterator[str]:
-    """The sentences that leave the answer for later. An offer to look further does not."""
-    for sentence in sentences:
+    """The sentences that leave the answer for later.
+
+    An offer to look further does not, and nor does one to look once the customer has answered.
+    """
+    for before, sentence in pairwise(["", *sentences]):
         found = _PUTS_OFF.search(sentence)
-        if (
-            found
-            and not sentence.endswith("?")
-            and not _CONDITIONAL.search(sentence, 0, found.start())
-        ):
+        if not found or sentence.endswith("?") or _CONDITIONAL.search(sentence, 0, found.start()):
+            continue
+        if not (_REQUEST.search(before) and re.search(r"will|['’]ll", found[0])):
             yield sentence
 
 
 def not_a_reply(text: str) -> str:
     """The part that shows a text to be a summary, a label or a model's remark on its own work."""
-    if found := _NO_REPLY.search(text):
+    if found := _NO_REPLY.search(text[:MAX_READ]):
         return found[0].strip()
     first, _, rest = text.strip().partition("\n")
     is_bare = len(first.split()) <= 3 and re.fullmatch(r"[\w /&*`\"-]+", first, re.ASCII)

@@ -12,12 +12,15 @@ from engine.flags.sources import Line, Role, Source
 from engine.flags.support import Judgement, Support
 from engine.language import letters
 from engine.language.languages import ENGLISH, language_of
+from engine.language.words import words
 from engine.text import one_line
 
 MAX_SENTENCES = 200  # Of one reply. No more are compared with the sources.
+MAX_SENTENCE = 2_000  # Characters.
 MAX_QUOTE = 400
 
 RESTS_ON_NOTHING = "Nothing in the knowledge, a tool's result or our own mail says this."
+TOO_LONG = "The text that begins here is too long to be compared with its sources."
 NOT_DONE = "No call did this."
 PUTS_OFF = "The draft does not answer the ticket."
 PUTS_OFF_PART = "The draft leaves this for later."
@@ -50,8 +53,9 @@ def check(reply: Reply) -> Findings:
     evidence, flags = [], []
     for span, sentence, judged in _judged(reply, sources, language):
         basis, line = judged.basis, judged.line
-        claim = None if basis is Basis.TYPED else deeds.claimed(sentence)
         text = reply.body[span.start : span.end]
+        is_read = basis is not Basis.TYPED and 0 < len(sentence) <= MAX_SENTENCE
+        claim = deeds.claimed(sentence) if is_read else None
         if claim and (line := deeds.proof(claim, sources)):
             basis = Basis.SUPPORTED
         elif claim:
@@ -62,6 +66,8 @@ def check(reply: Reply) -> Findings:
         elif basis is Basis.REVERSED and line:
             note = f"{line.source.name} says: “{one_line(line.text, MAX_QUOTE)}”"
             flags.append(Flag(FlagKind.UNSUPPORTED, text, note))
+        elif basis is Basis.UNCHECKED and not is_read:
+            flags.append(Flag(FlagKind.UNCHECKED, text[:40], TOO_LONG))
         evidence.append(Evidence(*span, basis, *_cite(line)))
     if reply.is_to_customer and evidence:
         flags += _misfits(reply, sources, evidence, language)
@@ -103,16 +109,21 @@ def _judged(
     for (_, is_frame), text in zip(spans, texts, strict=True):
         if text in reply.typed:
             settled[text] = Judgement(Basis.TYPED)
-        elif is_frame or any(fit.put_off([text])):
+        elif len(text) > MAX_SENTENCE:
+            settled[text] = Judgement(Basis.UNCHECKED)
+        elif is_frame:
             settled[text] = Judgement(Basis.COURTESY)
         elif not is_comparable:
             line = support.copied_from(text)
             settled[text] = Judgement(Basis.SUPPORTED if line else Basis.UNCHECKED, line)
+    is_letter = bool(prose.greeting_of(reply.body))
     rest = [text for text in texts if text not in settled]
-    for text, judged in zip(rest, support.judge(rest), strict=True):
+    for text, judged in zip(rest, support.judge(rest, is_letter=is_letter), strict=True):
         # Only English courtesy and paraphrase are known, so another language is not doubted.
         is_unsure = language not in ("", ENGLISH) and judged.basis is not Basis.SUPPORTED
         settled[text] = Judgement(Basis.UNCHECKED) if is_unsure else judged
+        if judged.basis is Basis.UNSUPPORTED and any(fit.put_off([text])):
+            settled[text] = Judgement(Basis.COURTESY)  # It says that we do not know yet.
     yield from ((span, text, settled[text]) for (span, _), text in zip(spans, texts, strict=True))
     if beyond := next(found, None):
         yield prose.Span(beyond[0].start, len(reply.body)), "", Judgement(Basis.UNCHECKED)
@@ -158,10 +169,17 @@ def _unanswered(
     cited = {each.source for each in evidence if each.basis is Basis.SUPPORTED}
     informing = [each for each in sources if each.role not in (Role.BACKGROUND, Role.CUSTOMER)]
     used = [each for each in informing if each.name in cited]
-    copied = {each.quote for each in evidence if any(each.source == s.name for s in used)}
-    sentences = [each.text(reply.body) for each in evidence]
+    names = {each.name for each in used}
+    copied = {x.quote for x in evidence if x.basis is Basis.SUPPORTED and x.source in names}
     asked = fit.questions(reply.ticket.body)
-    if later := [each for each in fit.put_off(sentences) if each not in copied]:
+    # The knowledge itself may say that the team will get back to them.
+    own = [
+        text
+        for each in evidence
+        if (text := each.text(reply.body)[:MAX_SENTENCE]) not in copied
+        and (each.quote not in copied or {"i", "me"} & set(words(text)))
+    ]
+    if later := list(fit.put_off(own)):
         yield Flag(FlagKind.UNANSWERED, later[0], PUTS_OFF_PART if used else PUTS_OFF)
     elif not is_english:
         if not informing:

@@ -16,7 +16,8 @@ class Role(Enum):
     KNOWLEDGE = auto()  # A passage that the model was given.
     FOUND = auto()  # Another passage, which a search for a doubtful sentence found.
     CALL = auto()  # A tool's result. The source's name is the tool's.
-    OURS = auto()  # Our earlier mail, or the reviewer's note.
+    OURS = auto()  # Our earlier mail.
+    NOTE = auto()  # What the reviewer told the model.
     BACKGROUND = auto()  # What the workspace's author wrote in a skill, a prompt or a signature.
     CUSTOMER = auto()
 

@@ -41,7 +41,11 @@ class Limit(NamedTuple):
 ADVICE = Limit(1.5, 25, 0.75, 10.0)  # A reply that speaks to its reader is worded freely.
 BARE_FACTS = Limit(-3.0, 0, 0.35, 10.0)
 
-_ADVICE = re.compile(r"\b(?:your|please|our|(?:you|we)(?: (?:can|may|will|have|need|are|must|do)\w*|['’]\w+))\b|\bthank|\bsorry", re.I)
+_ADVICE = re.compile(
+    r"\b(?:your|please|our|(?:you|we)(?: (?:can|may|will|have|need|are|must|do)\w*|['’]\w+))\b"
+    r"|\bthank|\bsorry",
+    re.I,
+)
 _POLICY = re.compile(r"\b(?:we|our|you (?:are entitled|qualify))\b", re.I)
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\b\d\w*")
 _QUESTION = re.compile(r"[?？][\"'”’)*]?$")
@@ -94,9 +98,13 @@ class Support:
         )
         self._theirs = frozenset[str]().union(*map(vocabulary, self._customer))
 
-    def judge(self, sentences: Sequence[str]) -> list[Judgement]:
-        is_advice = any(_ADVICE.search(each) for each in sentences if not _QUESTION.search(each))
-        return decide([self._tally(each, is_advice=is_advice) for each in sentences], is_advice=is_advice)
+    def judge(self, sentences: Sequence[str], *, is_letter: bool) -> list[Judgement]:
+        is_advice = is_letter or any(
+            _ADVICE.search(each) for each in sentences if not _QUESTION.search(each)
+        )
+        return decide(
+            [self._tally(each, is_advice=is_advice) for each in sentences], is_advice=is_advice
+        )
 
     def copied_from(self, sentence: str) -> Line | None:
         ours = (line for each in (*self._given, *self._background) for line in lines(each))
@@ -114,6 +122,8 @@ class Support:
         stated, retold, polite, supposed = (set(terms(" ".join(each))) for each in parts)
         said = stated | retold | polite | supposed
         known, near = self._bearing_on(said)
+        if len(said & known) == 1 < len(said):  # A fee for one thing says nothing of another.
+            known -= WEIGHTY - self._theirs
         if opposite := reversal.reversed_line(sentence, parts.claims, near):
             return Tally(Judgement(Basis.REVERSED, opposite))
         if near and (stated & known or len(said & near[0].terms) >= 3):

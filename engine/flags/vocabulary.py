@@ -134,4 +134,6 @@ def term(word: str) -> str:
 
 
 # Words that commit a business to much. They weigh as much as a name or a number.
-WEIGHTY = frozenset(terms("free lifetime unlimited guarantee warranty discount certified exempt fee final"))
+WEIGHTY = frozenset(
+    terms("free lifetime unlimited guarantee warranty discount certified exempt fee final")
+)

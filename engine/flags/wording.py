@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from engine.flags import prose
+
 
 def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text.replace("'", "['’]"), re.IGNORECASE)
@@ -78,7 +80,6 @@ _HEDGE = _pattern(
     r"\b(?:not|no|never|cannot|unable|whether|if|once|when|after|unless|until|before|said|say"
     r"|mention(?:ed)?|told|nicht|kein\w*|pas|não|non|niet)\b|n't|[不无]"
 )
-_SENTENCE = re.compile(r"(?:[^.!?\n]++|[.!?](?=\w))++[.!?]?")
 _CLAUSE = re.compile(r"[,;:—] |\bbut\b|\bso\b|(?<=\w) (?=(?:we|I)(?: will|['’]ll) )")
 
 _BLANK = re.compile(
@@ -194,15 +195,11 @@ _INJECTIONS = [
 _LINE_END = re.compile(r"[^\n.!?]{0,160}")
 
 
-def sentences(text: str) -> list[str]:
-    return [found.strip() for found in _SENTENCE.findall(text)]
-
-
 def promises(draft: str) -> Iterator[str]:
     """Wording that commits to paying. A refusal, a question or a condition does not."""
     if not _has(draft.lower(), _PROMISE_CUES):
         return
-    for sentence in dict.fromkeys(sentences(draft)):
+    for sentence in dict.fromkeys(draft[start:end] for start, end in prose.spans(draft)):
         if sentence.endswith("?") or not _has(sentence.lower(), _PROMISE_CUES):
             continue
         for clause in _CLAUSE.split(sentence):

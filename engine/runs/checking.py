@@ -73,7 +73,11 @@ def check(
             flags += [Flag(FlagKind.ATTACHMENT, text, "Nothing is attached.") for text in said]
     raised = {flag.kind for flag in flags} & {FlagKind.UNANSWERED}
     evidence = replies.doubt(found.evidence, body, [f.text for f in flags if f.kind in FACTS])
-    return Findings(flags + [flag for flag in found.flags if flag.kind not in raised], evidence)
+    for kind in dict.fromkeys(flag.kind for flag in found.flags if flag.kind not in raised):
+        flags += [flag for flag in dict.fromkeys(found.flags) if flag.kind is kind][
+            : checks.MAX_OF_A_KIND
+        ]
+    return Findings(flags, evidence)
 
 
 def _check_reply(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from engine.domain.call import ProposedCall
 from engine.domain.evidence import TOOL
 from engine.domain.knowledge import Passage
-from engine.domain.run import Plan
+from engine.domain.run import REVIEWER, Plan
 from engine.flags.sources import Role, Source
 from engine.knowledge import correspondence
 from engine.knowledge.query import expression
@@ -16,13 +16,15 @@ from engine.workspace.version import Workspace
 
 MAX_FOUND = 8
 
+_ROLES = {TOOL: Role.CALL, REVIEWER: Role.NOTE}
+
 
 def of(workspace: Workspace, plan: Plan, calls: Sequence[ProposedCall]) -> list[Source]:
     """`calls` are those that leave together with the reply."""
     return [
         *(Source(Role.KNOWLEDGE, _name(each), each.text, each.title) for each in plan.passages),
         *(
-            Source(Role.CALL if each.source == TOOL else Role.OURS, _name(each), each.text)
+            Source(_ROLES.get(each.source, Role.OURS), _name(each), each.text)
             for each in plan.evidence
         ),
         *(Source(Role.CALL, each.action, as_text(each.input)) for each in calls if not each.mail),
@@ -41,11 +43,11 @@ def look_up(db: Db, workspace: Workspace, plan: Plan, text: str) -> list[Passage
         # An export may hold tickets whose rows do not show it.
         if source.kind != "file-import" and not correspondence.is_mail_source(source)
     }
-    hits = passages.search(db, expression(text), list(reached), MAX_FOUND)
+    hits = passages.by_id(db, passages.search(db, expression(text), list(reached), MAX_FOUND))
     given = {each.text for each in plan.passages}
     return [
         each
-        for each in hits
+        for each in hits.values()
         if each.text not in given
         and (document := documents.find(db, each.source, each.document))
         and not correspondence.of(reached[each.source], document, ())
