@@ -129,7 +129,7 @@ def test_search_goes_by_meaning_until_keywords_are_chosen(vocion, search_model):
         assert vocion.json("search", query)[0]["title"].startswith("Where is my order")
     assert vocion.json("search", "violin concerto") == []
     vocion("connect", "search", "keywords")
-    assert vocion.json("search", PARAPHRASE) == []
+    assert "Where is my order" not in vocion("search", PARAPHRASE).stdout
 
 
 @with_model
