@@ -46,6 +46,11 @@ class Indexing:
     source: str
     left: int  # It is 0 when the work ends.
 
+    @property
+    def is_long(self) -> bool:
+        """Whether a person would notice the wait."""
+        return self.left > 300
+
 
 # A trace is emitted whenever one of its spans opens, grows or closes.
 Event = Notice | Reloaded | SettingsChanged | TicketsReopened | SyncProgress | Indexing | Trace

@@ -1,8 +1,8 @@
 """Checks of the workspace, the store, the models and the mailbox. Each failure names its cure."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable
-from contextlib import AsyncExitStack
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -36,14 +36,17 @@ class Finding:
     message: str
 
 
-async def examine(root: Path, model: str | None) -> AsyncIterator[Finding]:
-    """Findings as they come. It sends no mail, and asks each language model one question."""
-    async for finding in _findings(root, model):
-        yield finding
-    yield Finding("log", "ok", f"{log.path(root)} records start-ups, syncs, failures and crashes.")
+async def examine(root: Path, model: str | None, on_each: Callable[[Finding], None]) -> None:
+    """Report findings as they come. It sends no mail, and asks each language model one question."""
+    async with aclosing(_findings(root, model)) as findings:
+        async for finding in findings:
+            on_each(finding)
+    on_each(
+        Finding("log", "ok", f"{log.path(root)} records start-ups, syncs, failures and crashes.")
+    )
 
 
-async def _findings(root: Path, model: str | None) -> AsyncIterator[Finding]:
+async def _findings(root: Path, model: str | None) -> AsyncGenerator[Finding, None]:
     workspace, problems = await asyncio.to_thread(load, root)
     if workspace is None:
         yield Finding("workspace", "error", explain(problems))

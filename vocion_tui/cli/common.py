@@ -84,12 +84,17 @@ def on_engine(
 
 
 def _run(work: Callable[["Engine"], Awaitable[T]], *, strict: bool, via: str = "cli") -> T:
-    from engine.events import Notice
+    from engine.events import Indexing, Notice
     from engine.service.lifecycle import open_engine
+
+    announced: set[str] = set()
 
     def report(event: object) -> None:
         if isinstance(event, Notice):
             tell(event.text)
+        elif isinstance(event, Indexing) and event.is_long and event.source not in announced:
+            announced.add(event.source)
+            tell(f"{event.source}: indexing {event.left:,} passages for search by meaning…")
 
     async def main() -> T:
         model = options()["model"]

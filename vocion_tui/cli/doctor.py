@@ -14,17 +14,15 @@ from vocion_tui.cli.output import json_option, show, show_json
 @click.pass_context
 def doctor(ctx: click.Context, as_json: bool) -> None:
     """Check the workspace, store, model and mailbox, and name the cure for each failure."""
+    findings: list[Finding] = []
 
-    async def gather() -> list[Finding]:
-        findings = []
-        async for finding in examine(root(), options()["model"]):
-            findings.append(finding)
-            if not as_json:
-                message = finding.message.replace("\n", "\n" + " " * 22)
-                show(f"{finding.status:9}{finding.check:13}{message}")
-        return findings
+    def report(finding: Finding) -> None:
+        findings.append(finding)
+        if not as_json:
+            message = finding.message.replace("\n", "\n" + " " * 22)
+            show(f"{finding.status:9}{finding.check:13}{message}")
 
-    findings = asyncio.run(gather())
+    asyncio.run(examine(root(), options()["model"], report))
     ok = all(finding.status != "error" for finding in findings)
     if as_json:
         show_json({"ok": ok, "checks": findings})
