@@ -51,6 +51,7 @@ class MeaningEncoder:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
+        options.add_session_config_entry("session.disable_prepacking", "1")  # It saves 7 MB.
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._inputs = {each.name for each in self._session.get_inputs()}
         pooling = folder / POOLING
