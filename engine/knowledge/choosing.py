@@ -51,6 +51,9 @@ def choose(rankings: Sequence[Ranking]) -> Choice:
     sure = {each.part: hit for each in rankings if (hit := _sure(each, said))}
     questions = [each for each in rankings if each.part.asks and _has_topic(each.part.text)]
     chosen = distinct(sure[each.part] for each in questions if each.part in sure)
+    whole = sure.get(rankings[0].part)
+    if whole and whole.match and len(questions) < 2:  # Examples are whole messages too.
+        chosen = [whole]
     stated = sorted(sure.values(), key=lambda hit: -hit.passage.score)
     if not chosen:  # What is only stated may be the problem, or just the story around a question.
         fitting = (h for h in stated if not questions or any(_is_near(q, h) for q in questions))
@@ -100,7 +103,7 @@ def _listed_phrases(passage: Passage) -> list[str]:
     """An author who lists several phrases in a heading has named the words that customers use."""
     phrases = [each for each in _PHRASE_END.split(passage.title) if each.strip()]
     is_list = all(len(words(each)) <= PHRASE_WORDS and telling(each) for each in phrases)
-    return phrases if is_list and len(phrases) > 1 else []
+    return phrases if is_list and len(phrases) > 1 and not passage.answer else []
 
 
 def _says_listed_phrase(ranking: Ranking) -> bool:

@@ -1,6 +1,7 @@
 """The stored examples as a `Matcher`, which is made again only when they or the answers change."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +13,7 @@ from engine.models.search.encoders import MeaningEncoder, Vectors, WordEncoder, 
 from engine.store import examples
 from engine.store.db import Store
 
+ENOUGH_EXAMPLES = 5
 MAX_EXAMPLES = 1_500  # Each answer's newest are used. The work grows with the cube of this.
 
 
@@ -46,9 +48,10 @@ class Examples:
         if not stored:
             return None
         known = [each.example for each in stored]
-        taught = {each.answer for each in known}
-        # An answer's own text is one more way of asking for it.
-        own = [Example(a.answer, "", f"{a.title}\n{a.text}") for a in answers if a.answer in taught]
+        counts = Counter(each.answer for each in known)
+        # Until it has been asked for often enough, an answer's own text stands in as an example.
+        new_answers = (each for each in answers if 0 < counts[each.answer] < ENOUGH_EXAMPLES)
+        own = [Example(each.answer, "", f"{each.title}\n{each.text}") for each in new_answers]
         if model is None:
             corpus = [each.question for each in known + own]
             return await asyncio.to_thread(lambda: Matcher(WordEncoder(corpus), known + own))

@@ -9,7 +9,7 @@ from engine.models.search.encoders import Encoder, Vectors
 
 SHARPNESS = 2.0
 RIDGE = 0.1
-SURE = 0.95  # For the nearest example's similarity plus the lead over the next answer.
+SURE = 0.93  # For the nearest example's similarity plus the lead over the next answer.
 NEAR_ENOUGH = 0.55
 MANY_ANSWERS = 20  # With fewer there is less to lead over, so a lead counts for less.
 
