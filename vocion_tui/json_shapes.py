@@ -52,6 +52,7 @@ def review(item: Item) -> Json:
         "evidence": [{"text": each.text(shown.body), **each._asdict()} for each in shown.evidence],
         "calls": [_call(call, made) for call, made in calls_of(item)],
         "passages": [asdict(passage) for passage in plan.passages],
+        "suggestions": [asdict(passage) for passage in plan.suggestions],
         "trace": [camel_case(asdict(span)) for span in item.spans],
         "snoozedUntil": iso(review.snoozed_until),
         "assignedTo": review.assigned_to,

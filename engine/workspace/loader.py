@@ -7,8 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from engine.domain.file_names import MANIFESTS as MANIFESTS
-from engine.domain.file_names import POLICY_FILES, TRUST
+from engine.domain.file_names import MANIFESTS, POLICY_FILES, TRUST
 from engine.domain.problem import Problem
 from engine.text import digest
 from engine.workspace import checks, companion_files, links, objects, pack, policy, policy_names

@@ -43,4 +43,4 @@ async def read(engine: Engine, limit: int | None) -> None:
 
 def show_read(replies: int) -> None:
     count = f"{replies:,} past {'reply' if replies == 1 else 'replies'}"
-    show(f"Read {count}. `vocion learn` proposes answers from your history.")
+    show(f"Read {count}. `L` in the console, or `vocion learn`, proposes answers from them.")

@@ -6,8 +6,9 @@ from engine.domain.call import Call, ProposedCall
 from engine.domain.evidence import Basis
 from engine.domain.flag import MergedFlag, merged
 from engine.domain.item import Item
+from engine.domain.knowledge import Passage
 from engine.domain.review import Revision
-from engine.text import iso
+from engine.text import iso, one_line
 from vocion_tui import json_shapes
 from vocion_tui.cli.output import quoted
 
@@ -22,7 +23,8 @@ def describe(item: Item) -> str:
     flags = "\n".join(map(_flag, merged(shown.flags)))
     calls = [_call(*each) for each in json_shapes.calls_of(item)] or [shown.body]
     sections = [head, json_shapes.prompt_of(item), plan.summary, flags, *calls]
-    return "\n\n".join(filter(None, [*sections, _evidence(shown), _typing(item)]))
+    sections += [_evidence(shown), *map(_suggestion, plan.suggestions), _typing(item)]
+    return "\n\n".join(filter(None, sections))
 
 
 def _flag(flag: MergedFlag) -> str:
@@ -42,6 +44,10 @@ def _evidence(shown: Revision) -> str:
                 quote = "word for word" if each.quote == sentence else f"“{each.quote}”"
                 lines.append(f"  {'':<12}↳ {nearest}{each.source}: {quote}")
     return "\n".join(["Evidence:", *lines]) if lines else ""
+
+
+def _suggestion(passage: Passage) -> str:
+    return f"Might fit: {one_line(passage.title)} ({passage.document})\n{quoted(passage.text)}"
 
 
 def _call(call: ProposedCall, made: Call | None) -> str:
