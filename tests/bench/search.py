@@ -1,13 +1,10 @@
-"""Search and sync, measured: `python -m tests.bench.search [recall|tuning|speed|memory]`."""
+"""Recall on the starter, and a sync's memory: `python -m tests.bench.search [recall|memory]`."""
 
 import asyncio
 import os
 import random
-import sqlite3
-import statistics
 import sys
 import tempfile
-import time
 import tracemalloc
 from contextlib import asynccontextmanager
 from itertools import accumulate
@@ -16,12 +13,9 @@ from pydoc_data.topics import topics
 
 import yaml
 
-from engine.knowledge.query import expression
 from engine.service.lifecycle import open_engine
 from engine.workspace.starter import write_starter
 from tests.sources.vendor import TOKEN, Vendor
-
-PASSAGES = 100_000
 
 
 @asynccontextmanager
@@ -39,8 +33,8 @@ def count(db):
     return db.execute("SELECT count(*) FROM passages").fetchone()[0]
 
 
-async def recall(part="held_out"):
-    file = Path(__file__).with_name(f"search_questions_{part}.yaml")
+async def recall():
+    file = Path(__file__).with_name("search_questions.yaml")
     labelled = yaml.safe_load(file.read_bytes())
     questions = [(question, heading) for heading, some in labelled.items() for question in some]
     noise = {f"knowledge/python-{name}.md": text for name, text in topics.items()}
@@ -64,35 +58,6 @@ def vocabulary(size, seed=1):
     words = ["".join(chance.choices("abcdefgiklmnoprtu", k=7)) for _ in range(size)]
     weights = list(accumulate(1 / (rank + 50) for rank in range(size)))
     return lambda length: " ".join(chance.choices(words, cum_weights=weights, k=length))
-
-
-async def speed():
-    say = vocabulary(30_000)
-    files = {
-        f"knowledge/{n}.md": "".join(f"## {say(3)}\n\n{say(40)}\n\n" for _ in range(100))
-        for n in range(PASSAGES // 100)
-    }
-    bare = "SELECT rowid FROM passage_terms (?) ORDER BY bm25(passage_terms) LIMIT 3"
-    async with opened(files) as engine:
-        began = time.perf_counter()
-        await engine.knowledge.search("first")
-        print(f"{await engine.store.read(count):,} passages in {time.perf_counter() - began:.1f} s")
-        db = sqlite3.connect(engine.store.path)
-        for length in (1, 5, 60):
-            ours, theirs = [], []
-            for query in (say(length) for _ in range(40)):
-                match, rounds = expression(query), []
-                for _ in range(5):  # The best of five leaves out what other programs cost.
-                    began = time.perf_counter()
-                    await engine.knowledge.search(query)
-                    between = time.perf_counter()
-                    db.execute(bare, (match,)).fetchall()
-                    rounds.append((between - began, time.perf_counter() - between))
-                ours.append(min(each for each, _ in rounds))
-                theirs.append(min(each for _, each in rounds))
-            a, b = statistics.median(ours) * 1000, statistics.median(theirs) * 1000
-            print(f"{length} words: {a:.2f} ms, bare FTS5 {b:.2f} ms, {a / b:.2f}x")
-        db.close()
 
 
 async def memory():
@@ -121,6 +86,6 @@ async def memory():
 
 
 if __name__ == "__main__":
-    parts = {"recall": recall, "tuning": lambda: recall("tuning"), "speed": speed, "memory": memory}
+    parts = {"recall": recall, "memory": memory}
     for part in sys.argv[1:] or parts:
         asyncio.run(parts[part]())

@@ -70,7 +70,7 @@ def test_answered_mail_is_history_in_any_order(vocion, mbox, said, files, monkey
     monkeypatch.setattr("engine.sources.files.reader.BATCH_RECORDS", 2)
     paths = [mbox(*(THREAD[int(n)] for n in file)) for file in files.split()]
     out = vocion("import", *paths, *OURS).stdout
-    assert out.endswith("Read 2 past replies. `vocion learn` proposes answers from your history.\n")
+    assert out.splitlines()[-1].startswith("Read 2 past replies. `L` in the console")
     assert states(vocion) == ["done"]
     assert said() == [("And to Peru?", "Peru takes twelve days."), (QUESTION, REPLY)]
     assert vocion.json("reviews", "list", "--state", "all") == []

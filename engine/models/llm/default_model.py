@@ -8,9 +8,9 @@ from pathlib import Path
 import yaml
 
 from engine.disk import write_shared
+from engine.domain.file_names import MANIFESTS
 from engine.errors import BadInput
 from engine.workspace import syntax
-from engine.workspace.loader import MANIFESTS
 
 
 def set_default(root: Path, model: str) -> str:
