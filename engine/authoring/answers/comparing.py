@@ -1,9 +1,11 @@
 """Whether a text already says what a reply does, or says otherwise."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from heapq import nlargest
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from engine.authoring.answers.figures import disagree, figures, names, other_figures, other_names
@@ -15,6 +17,7 @@ from engine.models.search.encoders import Vectors
 
 SAME_MEANING = 0.68  # The similarity from which two sentences say the same,
 SAME_SUBJECT = 0.5  # and from which they may be about the same.
+MAX_COMPARED = 60  # With one sentence: those that share most words. The newest join them.
 KNOWN_WORDS = 0.6  # The share of a contradicting sentence's words that the answer must have.
 
 
@@ -44,18 +47,18 @@ class Comparer:
         is_reworded = any(self._similarity(each, sentence, 0) >= needed for each in near)
         return is_reworded or worded_in(" ".join(near), sentence)
 
-    def about(self, text: str) -> list[Statement]:
-        """The statements that may be on the subject of this text, oldest first."""
+    def about(self, text: str, after: int = -1) -> list[Statement]:
+        """The statements that may be on the subject of this text, in the replies after that one."""
         found = set[Statement]()
         for sentence in sentences(text):
             stems = subject(sentence)
-            shared = Counter(each for word in stems for each in self._by_stem.get(word, ()))
+            lists = (self._by_stem.get(word, []) for word in stems)
+            shared = Counter(chain.from_iterable(s[bisect_left(s, (after + 1,)) :] for s in lists))
             least = 1 if figures(sentence) or len(stems) < 3 else 2
-            found |= {
-                each
-                for each, count in shared.items()
-                if count >= least and self._similarity(sentence, each.text, 1) >= SAME_SUBJECT
-            }
+            near = [each for each, count in shared.items() if count >= least]
+            closest = nlargest(MAX_COMPARED, near, key=lambda each: (shared[each], each))
+            closest += nlargest(MAX_COMPARED // 3, near)
+            found |= {e for e in closest if self._similarity(sentence, e.text, 1) >= SAME_SUBJECT}
         return sorted(found)
 
     def contradictions(

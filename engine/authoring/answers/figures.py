@@ -67,10 +67,11 @@ def names(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def tokens(text: str) -> set[str]:
+@lru_cache(256)
+def tokens(text: str) -> frozenset[str]:
     """Every form in which `names` or `telling` could give a word of this text."""
     whole = {token.lower() for token in _TOKEN.findall(text)}
-    return whole | set(map(stem, [*whole, *words(text)]))
+    return frozenset([*whole, *map(stem, [*whole, *words(text)])])
 
 
 def other_figures(old: str, new: str) -> list[tuple[str, str]]:
@@ -90,17 +91,26 @@ def other_names(one: str, other: str) -> bool:
 def reverses(one: str, other: str) -> bool:
     """Whether one denies what the other states."""
     for denying, stating in ((one, other), (other, one)):
-        stated = set(telling(stating))
-        if stated and not _NEGATION.search(stating):
-            for denied in _denied(denying):
-                shared = len(denied & stated)
-                if shared >= min(2, len(stated)) and shared > min(len(denied), len(stated)) / 2:
-                    return True
+        for denied in () if _is_negated(stating) else _denied(denying):
+            stated = _stems(stating)
+            shared = len(denied & stated)
+            if shared >= min(2, len(stated)) and shared > min(len(denied), len(stated)) / 2:
+                return True
     return False
 
 
 def disagree(one: str, other: str) -> bool:
     return bool(other_figures(one, other)) or reverses(one, other)
+
+
+@lru_cache(4096)
+def _is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
+@lru_cache(4096)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(telling(text))
 
 
 @lru_cache(4096)

@@ -15,6 +15,7 @@ from engine.models.search.encoders import Vectors, unit
 CUSTOMERS = 3  # How many must have been told a thing before it is proposed.
 SAME_QUESTION = 0.4  # Questions this alike are of one kind, even if nobody asks anything else.
 MAIN_FACT_BONUS = 0.2  # A reply belongs rather to the group whose main fact it gives.
+MORE_TO_THE_POINT = 0.15  # How much nearer to its question than chatter an answer is.
 FEW = 10  # Replies.
 SAMPLE = 40  # The newest statements of a fact, which are compared pair by pair.
 
@@ -54,7 +55,7 @@ def groups(history: History, can_be_worded: Callable[[Group], object]) -> list[G
         taken = {each for fact in facts for each in fact}
         asked_once = {r for r in replies_of(facts) if not _asks_twice(history.replies[r].question)}
         left = [each for each in left if each not in taken and each.reply not in asked_once]
-    return _merged(history, _told_together(facts), tuning)
+    return _merged(history, _told_together(_without_chatter(history, facts)), tuning)
 
 
 def asked_for(history: History, found: list[Group]) -> list[set[int]]:
@@ -149,6 +150,26 @@ def _was_asked_for(history: History, fact: Fact, usual: Vectors, tuning: Tuning)
     # Small talk repeats no figure. A footer may, but it is in many replies.
     needed = tuning.asked_for / (4 if has_figure and len(sample) < FEW else 1)
     return bool(above_usual >= needed or each_other >= SAME_QUESTION)
+
+
+def _without_chatter(history: History, facts: list[Fact]) -> list[Fact]:
+    """Chatter stands beside many different facts that are much more to the point than it is."""
+
+    def relevance(fact: Fact) -> float:
+        asked = history.space.meaning(history.questions(fact[-SAMPLE:]))
+        said = history.space.meaning([each.text for each in fact[-SAMPLE:]])
+        return float((asked * said).sum(axis=1).mean())
+
+    scores, best = [relevance(each) for each in facts], dict[int, int]()
+    for at in sorted(range(len(facts)), key=scores.__getitem__):
+        best |= dict.fromkeys(replies_of([facts[at]]), at)
+    kept = []
+    for fact, score in zip(facts, scores, strict=True):
+        replies = replies_of([fact])
+        beside = Counter(best[r] for r in replies if scores[best[r]] > score + MORE_TO_THE_POINT)
+        if not beside.total() > len(replies) / 2 >= max(beside.values(), default=0):
+            kept.append(fact)
+    return kept
 
 
 def replies_of(group: Group) -> set[int]:

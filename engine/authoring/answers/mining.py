@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -170,7 +171,7 @@ class _Judge:
         merged: Mapping[str, str],
     ) -> Findings:
         found = Findings(groups={each.id: each.evidence for _, each in candidates})
-        about = {id: self.comparer.about(each.text) for id, each in self.answers.items()}
+        about = {id: self._about(each) for id, each in self.answers.items()}
         agreeing = {id: self._agreeing(self.answers[id].text, about[id]) for id in about}
         agreed = {each for said in agreeing.values() for each in said}
         others, asides = [], defaultdict[str, set[int]](set)
@@ -200,6 +201,12 @@ class _Judge:
             if not is_disputed and not any(self._is_said(text, each) for text in texts):
                 found.proposed.append(self._with_doubt(each))
         return found
+
+    def _about(self, answer: Answer) -> list[Statement]:
+        """Newer replies are looked through apart, so that many old ones cannot crowd them out."""
+        older = bisect_right(self.past.replies, self.dates[answer.id], key=lambda r: r.exchange.at)
+        about = self.comparer.about
+        return sorted({*about(answer.text), *about(answer.text, older - 1)})
 
     def _agreeing(self, text: str, about: list[Statement]) -> list[Statement]:
         """One sentence of several may be an aside, so it must be the first or give a figure."""
@@ -250,6 +257,6 @@ class _Judge:
     def _with_doubt(self, candidate: Candidate) -> ProposedAnswer:
         group, each = candidate
         last, said = max(replies_of(group)), [s for fact in group for s in fact]
-        newer = [s for s in self.comparer.about(each.text) if s.reply > last]
+        newer = self.comparer.about(each.text, last)
         against = next(self.comparer.contradictions(each.text, newer, said), None)
         return replace(each, doubt=against.evidence[-1].text) if against else each

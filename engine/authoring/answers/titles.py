@@ -10,9 +10,9 @@ from engine.language.words import COMMON, stem, telling
 MAX_WORDS = 4  # Of a phrase.
 MAX_CHARS = 60
 SHARED_BY = 3  # Customers who must have used a phrase that the text lacks.
-ASKED = 0.65  # How much the questions count in choosing words, against the replies.
-NEEDED = 0.2  # A word that a smaller share of them has makes a phrase worse.
-SECOND_PHRASE = 0.4  # How much a second phrase must add, against the first.
+ASKED = 0.78  # How much the questions count in choosing words, against the replies.
+NEEDED = 0.19  # A word that a smaller share of them has makes a phrase worse.
+SECOND_PHRASE = 0.45  # How much a second phrase must add to a first of several words.
 
 _PLAIN = """
 able afraid ago always anywhere away back come comes could else even ever every everything get gets
@@ -58,7 +58,7 @@ def title(
         return text[:MAX_CHARS].strip()
     best = max(phrases, key=worth)
     second = max(phrases, key=lambda each: worth(each, telling(best)))
-    if worth(second, telling(best)) > SECOND_PHRASE * max(0, worth(best)):
+    if worth(second, telling(best)) > SECOND_PHRASE * max(0, worth(best)) * (" " in best):
         best += ", " + (second.lower() if text.startswith(second) else second)
     return (best[0].upper() + best[1:])[:MAX_CHARS]
 

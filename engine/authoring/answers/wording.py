@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from engine.authoring.answers import statements
 from engine.authoring.answers.figures import disagree, figures, names, tokens
@@ -82,8 +83,11 @@ class Writer:
                 for other, how in zip(said, likeness, strict=True)
                 if how >= (ALIKE if about & statements.subject(other.text) else in_other_words)
             )
-            agreeing = (other for other in alike if not disagree(each.text, other.text))
-            if len(self._history.people([each, *agreeing])) < CUSTOMERS:
+            agreeing = {self._history.replies[each.reply].person}
+            for other in alike:
+                if len(agreeing) < CUSTOMERS and not disagree(each.text, other.text):
+                    agreeing.add(self._history.replies[other.reply].person)
+            if len(agreeing) < CUSTOMERS:
                 continue
             asked = set(telling(self._history.replies[each.reply].question))
             parts = statements.clauses(each.text)
@@ -105,8 +109,9 @@ class Writer:
         )
 
 
-def _terms(text: str) -> set[object]:
-    return {*telling(text), *figures(text)}
+@lru_cache(4096)
+def _terms(text: str) -> frozenset[object]:
+    return frozenset([*telling(text), *figures(text)])
 
 
 def _people_by(replies: list[Reply], terms: Callable[[Reply], Iterable[str]]) -> Counter[str]:
