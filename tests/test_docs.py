@@ -165,6 +165,10 @@ LIMITS = """
     workspace.syntax:MAX_FILE_BYTES
     workspace.companion_files:MAX_KNOWLEDGE_BYTES
     workspace.tree:MAX_TOTAL_BYTES
+    extraction:MAX_DOCUMENT_BYTES workspace.tree:MAX_TOTAL_DOCUMENT_BYTES
+    extraction.blocks:MAX_UNPACKED_BYTES
+    extraction.pdf:MAX_PAGES MAX_OPERATIONS
+    extraction.web_page:MAX_UNCLOSED_TAGS
     workspace.syntax:MAX_DEPTH
     workspace.syntax:MAX_VALUES
     runs.plans:MAX_DEPTH
@@ -174,6 +178,7 @@ LIMITS = """
     policy.verdicts:MATCH_SECONDS
     flags.facts:MAX_FACTS
     flags.checks:MAX_OF_A_KIND
+    flags.replies:MAX_SENTENCES
     mail.parts:MAX_MAIL_BYTES MAX_LINES MAX_PARTS MAX_DEPTH
     mail.parts:MAX_TEXT
     mail.parts:MAX_HEADER mail.fields:MAX_LINE
@@ -183,6 +188,7 @@ LIMITS = """
     sources.files.workbooks:MAX_UNPACKED_BYTES MAX_PACKING
     sources.files.reader:MAX_PROBLEMS sources.runner:MAX_PROBLEMS
     mail.conversations:MAX_HISTORY
+    service.mailbox_history:THREADS
     mail.addresses:MAX_RECIPIENTS MAX_ADDRESS
     actions.gmail_send:MAX_CHARACTERS
     mail.transport:TIMEOUT
@@ -203,6 +209,8 @@ LIMITS = """
     sources.connectors.web:MAX_LINKS LONGEST_DELAY
     sources.passages:MAX_CHARS
     knowledge.query:MAX_QUERY_CHARS MAX_TERMS
+    knowledge.query:MAX_SENTENCES
+    knowledge.examples:MAX_EXAMPLES
     actions.mcp_server:TIMEOUT MAX_PAGES
     actions.mcp_server:MAX_RESULT
     reviews.bulk:MAX_AT_ONCE
@@ -213,6 +221,9 @@ LIMITS = """
     console.screens.replay:NEWEST
     authoring.learning:RECENT
     authoring.signals:MAX_PHRASE authoring.learning:MAX_RULE
+    authoring.answers.proposals:MAX_REPLIES
+    authoring.answers.saved:MAX_TITLE MAX_TEXT
+    agents.rewriting:MAX_TEXT
     views.versions:LIMIT
     api.app:MAX_BODY_BYTES
 """
