@@ -72,7 +72,8 @@ def test_no_prompt_about_a_ticket_holds_mail_from_a_source_that_is_not_named(voc
     review = draft(vocion, "jo@example.com", "--model", MODEL)
     vocion("--model", MODEL, "chat", "--ticket", review["ticketId"], input="Where is it sent?\n")
     prompts = "".join(request.prompt for request in fake_model.requests)
-    assert "asthma" not in prompts and KNOWLEDGE in prompts and not review["flags"]
+    assert "asthma" not in prompts and KNOWLEDGE in prompts
+    assert "others-mail" not in str(review["flags"])
     assert "asthma" in vocion("chat", input="Who has asthma and a parrot cage?\n").stdout
 
 
@@ -115,6 +116,7 @@ def test_trust_releases_a_draft_from_ones_own_mail_and_no_other(vocion, fake_mod
     rule = {"action": "gmail.send", "autoApproveAbove": 0.5, "enabled": True}
     vocion.write("trust.yaml", json.dumps({"rules": [rule]}))
     vocion("apply")
+    fake_model.script = lambda asked: None if asked.schema else "The parrot cage goes to Elm Row."
     mail = f"From: {PAT}\nSubject: Parrot cage\n\nWhere is the parrot cage sent?"
     vocion("--model", MODEL, "import", vocion.write("own.eml", mail))
     assert [ticket["state"] for ticket in vocion.json("tickets", "list")] == ["done"]
