@@ -35,6 +35,10 @@ def content_hash(hits: list[Hit]) -> str:
     return digest(texts, *mail)[:16]
 
 
+def suggested(choice: Choice) -> list[Passage]:
+    return [hit.passage for hit in choice.suggestions if not hit.correspondence]
+
+
 async def retrieve(job: Job, agent: Agent, query: str, model: str) -> list[Passage]:
     query, verbatim = query[:MAX_QUERY], job.drafting and model == BUILTIN
     with job.trace.span("search", "search") as span:
@@ -48,7 +52,7 @@ async def retrieve(job: Job, agent: Agent, query: str, model: str) -> list[Passa
             passages = [each for each in passages if " ".join(each.text.split()) not in sent]
         span.detail = {"passages": passages}
     job.passages += [passage for passage in passages if passage not in job.passages]
-    job.suggestions += [hit.passage for hit in choice.suggestions if not hit.correspondence]
+    job.suggestions += suggested(choice)
     for question in choice.unanswered if passages else ():  # With none, the whole is flagged.
         job.flag(
             FlagKind.UNANSWERED, question, "No passage of the knowledge answers this question."

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Sequence
 from engine.agents import dependencies, retrieval
 from engine.agents.job import Job, Toolkit
 from engine.domain.item import Item
+from engine.domain.knowledge import Passage
 from engine.domain.problem import Problem
 from engine.domain.run import Dependencies
 from engine.domain.trace import Span, Trace, model_calls, total_cost
 from engine.knowledge.versions import stamp
 from engine.models.builtin import template
 from engine.models.builtin.backend import BUILTIN, typos
-from engine.store import drafts, reviews, traces
+from engine.store import drafts, reviews, runs, traces
+from engine.store.drafts import WaitingDraft
 from engine.store.rows import Db
 from engine.workspace.documents import ParsedFile
 from engine.workspace.version import Workspace
@@ -71,14 +73,17 @@ class Staleness:
         return next((typo for skill in skills for typo in typos(skill)), None)
 
     async def _mark_page(self, workspace: Workspace, review_ids: Sequence[int]) -> None:
-        """A draft's searches are repeated only once for each state of the knowledge."""
-        knowledge, marks, rechecks = stamp(workspace), [], []
+        """A draft's searches are repeated only once for each state of the knowledge.
+
+        Its suggestions are no part of the reply, so they are brought up to date in passing.
+        """
+        knowledge, marks, rechecks, suggested = stamp(workspace), [], [], {}
         for draft in await self._store.read(drafts.waiting, review_ids):
             stale = bool(self._changed_parts(workspace, draft.dependencies))
             if not stale and draft.dependencies.knowledge != knowledge:
                 stale = bool(draft.differs)
                 if draft.rechecked_on != knowledge:
-                    stale = await self._finds_other_passages(workspace, draft.dependencies)
+                    stale, suggested[draft.run_id] = await self._search_again(workspace, draft)
                     rechecks.append((draft.run_id, stale))
             if stale != draft.stale:
                 marks.append((draft.run_id, stale))
@@ -86,6 +91,7 @@ class Staleness:
         def save(db: Db) -> None:
             reviews.set_stale(db, marks)
             drafts.add_rechecks(db, knowledge, rechecks)
+            runs.set_suggestions(db, suggested)
 
         if (marks or rechecks) and self._context.workspace is workspace:
             await self._store.write(save)
@@ -94,14 +100,18 @@ class Staleness:
         model, then = self._context.model, made_from.parts.items()
         return [n for n, was in then if dependencies.fingerprint(workspace, model, n) != was]
 
-    async def _finds_other_passages(self, workspace: Workspace, made_from: Dependencies) -> bool:
+    async def _search_again(
+        self, workspace: Workspace, draft: WaitingDraft
+    ) -> tuple[bool, list[Passage]]:
+        """Whether it finds other passages now, and what comes near."""
         job = Job(self._toolkit, workspace, Trace(workspace.version))
-        for slug, model, query, found in made_from.searches:
+        differs, near = False, []
+        for slug, model, query, found in draft.dependencies.searches:
             agent, verbatim = workspace.agents[slug], model == BUILTIN
             choice = await retrieval.find(job, agent, query, verbatim=verbatim, for_ticket=True)
-            if retrieval.content_hash(choice.answers) != found:
-                return True
-        return False
+            differs |= retrieval.content_hash(choice.answers) != found
+            near += retrieval.suggested(choice)
+        return differs, near
 
 
 def _pages(ids: Sequence[int]) -> list[Sequence[int]]:

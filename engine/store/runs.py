@@ -2,9 +2,11 @@
 
 import sqlite3
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from engine.domain.knowledge import Passage
 from engine.domain.moves import check_move
 from engine.domain.run import MOVES, Plan, Progress, Run, RunState
 from engine.errors import NotFound
@@ -113,3 +115,11 @@ def _load(row: sqlite3.Row) -> Run:
     if run.plan.ticket_id != row["ticket_id"]:  # Its ticket has been removed.
         run.plan = replace(run.plan, ticket_id=None)
     return run
+
+
+def set_suggestions(db: Db, by_run: Mapping[int, list[Passage]]) -> None:
+    db.executemany(
+        "UPDATE runs SET plan = json_set(plan, '$.suggestions', json(?1))"
+        " WHERE id = ?2 AND plan -> 'suggestions' IS NOT json(?1)",
+        [(encode(passages), run_id) for run_id, passages in by_run.items()],
+    )

@@ -71,6 +71,16 @@ def test_a_near_miss_is_suggested(vocion, either_search):
     assert review["suggestions"][0]["text"] not in review["body"]
 
 
+def test_a_waiting_drafts_suggestions_follow_the_knowledge(vocion, either_search):
+    before = ask(vocion, "I tried to reset my password, and the page is blank.")
+    text = (vocion.root / "knowledge/account.md").read_text("utf-8")
+    vocion.write("knowledge/account.md", text.replace("one hour", "two hours"))
+    vocion("work", "--once")
+    after = shown(vocion, 1)
+    assert "two hours" in after["suggestions"][0]["text"]
+    assert (after["hash"], after["stale"]) == (before["hash"], False)
+
+
 def test_two_questions_get_two_answers(vocion, either_search):
     review = ask(
         vocion, "Hi,\n\nHow do I change my email address? And can I cancel an order?\n\nJo"

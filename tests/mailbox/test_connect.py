@@ -211,10 +211,10 @@ def test_imap_asks_for_what_it_needs_and_a_wrong_preview_can_be_refused(vocion, 
     assert [ticket["subject"] for ticket in vocion.json("tickets", "list")] == ["Parcel"]
 
 
-def test_doctor_passes_a_new_workspace_but_for_its_sample_knowledge(vocion):
+def test_doctor_passes_a_new_workspace_but_for_its_samples_and_the_search_model(vocion):
     statuses = {check: said.split(":")[0] for check, said in findings(vocion).items()}
     fine = dict.fromkeys(("workspace", "store", "model", "mailbox", "log"), "ok")
-    assert statuses == fine | {"knowledge": "warning"}
+    assert statuses == fine | {"knowledge": "warning", "search": "warning"}
     assert "drafts go to" in vocion("doctor").stdout
 
 
