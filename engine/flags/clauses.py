@@ -4,28 +4,23 @@ import re
 from typing import NamedTuple
 
 from engine.flags import prose
+from engine.flags.everyday import FEELINGS
+from engine.language.words import stem, words
 
 _POLITE = re.compile(
     r"\b(?:thanks?(?! to (?!you))|sorry|apolog\w+|hop(?:e|ing)|appreciate\w*|grateful|gratitude"
-    r"|congratulations"
-    r"|(?:glad|happy|delighted|pleased|thrilled|sad|love) (?:to(?! (?:offer|give|provide"
-    r"|include))|that|you)"
-    r"|pleasure|satisfaction|priority|committed|valued|loyalty|hear you|make sure you"
-    r"|rest assured|forward to|luck|enjoy\w*"
-    r"|(?:I|we)(?: \w+ly| do| can)? (?:understand|reali[sz]e|know how|know it|value|wish|regret)"
-    r"|frustrat\w+|stressful|annoying|disappoint\w+|upset\w*|worr(?:y|ies|ying)|panic|patience"
-    r"|inconvenien\w+|hesitate|feel free to (?:ask|contact|reach|get|reply|write|let|send|e?mail"
-    r"|call|message)|feedback|seriously|experience|(?:in|keep \w+) touch|anything else|(?:other"
-    r"|more|further) questions"
+    r"|congratulations|(?:glad|happy|delighted|pleased|thrilled|sad|love) (?:to(?! (?:offer|give"
+    r"|provide|include))|that|you)|your (?:loyalty|satisfaction|feedback|experience|patience)"
+    r"|hear you|make sure you|rest assured|forward to|see you|bear\w* with|can['’]t wait"
+    r"|(?:I|we)(?: \w+ly| do| can)? (?:understand|reali[sz]e|know how|know it|value|wish|regret"
+    r"|strive|aim|care|pride)|(?:do|try) (?:my|our) best|(?:top|our) priority|committed|seriously"
+    r"|hesitate|feel free to (?:ask|contact|reach|get|reply|write|let|send|e?mail|call|message)"
+    r"|(?:in|keep \w+) touch|anything else|(?:other|more|further) questions|assist\w*"
     r"|let (?:me|us) know|let['’]s|let me|(?:tell|send|give) (?:me|us)|keep (?:me|us)|reach out"
     r"|(?:get|write|come) back to|write back|reply (?:here|to this)|look(?:ing)? into|closer look"
-    r"|(?:we|I)(?:['’](?:re|m)| are| am) (?:always )?here|(?:can|could) (?:help|do)|assist\w*"
-    r"|(?:make|put) (?:this|it|things) right|sort (?:it|this) out|investigate|you(?:['’]re| are)"
-    r" (?:\w+ly )?right|(?:good|great|fair) (?:question|suggestion|idea|point)|can['’]t wait"
-    r"|means (?:a|the|so)|good news|fingers crossed|the trick|heads-up|no (?:problem|trouble)"
-    r"|see you|bear\w* with)\b"
-    r"|^(?:have an? |happy|stay|take care|welcome|here(?:['’]s| is"
-    r"| are))",
+    r"|(?:we|I)(?:['’](?:re|m)| are| am) (?:always )?here|(?:can|could) (?:help|do)"
+    r"|(?:make|put) (?:this|it|things) right|sort (?:it|this) out|investigate|means (?:a|the|so))\b"
+    r"|^(?:have an? |happy|stay|take care|welcome|here(?:['’]s| is| are))",
     re.I,
 )
 _GOES_ON = re.compile(
@@ -50,7 +45,16 @@ _PERSONAL = re.compile(
     r"|\bmy favou?rite",
     re.I,
 )
-_CONDITION = re.compile(r"(?:if|should (?:you|they|it|anything|there|both))\b", re.I)
+_REMARK = re.compile(
+    r"(?:that|this)(?:['’]s| is| was| sounds| must| makes| (?:\w+ly )?should)|what an? |nobody "
+    r"|no one |(?:great|good|safe|well done)\b|I (?:know|trust)\b",
+    re.I,
+)
+_BINDS = re.compile(
+    r"\b(?:our|we(?!['’]re| are| hope| wish| know)|you (?:can|may|must)|to (?:offer|give|provide))\b",
+    re.I,
+)
+_CONDITION = re.compile(r"(?:if|provided|should (?:you|they|it|anything|there|both))\b", re.I)
 _WRITER = re.compile(
     r"\b(?:I|my)\b(?! ?['’](?:ll|d|m afraid)| (?:can|will|know|see|recommend|suggest|am afraid)|$)",
     re.I,
@@ -73,13 +77,21 @@ class Clauses(NamedTuple):
         return any(map(_WRITER.search, self.claims))
 
 
-def sort(sentence: str) -> Clauses:
+def sort(sentence: str, *, is_advice: bool) -> Clauses:
+    """Where a reply advises its reader, a remark counts as a nicety."""
     found = Clauses([], [], [], [])
     for clause in prose.clauses(sentence):
         if _CONDITION.match(clause):
             found.conditions.append(clause)
         elif _POLITE.search(clause) or (found.niceties and _GOES_ON.match(clause)):
             found.niceties.append(_POLITE.sub(" ", clause))
+        elif is_advice and _is_remark(clause):
+            found.niceties.append(clause)
         else:
             (found.retelling if _RETELLS.search(clause) else found.claims).append(clause)
     return found
+
+
+def _is_remark(clause: str) -> bool:
+    is_felt = _REMARK.match(clause) or not FEELINGS.isdisjoint(map(stem, words(clause)))
+    return bool(is_felt) and not _BINDS.search(clause)

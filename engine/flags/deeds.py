@@ -41,7 +41,7 @@ _ELSEWHERE = re.compile(  # German, French, Spanish, Italian, Portuguese and Dut
     re.I,
 )
 _HEDGE = re.compile(
-    r"\b(?:if|once|when|after|until|unless|whether|before|as soon as|as long as|not|never|no"
+    r"\b(?:if|once|when|after|until|unless|whether|before|as soon as|as long as|though|not|never|no"
     r"|sorry|apolog\w+|said|say|says|mentioned|hear|understand|means|that)\b|n['’]t\b",
     re.I,
 )

@@ -50,7 +50,7 @@ _WORD = rf"(?:(?:{'|'.join(_TENS)})[ -])?(?:{'|'.join(_ONES + _TENS)})"
 _COUNT = rf"(?:\d{{1,3}}|{_WORD})"
 _PERIOD = re.compile(
     r"(?<![a-z0-9.,])(?:(within|in|takes?|allow|up to|next) (?:about |around |another )?)?"
-    rf"({_COUNT}|an?(?= ))(?: ?(?:-|–|to|or|bis|à|a) ?({_COUNT}))?[ -]?"
+    rf"({_COUNT}|an?(?= ))(?: ?(?:-|–|to|or|bis|à|a) ?({_COUNT}))?(?: \(\d+\))?[ -]?"
     r"(?:business |working |calendar |more |extra )?\Z"
 )
 _SUM = re.compile(rf"\b(?:(?:{_WORD}|a) hundred (?:and )?(?:{_WORD} )?|{_WORD} )\Z")

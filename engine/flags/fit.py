@@ -29,12 +29,9 @@ _THEIRS = re.compile(
     r"\b(?:you(?:['’]ve| have)? (?:attached|sent)|thanks?|if|once|when|not)\b", re.I
 )
 _NOT_A_NAME = """
-hi hiya hello hey dear greetings good morning afternoon evening day there all everyone team folks
-friend again and customer valued client member sir madam mr mrs ms miss mx dr prof to whom it may
-concern hallo guten tag morgen sehr geehrte geehrter geehrtes liebe lieber herr frau damen und
-herren kunde kundin zusammen bonjour bonsoir monsieur madame cher chère hola buenos días buenas
-tardes estimado estimada señor señora sr sra cliente ciao buongiorno gentile signor signora olá
-beste heer mevrouw meneer klant hej thanks thank you yes no sure sorry
+there all everyone team folks friend again and customer valued client member sir madam mr mrs ms
+miss mx dr prof herr frau damen und herren kunde kundin zusammen monsieur madame cher chère señor
+señora sr sra cliente signor signora heer mevrouw meneer klant thanks thank you yes no sure sorry
 certainly absolutely unfortunately however okay ok great of course summary request note
 """
 NOT_A_NAME = frozenset(_NOT_A_NAME.split())
@@ -121,12 +118,9 @@ def attachments(text: str) -> Iterator[str]:
 def wrong_name(text: str, ticket: Ticket) -> str:
     """The name in the greeting, if the customer has given it nowhere."""
     greeting = prose.greeting_of(text)
-    opening = words(greeting)
-    names = [each for each in re.findall(r"[^\W\d_]{2,}", greeting) if each[0].isupper()]
-    names = [each for each in names if NOT_A_NAME.isdisjoint(words(each))]
-    if not names or (
-        opening[0] not in NOT_A_NAME and not text.lstrip().startswith(f"{greeting}\n")
-    ):
+    hello, addressed, _ = letters.parts(" ".join(re.findall(r"[^\W\d_]{2,}", greeting)))
+    names = [x for x in addressed.split() if x[0].isupper() and NOT_A_NAME.isdisjoint(words(x))]
+    if not names or not (hello or text.lstrip().startswith(f"{greeting}\n")):
         return ""
     # A name in the middle of their mail, or in their greeting, may be anybody's.
     theirs = [each.body for each in ticket.messages if not each.outgoing] or [ticket.body]

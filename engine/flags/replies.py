@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from engine.domain.evidence import Basis, Evidence, Findings
 from engine.domain.flag import Flag, FlagKind
@@ -117,8 +117,15 @@ def _judged(
             line = support.copied_from(text)
             settled[text] = Judgement(Basis.SUPPORTED if line else Basis.UNCHECKED, line)
     is_letter = bool(prose.greeting_of(reply.body))
-    rest = [text for text in texts if text not in settled]
-    for text, judged in zip(rest, support.judge(rest, is_letter=is_letter), strict=True):
+    paragraphs, ended = [list[str]()], 0
+    for ((start, end), _), text in zip(spans, texts, strict=True):
+        if reply.body.count("\n", ended, start) > 1:
+            paragraphs.append([])
+        if text not in settled:
+            paragraphs[-1].append(text)
+        ended = end
+    judgements = support.judge(paragraphs, is_letter=is_letter)
+    for text, judged in zip(chain(*paragraphs), judgements, strict=True):
         # Only English courtesy and paraphrase are known, so another language is not doubted.
         is_unsure = language not in ("", ENGLISH) and judged.basis is not Basis.SUPPORTED
         settled[text] = Judgement(Basis.UNCHECKED) if is_unsure else judged

@@ -9,7 +9,7 @@ from engine.flags.sources import Line
 from engine.flags.vocabulary import term, terms, with_prefixes
 
 _NEGATION = re.compile(
-    r"n?['’]t\b|\b(?:not(?! only| just)|no|never|cannot|unable|none|nobody|nothing|neither|nor"
+    r"n?['’]t\b|\b(?:not(?! only| just)|no|non|never|cannot|unable|none|nobody|nothing|neither|nor"
     r"|avoid|un(?=available)|in(?=eligible|valid)|impossible|prohibited|forbidden)",
     re.I,
 )

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from engine.domain.evidence import Basis
 from engine.flags import clauses, reversal
+from engine.flags.everyday import BUSINESS, EVERYDAY
 from engine.flags.sources import Line, Role, Source, lines, vocabulary
-from engine.flags.vocabulary import WEIGHTY, implied, plain_words, terms
+from engine.flags.vocabulary import COST, WEIGHTY, implied, plain_words, terms
 from engine.language.courtesy import is_courtesy
 
 # A sentence's doubt is the weight of its words that its source lacks, less a credit for each word
@@ -19,6 +21,7 @@ PLAIN_WEIGHT = 0.2  # For a word that a paraphrase may add.
 # In any reply, a sentence is made up if this much is missing, and so much more for each known word.
 INVENTED = 3.0
 INVENTED_PER_KNOWN = 2.0
+ANSWERING = 3  # A sentence with so many of its sources' words is no small talk.
 MANY_PLAIN = 3  # So many plain words that a source lacks make a bare fact doubtful by themselves.
 
 
@@ -66,6 +69,8 @@ class Tally(NamedTuple):
     echoed: int = 0
     plain: int = 0
     is_baseless: bool = False  # It is unsupported whatever its words.
+    is_polite: bool = False
+    is_business: bool = False  # One of the missing words is a term of business.
 
     def is_unsupported(self, limit: float, *, is_advice: bool) -> bool:
         missing = self.unknown + NAME_WEIGHT * self.names + ECHO_WEIGHT * self.echoed
@@ -98,27 +103,29 @@ class Support:
         )
         self._theirs = frozenset[str]().union(*map(vocabulary, self._customer))
 
-    def judge(self, sentences: Sequence[str], *, is_letter: bool) -> list[Judgement]:
-        is_advice = is_letter or any(
-            _ADVICE.search(each) for each in sentences if not _QUESTION.search(each)
-        )
-        return decide(
-            [self._tally(each, is_advice=is_advice) for each in sentences], is_advice=is_advice
-        )
+    def judge(self, paragraphs: Sequence[Sequence[str]], *, is_letter: bool) -> list[Judgement]:
+        """One judgement for each sentence, in order."""
+        stating = (each for each in chain(*paragraphs) if not _QUESTION.search(each))
+        is_advice = is_letter or any(map(_ADVICE.search, stating))
+        tallies = list[Tally]()
+        for paragraph in paragraphs:
+            own = [self._tally(x, is_advice=is_advice, is_letter=is_letter) for x in paragraph]
+            tallies += _without_small_talk(own) if is_letter else own
+        return decide(tallies, is_advice=is_advice)
 
     def copied_from(self, sentence: str) -> Line | None:
         ours = (line for each in (*self._given, *self._background) for line in lines(each))
         return next((line for line in ours if line.text == sentence), None)
 
-    def _tally(self, sentence: str, *, is_advice: bool) -> Tally:
+    def _tally(self, sentence: str, *, is_advice: bool, is_letter: bool) -> Tally:
         if is_courtesy(sentence):
-            return Tally(Judgement(Basis.COURTESY))
+            return Tally(Judgement(Basis.COURTESY), is_polite=True)
         if line := self.copied_from(sentence):
             return Tally(Judgement(Basis.SUPPORTED, line), len(line.terms))
         is_heading = sentence.rstrip("*").endswith(":") and len(terms(sentence)) <= 3
         if is_heading or _QUESTION.search(sentence):
             return Tally(Judgement(Basis.COURTESY))
-        parts = clauses.sort(sentence)
+        parts = clauses.sort(sentence, is_advice=is_advice)
         stated, retold, polite, supposed = (set(terms(" ".join(each))) for each in parts)
         said = stated | retold | polite | supposed
         known, near = self._bearing_on(said)
@@ -132,13 +139,14 @@ class Support:
             judgement = Judgement(Basis.SUPPORTED, told[0])
         else:
             judgement = Judgement(Basis.COURTESY)
-        missing = (stated | (retold | polite & WEIGHTY) - self._theirs) - known
-        unknown = missing - self._theirs - self._ours
         named = WEIGHTY.union(terms(" ".join(_NAME_OR_NUMBER.findall(sentence))))
+        loose = (EVERYDAY & said) - named - known if is_advice else frozenset()
+        missing = (stated | (retold | polite & WEIGHTY - COST) - self._theirs) - known - loose
+        unknown = missing - self._theirs - self._ours
         names = unknown & named | missing & WEIGHTY
-        policies = (set(terms(each)) for each in parts.claims if _POLICY.search(each))
+        policies = (set(terms(each)) - loose for each in parts.claims if _POLICY.search(each))
         is_baseless = (
-            parts.is_personal
+            (not is_letter and parts.is_personal)
             or (not is_advice and parts.is_about_the_writer)
             or any(self._is_new_policy(each, known, named) for each in policies)
             or bool(near and _swaps_a_number(stated, known | self._ours, near[0]))
@@ -150,8 +158,10 @@ class Support:
             unknown=len(unknown - names),
             names=len(names),
             echoed=len(missing - unknown - names),
-            plain=len(plain),
+            plain=len(plain) + len(stated & loose),
             is_baseless=is_baseless,
+            is_polite=bool(parts.niceties) or sentence.endswith("!"),
+            is_business=not BUSINESS.isdisjoint(missing),
         )
 
     def _is_new_policy(self, clause: set[str], known: set[str], named: frozenset[str]) -> bool:
@@ -176,6 +186,18 @@ class Support:
         near = [*_nearest(said, used, 3), *close]
         known.update(*(implied(line.text) for line in near if len(said & line.terms) > 1))
         return known, sorted(near, key=lambda line: -len(said & line.terms))
+
+
+def _without_small_talk(paragraph: list[Tally]) -> list[Tally]:
+    """In a polite paragraph that takes little from the sources, only a hard claim is doubted."""
+    if not any(x.is_polite for x in paragraph) or any(x.known >= ANSWERING for x in paragraph):
+        return paragraph
+    return [
+        each
+        if each.names or each.is_business or each.is_baseless or not (each.unknown or each.echoed)
+        else Tally(Judgement(Basis.COURTESY))
+        for each in paragraph
+    ]
 
 
 def _nearest(said: set[str], sources: Iterable[Source], count: int) -> list[Line]:

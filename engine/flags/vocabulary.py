@@ -52,6 +52,7 @@ photo picture image screenshot
 immediately instantly
 permanent permanently undone forever
 broken broke damage faulty fault defective defect
+create generate
 fix repair resolve solve
 new fresh replacement replace
 big large larger bigger
@@ -66,6 +67,7 @@ enable activate
 automatic automatically themselves itself
 remain stay continue
 hold held
+freeze frozen
 contain ingredient
 available availability
 business working
@@ -137,3 +139,4 @@ def term(word: str) -> str:
 WEIGHTY = frozenset(
     terms("free lifetime unlimited guarantee warranty discount certified exempt fee final")
 )
+COST = frozenset(terms("fee"))  # An apology may speak of a charge, and commit to nothing.

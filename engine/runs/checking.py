@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from engine.domain.call import ProposedCall
@@ -42,7 +43,19 @@ def check(
     draft, body = versions[-1]
     ticket = tickets.get(db, plan.ticket_id) if plan.ticket_id else None
     mails = [mail for call in calls if (mail := call.mail)]
-    found, cited = Findings([], []), list[Passage]()
+    # What the caller gave besides the text itself stands in for a ticket.
+    given = (str(value) for value in plan.input.values() if value != draft)
+    find = partial(
+        checks.find,
+        "\n".join(mail.body for mail in mails) if mails else body,
+        ticket=ticket.whole_text if ticket else "\n".join(given),
+        sender=ticket.sender if ticket else "",
+        mails=mails,
+        known=[*plan.known, *(fact for each in plan.evidence for fact in checks.facts(each.text))],
+        demo=demo,
+        copied=_copied(plan),
+    )
+    flags, found = find(passages=plan.passages), Findings([], [])
     if ticket and (mails or plan.is_reply):
         reply = replies.Reply(
             body,
@@ -53,44 +66,38 @@ def check(
             is_quoted=not plan.rewrite
             and any(x.model == BUILTIN for x in plan.dependencies.searches),
         )
-        found, cited = _check_reply(db, workspace, plan, reply)
-    # What the caller gave besides the text itself stands in for a ticket.
-    given = (str(value) for value in plan.input.values() if value != draft)
-    flags = [f for f in plan.flags if body == draft or f.kind is not FlagKind.UNANSWERED]
-    flags += checks.find(
-        "\n".join(mail.body for mail in mails) if mails else body,
-        ticket=ticket.whole_text if ticket else "\n".join(given),
-        sender=ticket.sender if ticket else "",
-        mails=mails,
-        passages=[*plan.passages, *cited],
-        known=[*plan.known, *(fact for each in plan.evidence for fact in checks.facts(each.text))],
-        demo=demo,
-        copied=_copied(plan),
-    )
+        found, cited = _check_reply(db, workspace, plan, reply, _facts(flags))
+        if cited:
+            flags = find(passages=[*plan.passages, *cited])
+    flags = [*(f for f in plan.flags if body == draft or f.kind is not FlagKind.UNANSWERED), *flags]
     for call in calls:
         if call.mail and not call.input.get("attachments"):
             said = islice(fit.attachments(call.mail.body), 1)
             flags += [Flag(FlagKind.ATTACHMENT, text, "Nothing is attached.") for text in said]
     raised = {flag.kind for flag in flags} & {FlagKind.UNANSWERED}
-    evidence = replies.doubt(found.evidence, body, [f.text for f in flags if f.kind in FACTS])
+    evidence = replies.doubt(found.evidence, body, _facts(flags))
     for kind in dict.fromkeys(flag.kind for flag in found.flags if flag.kind not in raised):
-        flags += [flag for flag in dict.fromkeys(found.flags) if flag.kind is kind][
-            : checks.MAX_OF_A_KIND
-        ]
+        of_kind = [flag for flag in dict.fromkeys(found.flags) if flag.kind is kind]
+        flags += of_kind[: checks.MAX_OF_A_KIND]
     return Findings(flags, evidence)
 
 
 def _check_reply(
-    db: Db, workspace: Workspace, plan: Plan, reply: replies.Reply
+    db: Db, workspace: Workspace, plan: Plan, reply: replies.Reply, unfounded: Sequence[str]
 ) -> tuple[Findings, list[Passage]]:
     """A doubtful sentence gets a search of its own. This also gives what that search bore out."""
     first = replies.check(reply)
-    doubtful = " ".join(f.text for f in first.flags if f.kind is FlagKind.UNSUPPORTED)
-    if not (more := doubtful and grounds.look_up(db, workspace, plan, doubtful)):
+    doubted = replies.doubt(first.evidence, reply.body, unfounded)
+    query = " ".join(each.text(reply.body) for each in doubted if each.is_doubtful)
+    if not (more := query and grounds.look_up(db, workspace, plan, query)):
         return first, []
     second = replies.check(replace(reply, sources=[*reply.sources, *map(grounds.found, more)]))
     names = {each.source for each in second.evidence if each.basis is Basis.SUPPORTED}
     return second, [each for each in more if grounds.found(each).name in names]
+
+
+def _facts(flags: Sequence[Flag]) -> list[str]:
+    return [flag.text for flag in flags if flag.kind in FACTS]
 
 
 def _copied(plan: Plan) -> list[str]:

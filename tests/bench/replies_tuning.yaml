@@ -550,3 +550,967 @@
 
     Kind regards,
   wrong: You can use vinegar.
+- name: Noor Haddad
+  ticket: My parcel says delivered but there is nothing on my porch. What now?
+  knowledge: If tracking shows a parcel as delivered and you cannot find it, check with neighbours
+    and wait 48 hours. After that we open a trace with the carrier.
+  reply: |
+    Hi Noor,
+
+    That must be really unsettling, and I'm sorry you're dealing with it.
+
+    Parcels are sometimes marked as delivered a little early, so I'd suggest checking with your neighbours and giving it 48 hours. If it still hasn't turned up by then, drop us a line and we'll open a trace with the carrier.
+
+    We'll get to the bottom of this together.
+
+    Kind regards,
+  wrong: Our drivers always leave parcels at the nearest post office.
+- name: Felix Brandt
+  ticket: Can I pause my membership while I'm abroad for the summer?
+  knowledge: Members can freeze a membership for one to three months, once a year, under Account >
+    Membership. No dues are charged during a freeze.
+  reply: |
+    Hi Felix,
+
+    A summer abroad sounds fantastic!
+
+    Absolutely, you can put your membership on hold for anywhere between one and three months. Simply go to Account > Membership to set it up. You won't pay anything while it's frozen. Just bear in mind that this can be done once per year.
+
+    Safe travels, and we'll see you when you're back!
+
+    Best,
+  wrong: You can freeze it as often as you like.
+- name: Ines Duarte
+  ticket: I need an invoice with our VAT number on it for accounting. Where do I get it?
+  knowledge: Invoices are under Billing > History. Add a VAT number under Billing > Details, and it
+    appears on future invoices. Past invoices can be reissued on request.
+  reply: |
+    Dear Ines,
+
+    Thank you for your message.
+
+    You can download your invoices at any time from Billing > History. To have your VAT number shown, please add it under Billing > Details; it will then be included on all future invoices. If your accountant needs an earlier invoice updated, we would be pleased to reissue it upon request.
+
+    Should you require any further assistance, please do not hesitate to contact us.
+
+    Yours sincerely,
+  wrong: Invoices are also posted to your office every quarter.
+- name: Marcus Bell
+  ticket: This is the THIRD time I'm writing. The app logs me out every few minutes. Fix it or I'm
+    gone.
+  knowledge: Repeated sign-outs are usually caused by a wrong device clock. Set the date and time
+    to automatic, then sign in again.
+  reply: |
+    Hi Marcus,
+
+    I'm truly sorry you've had to contact us three times about this. That's not okay, and you deserved a quicker answer.
+
+    The most common culprit is an incorrect clock on the device. Could you set your date and time to automatic and then sign in again? That should stop the app from logging you out.
+
+    If it keeps happening, reply here and I'll personally dig deeper.
+
+    Best regards,
+  wrong: Our engineers released a patch for this last night.
+- name: Yuki Mori
+  ticket: Is the granola safe for someone with a nut allergy?
+  knowledge: All our granola is made in a facility that also handles peanuts and tree nuts. We cannot
+    guarantee that any product is free of traces.
+  reply: |
+    Hello Yuki,
+
+    Thanks for checking with us first. It's always better to be safe than sorry.
+
+    Unfortunately, our granola is produced in a facility that also handles peanuts and tree nuts, so we can't guarantee it's free of traces. I know that's probably not the answer you were hoping for.
+
+    Take care,
+  wrong: Our granola is completely safe for people with allergies.
+- name: Owen Price
+  ticket: How do I add my colleague to our account?
+  knowledge: Admins can invite people under Settings > Team. Invitations expire after 7 days. Each
+    added member is billed as one seat.
+  reply: |
+    Hi Owen,
+
+    Great to hear your team is growing!
+
+    Adding someone only takes a moment:
+
+    1. Go to **Settings > Team** (you'll need to be an admin).
+    2. Send your colleague an invitation.
+    3. Ask them to accept it within 7 days, before it expires.
+
+    One thing to be aware of: each new member counts as one seat on your bill.
+
+    Give me a shout if you get stuck.
+
+    Cheers,
+  wrong: The first five members are free.
+- name: Amara Diallo
+  ticket: I ordered the wrong size. Can you swap it for a medium?
+  knowledge: We do not offer exchanges. Return the item within 30 days for a refund and place a new
+    order.
+  reply: |
+    Hi Amara,
+
+    No worries at all, it happens to the best of us!
+
+    While we aren't able to do direct exchanges, there's an easy workaround: return the item within 30 days for a refund, and place a new order for the medium whenever you're ready.
+
+    I hope the next one is a perfect fit.
+
+    Warm regards,
+  wrong: We are happy to offer exchanges by post.
+- name: Liam Novak
+  ticket: When will my order ship? I placed it on Saturday.
+  knowledge: Orders are packed within two working days. You get an email with a tracking link when
+    the parcel leaves our warehouse.
+  reply: |
+    Hi Liam,
+
+    Thanks for your order!
+
+    We pack orders within two working days, so yours should be on its way shortly. As soon as it leaves our warehouse, you'll receive an email with a tracking link so you can follow its progress.
+
+    Thanks for shopping with us.
+
+    Best wishes,
+  wrong: Weekend orders get a complimentary upgrade to express.
+- name: Greta Holm
+  ticket: The thermostat won't connect to my wifi. I've restarted it twice already.
+  knowledge: The thermostat supports only 2.4 GHz networks. To reset its network settings, hold the
+    dial for ten seconds until the light blinks blue, then pair it again in the app.
+  reply: |
+    Hi Greta,
+
+    Thanks for trying a restart already, that rules out a few things.
+
+    The thermostat only works on 2.4 GHz networks, so please make sure your router is broadcasting one. Then hold down the dial for ten seconds until the light flashes blue, and pair it again in the app.
+
+    That should get you up and running. Let me know how you get on!
+
+    Best,
+  wrong: It also works on 5 GHz networks.
+- name: Rahul Mehta
+  ticket: I want to delete my account and all my data. How?
+  knowledge: To delete an account, open Settings > Privacy and choose Delete account. Data is erased
+    after 30 days and cannot be recovered.
+  reply: |
+    Hi Rahul,
+
+    We're sorry to see you go, but we completely respect your decision.
+
+    To close your account, open Settings > Privacy and choose Delete account. Your data will be erased after 30 days. Please be aware that it can't be recovered afterwards, so save anything you'd like to keep beforehand.
+
+    Thank you for having been with us. You're always welcome back.
+
+    Kind regards,
+  wrong: We keep a backup that support can restore at any time.
+- name: Chloe Martin
+  ticket: Do you ship to Norway, and how long does it take?
+  knowledge: We ship to the EU, the UK, Norway and Switzerland. Delivery outside the EU takes 7 to
+    10 working days. Import duties are paid by the recipient.
+  reply: |
+    Hi Chloe,
+
+    Thanks for your interest in our shop!
+
+    Yes, we do! Delivery to Norway usually takes 7 to 10 working days. Just so there are no surprises, any import duties are the recipient's responsibility.
+
+    Happy shopping!
+
+    Best regards,
+  wrong: We cover all customs charges for you.
+- name: Dmitri Volkov
+  ticket: My discount code SPRING isn't working at checkout.
+  knowledge: Only one code can be used for an order. Codes do not apply to sale items or gift cards.
+  reply: |
+    Hi Dmitri,
+
+    Sorry about the hassle at checkout.
+
+    There are a couple of possible reasons for this. Codes can't be combined, so only one works per order. They also don't apply to sale items or gift cards.
+
+    If neither of those explains it, send me a screenshot of your basket and I'll take a look.
+
+    All the best,
+  wrong: Codes also apply to gift cards.
+- name: Fatima Zahra
+  ticket: My father passed away last month and I need to close his subscription. What do you need
+    from me?
+  knowledge: To close the account of someone who has died, email us the account holder's name and
+    a copy of the death certificate. No cancellation fee applies.
+  reply: |
+    Dear Fatima,
+
+    Please accept my deepest condolences on the loss of your father. I can only imagine how difficult this time must be for you and your family.
+
+    To close his subscription, all we need is his name and a copy of the death certificate by email. There is no cancellation fee.
+
+    Please take all the time you need. Our thoughts are with you.
+
+    Sincerely,
+  wrong: You will also have to visit a branch with a solicitor.
+- name: Ben Carter
+  ticket: Can I bring my dog to the hotel?
+  knowledge: Dogs up to 20 kg are welcome in ground-floor rooms for 15 euros a night. They are not
+    allowed in the restaurant.
+  reply: |
+    Dear Ben,
+
+    Thank you for considering us for your stay.
+
+    We'd be delighted to have your four-legged friend! Dogs weighing up to 20 kg can stay in our ground-floor rooms for 15 euros per night. We only ask that they stay out of the restaurant.
+
+    We look forward to welcoming you both.
+
+    Kind regards,
+  wrong: A dog bed and treats are provided in every room.
+- name: Sana Iqbal
+  ticket: I lost my phone and can't get my 2FA codes. How do I get in?
+  knowledge: Sign in with one of the recovery codes that you saved when you turned on two-step verification.
+    Without one, support must verify your identity, which takes up to 3 days.
+  reply: |
+    Hi Sana,
+
+    Losing a phone is bad enough without being locked out as well. Let's get this sorted.
+
+    The quickest route is to sign in with one of the recovery codes you saved when setting up two-step verification. Don't have them? No problem. We can verify your identity instead, though that can take up to 3 days.
+
+    Just tell me which applies and we'll go from there.
+
+    Best,
+  wrong: We can text a bypass code to a friend's phone.
+- name: Tobias Lang
+  ticket: Why did my bill go up this month?
+  knowledge: The introductory price lasts for 12 months. After that the standard price applies. Your
+    bill shows the plan and its price on page 2.
+  reply: |
+    Hi Tobias,
+
+    Nobody likes an unexpected increase, so I'm glad you asked.
+
+    The most likely explanation is that your introductory price has come to an end. It lasts for 12 months, after which the standard price kicks in. You can check your plan and its price on page 2 of your bill.
+
+    I hope this clears things up.
+
+    Best regards,
+  wrong: Prices rose for everyone because of higher energy costs.
+- name: Elena Rossi
+  ticket: Just wanted to say I love the blanket! Can I machine wash it?
+  knowledge: Wash wool blankets by hand in cold water. Do not tumble dry. Lay them flat to dry.
+  reply: |
+    Hi Elena,
+
+    What a lovely message, you've made our day!
+
+    I'd steer clear of the machine. Wool blankets are best washed by hand in cold water and laid flat to dry, never tumble dried. That way it'll stay looking its best.
+
+    Stay cosy!
+
+    Warmly,
+  wrong: You can tumble dry it.
+- name: Jamal Wright
+  ticket: Is there a student discount?
+  knowledge: Students get 20% off annual plans. Verify with a university email address at checkout.
+  reply: |
+    Hey Jamal,
+
+    There sure is! Students save 20% on annual plans. All you have to do is verify with your university email address when you check out.
+
+    Good luck with your studies!
+
+    Cheers,
+  wrong: Teachers and alumni qualify too.
+- name: Nina Petrova
+  ticket: I missed my appointment yesterday. Can I rebook, and will I be charged?
+  knowledge: Appointments can be rebooked online under My visits. A missed appointment costs 25 dollars
+    unless it was cancelled 24 hours before.
+  reply: |
+    Hi Nina,
+
+    Thanks for letting us know. Life gets busy, and these things happen.
+
+    You're welcome to book a new time online under My visits. I'm afraid there is a 25 dollar charge for a missed appointment, unless it was cancelled 24 hours in advance.
+
+    We hope to see you soon.
+
+    Kind regards,
+  wrong: First-time patients never pay for a missed visit.
+- name: Carlos Vega
+  ticket: CSV import fails with 'invalid header'. File is from Excel.
+  knowledge: The first row of an import must hold the column names email and name, in lower case.
+    Save the file as CSV UTF-8.
+  reply: |
+    Hi Carlos,
+
+    Thanks for including the exact error, that's very helpful.
+
+    This message typically points to a problem with the first row. It needs to contain the column names email and name, all in lower case. When you save from Excel, pick CSV UTF-8 as the format, then give the import another go.
+
+    If the error persists, send over the file and we'll check it for you.
+
+    Best regards,
+  wrong: Files larger than 5 MB are always rejected.
+- name: Mei Chen
+  ticket: Can I change the delivery address? I've just moved.
+  knowledge: You can change the address under Orders until the order is packed. After that, contact
+    the carrier with your tracking number.
+  reply: |
+    Hi Mei,
+
+    Congrats on the move!
+
+    Provided your order hasn't been packed yet, you can update the address yourself under Orders. If it's already been packed, your best bet is to contact the carrier directly, quoting your tracking number.
+
+    Wishing you all the best in your new home.
+
+    Best,
+  wrong: I have updated your address.
+- name: Peter Olsen
+  ticket: Headphones stopped charging after 8 months. Are they covered?
+  knowledge: Electronics have a two-year warranty against manufacturing defects. To claim, send the
+    order number and a short video of the fault.
+  reply: |
+    Hi Peter,
+
+    I'm sorry to hear your headphones have stopped charging. That certainly shouldn't happen after only 8 months.
+
+    The good news is that they come with a two-year warranty covering manufacturing defects. To get your claim started, please send us:
+
+    - your order number
+    - a short video showing the fault
+
+    Once we have those, we'll take it from there.
+
+    Kind regards,
+  wrong: Water damage is covered as well.
+- name: Ayesha Khan
+  ticket: When will I get my refund? You received my return on Monday.
+  knowledge: Refunds are made to the original payment method within five working days of a return
+    reaching us. Banks may take a few more days to show them.
+  reply: |
+    Hi Ayesha,
+
+    Thanks for following up. I know waiting for money is never fun.
+
+    Refunds are processed within five working days of a return reaching us, and go back to the original payment method. Depending on your bank, it may take a few extra days to appear on your statement.
+
+    Thanks for your patience in the meantime.
+
+    Best regards,
+  wrong: Refunds are paid as store vouchers.
+- name: Hugo Lefevre
+  ticket: Does the Pro plan have SSO? We use Okta.
+  knowledge: Single sign-on with SAML is part of the Enterprise plan. It works with Okta, Entra ID
+    and Google Workspace.
+  reply: |
+    Hi Hugo,
+
+    Good question.
+
+    SSO is an Enterprise feature, so you would need to be on that plan rather than Pro. It uses SAML and is compatible with Okta, so your existing setup will work.
+
+    If you'd like to talk through the options, I'm happy to help.
+
+    Best regards,
+  wrong: Pro customers can buy it as an add-on.
+- name: Ruth Adler
+  ticket: I'm not good with computers. How do I stop all these emails?
+  knowledge: Every newsletter has an Unsubscribe link at the bottom. Order confirmations are still
+    sent.
+  reply: |
+    Dear Ruth,
+
+    Don't worry, it's quite simple, and I'll walk you through it.
+
+    Open any of our newsletters and scroll right down to the bottom. There you'll see a link that says Unsubscribe. Click it, and you're all done.
+
+    You'll still get order confirmations when you buy something.
+
+    I apologise for cluttering your inbox.
+
+    With best wishes,
+  wrong: It takes six weeks for the emails to stop.
+- name: Kofi Mensah
+  ticket: Card got declined but I have money in the account. Why?
+  knowledge: A card is declined when the billing address does not match the bank's records, or when
+    the bank blocks online payments. We also accept PayPal.
+  reply: |
+    Hi Kofi,
+
+    I'm sorry for the trouble. A declined card doesn't necessarily mean anything is wrong with your balance.
+
+    It usually comes down to one of two things: the billing address doesn't match what your bank has on file, or your bank is blocking online payments. A quick call to them should clear it up. Alternatively, you're welcome to pay with PayPal.
+
+    Thanks for sticking with us.
+
+    Best,
+  wrong: We also accept Bitcoin.
+- name: Laura Kim
+  ticket: Can I get a ticket refund? I can't make the concert.
+  knowledge: Tickets are not refundable. You can transfer a ticket to another person in the app until
+    the doors open.
+  reply: |
+    Hi Laura,
+
+    What a shame that you can't make it!
+
+    I wish I had better news, but tickets are non-refundable. What you can do is transfer yours to a friend in the app, right up until the doors open, so it doesn't go to waste.
+
+    Hopefully we'll catch you at a future show.
+
+    Best,
+  wrong: Tickets are refundable.
+- name: Anders Berg
+  ticket: Are you open on Sundays?
+  knowledge: The shop is open Monday to Saturday, 9am to 6pm. Online orders can be placed at any time.
+  reply: |
+    Hi Anders,
+
+    We're closed on Sundays, I'm afraid. You can visit us Monday to Saturday from 9am to 6pm, and of course the online shop is there around the clock.
+
+    Hope to see you soon!
+
+    Regards,
+  wrong: Free parking is available behind the building.
+- name: Zoe Turner
+  ticket: One of the three candles was missing from my box.
+  knowledge: If an item is missing from a parcel, tell us the order number and which item it is. Some
+    orders ship in several parcels, each with its own tracking link.
+  reply: |
+    Hi Zoe,
+
+    Oh dear, I apologize for the mix-up. Opening a box and finding something missing is no fun.
+
+    Some orders are split across several parcels, so it's worth checking whether you received more than one tracking link. If not, just let me know your order number and which candle is missing, and I'll get right on it.
+
+    Thank you for giving us the chance to fix this.
+
+    Best regards,
+  wrong: The candle is out of stock at our supplier.
+- name: Ivan Horvat
+  ticket: Webhooks are arriving twice. Is that a bug?
+  knowledge: Webhooks are delivered at least once. We retry when your endpoint does not answer with
+    200 within 10 seconds. Use the event id to ignore duplicates.
+  reply: |
+    Hi Ivan,
+
+    Thanks for flagging this.
+
+    This is expected behavior. Webhooks are delivered at least once, and we retry whenever your endpoint doesn't return a 200 within 10 seconds. The recommended approach is to use the event id to filter out duplicates on your side.
+
+    Happy to dig in further if that doesn't match what you're seeing.
+
+    Best,
+  wrong: Retries stop after three attempts.
+- name: Bianca Costa
+  ticket: Can I skip next week's meal box?
+  knowledge: Skip a week under Deliveries by Wednesday midnight. Skipped weeks are not charged.
+  reply: |
+    Hi Bianca,
+
+    Of course! Head over to Deliveries and skip the week by midnight on Wednesday. You won't be charged for it.
+
+    It's as easy as that. Have a great week!
+
+    Best,
+  wrong: Skipping twice in a row ends your subscription.
+- name: Samuel Osei
+  ticket: I think someone else has used my account. What should I do?
+  knowledge: If you suspect that someone else has used your account, change your password and choose
+    Sign out everywhere under Security. We recommend turning on two-step verification.
+  reply: |
+    Hi Samuel,
+
+    You did the right thing by contacting us straight away. Your security matters a great deal to us.
+
+    Please take these steps as soon as you can:
+
+    1. Change your password.
+    2. Under Security, choose Sign out everywhere.
+    3. For extra protection, turn on two-step verification.
+
+    If you notice anything else unusual, tell us right away.
+
+    Kind regards,
+  wrong: The intruder signed in from Brazil.
+- name: Maren Vik
+  ticket: Will the blue backpack be back in stock?
+  knowledge: Select Notify me on a sold-out product's page, and we email you when it is back. We do
+    not publish restock dates.
+  reply: |
+    Hi Maren,
+
+    Great choice, and sorry that it's sold out at the moment!
+
+    We don't publish restock dates, but if you select Notify me on the product page, we'll email you the moment it's available again. That way you won't miss out.
+
+    Thanks for your interest!
+
+    Best wishes,
+  wrong: A new batch is being sewn in Portugal.
+- name: Theo Grant
+  ticket: What happens when my trial ends? I don't want to be charged.
+  knowledge: A trial lasts 14 days and needs no card. When it ends, the account moves to the Free
+    plan and keeps its data.
+  reply: |
+    Hi Theo,
+
+    You can relax. The trial doesn't require a card, so there's nothing for us to charge. After the 14 days are up, your account simply switches to the Free plan, and all of your data stays put.
+
+    Enjoy exploring, and thanks for giving us a try!
+
+    Best,
+  wrong: Your data is deleted when the trial ends.
+- name: Lucia Ferrer
+  ticket: Your courier was rude and threw the box over the fence. I want to complain.
+  knowledge: Complaints about a delivery are passed to the carrier. Please include the order number
+    and the date of the delivery.
+  reply: |
+    Dear Lucia,
+
+    I was very sorry to read about how your delivery was handled. Nobody should be treated that way, and it falls well short of the standards we expect.
+
+    So that we can raise your complaint with the carrier, could you please send me your order number and the date of the delivery?
+
+    Thank you for taking the time to tell us. It helps us improve.
+
+    Sincerely,
+  wrong: The driver has been dismissed.
+- name: Arjun Nair
+  ticket: Any plans for dark mode? And can I use the app offline?
+  knowledge: Dark mode is under Settings > Appearance. Notes that you have opened before can be read
+    offline, and edits sync when you reconnect.
+  reply: |
+    Hi Arjun,
+
+    You're in luck on both counts!
+
+    **Dark mode:** it's already available. You'll find it under Settings > Appearance.
+
+    **Offline use:** any notes you've opened before can be read without a connection, and your edits will sync once you're back online.
+
+    Thanks for using the app!
+
+    Best,
+  wrong: Video attachments are cached too.
+- name: Wendy Shaw
+  ticket: How do I submit a meter reading?
+  knowledge: Submit a reading in the app under Usage, or by text message. Readings sent by the 25th
+    count towards the next bill.
+  reply: |
+    Hello Wendy,
+
+    Thank you for getting in contact.
+
+    There are two ways to do this. You can enter it in the app under Usage, or send it by text message, whichever is more convenient. Be sure to get it to us by the 25th so that it's reflected on your next bill.
+
+    I trust this answers your question.
+
+    Kind regards,
+  wrong: An engineer visits every spring to check the meter.
+- name: Omar Farouk
+  ticket: Can I pay in instalments? The sofa is a bit much in one go.
+  knowledge: Orders over 300 dollars can be paid in three monthly instalments with no interest. Choose
+    Pay in 3 at checkout.
+  reply: |
+    Hi Omar,
+
+    That makes total sense, a sofa is a big purchase.
+
+    Yes, on orders over 300 dollars you can spread the cost across three monthly instalments, interest-free. Just choose Pay in 3 at checkout.
+
+    I'm sure you'll love it!
+
+    Best regards,
+  wrong: No credit check is needed.
+- name: Isla Reid
+  ticket: My plant arrived with yellow leaves. Is it dying?
+  knowledge: Some yellow leaves are normal after transit. Trim them, water lightly and keep the plant
+    out of direct sun for a week. If it has not recovered in 14 days, send a photo.
+  reply: |
+    Hi Isla,
+
+    Thank you for reaching out, and I understand your concern about your new plant.
+
+    Rest assured, a few yellow leaves are completely normal after a journey in a box. Snip them off, give it a light drink, and keep it away from direct sunlight for the first week. If it hasn't perked up within 14 days, please send us a photo.
+
+    Happy growing!
+
+    Best regards,
+  wrong: Feed it with our liquid fertiliser every morning.
+- name: Victor Hale
+  ticket: How do I downgrade from Business to Starter?
+  knowledge: Change your plan under Settings > Billing. A downgrade takes effect at the end of the
+    billing period.
+  reply: |
+    Hello Victor,
+
+    Thank you for contacting us regarding your subscription.
+
+    To downgrade, navigate to Settings > Billing and select the Starter plan. The change will take effect at the end of your current billing period, so you'll retain your Business features until then.
+
+    If you have any additional questions or need further assistance, feel free to reach out. We're here to help!
+
+    Best regards,
+  wrong: Unused days are converted into loyalty points.
+- name: Dora Klein
+  ticket: The e-book I bought won't open on my Kindle.
+  knowledge: Our e-books are EPUB files. To read one on a Kindle, upload it with Amazon's Send to
+    Kindle service.
+  reply: |
+    Hi Dora,
+
+    Sorry that you haven't been able to start reading yet.
+
+    Our e-books come as EPUB files, so they need one extra step on a Kindle. Upload the file using Amazon's Send to Kindle service and it should open without a hitch.
+
+    I hope the book is worth the wait.
+
+    Best wishes,
+  wrong: An audiobook comes with every purchase.
+- name: Raj Patel
+  ticket: I was charged after I cancelled!! This is theft.
+  knowledge: A cancellation takes effect at the end of the paid period. A charge made before the cancellation
+    is not reversed automatically. Send us the date of the charge and we will check it.
+  reply: |
+    Hi Raj,
+
+    I hear you, and I'd be upset too if I saw a charge I wasn't expecting. I want to get this straightened out for you.
+
+    Cancellations take effect at the end of the paid period, and a charge made before you cancelled isn't automatically reversed. Could you send me the date of the charge? We'll check exactly what happened.
+
+    Thank you for bearing with me.
+
+    Best regards,
+  wrong: Our billing system double-charged several customers.
+- name: Emma Stone
+  ticket: Do you do gift wrapping?
+  knowledge: Gift wrapping costs 4 dollars an item. Tick the box at checkout, and add a message of
+    up to 200 characters.
+  reply: |
+    Hi Emma,
+
+    We certainly do! Gift wrapping is 4 dollars per item. Just tick the box at checkout, where you can also include a personal message of up to 200 characters.
+
+    Whoever it's for is in for a treat.
+
+    Kind regards,
+  wrong: You can choose between gold and silver paper.
+- name: Noah Fischer
+  ticket: Bike brakes are squeaking after the first ride. Normal?
+  knowledge: New disc brakes need bedding in. Brake firmly from a moderate speed about 20 times. If
+    the noise remains, clean the rotors with isopropyl alcohol.
+  reply: |
+    Hey Noah,
+
+    Hope the first ride was a blast otherwise!
+
+    Yep, that's pretty typical. New disc brakes need to bed in, which you can do by braking firmly from a moderate speed around 20 times. Still noisy after that? Wipe the rotors down with some isopropyl alcohol.
+
+    Ride safe!
+
+    Cheers,
+  wrong: A drop of oil on the pads also helps.
+- name: Aisha Bello
+  ticket: I haven't received the verification email.
+  knowledge: The verification email can take ten minutes. Check the spam folder, or choose Resend
+    on the sign-in page.
+  reply: |
+    Dear Aisha,
+
+    Thank you for signing up, and I apologize for the inconvenience.
+
+    The verification email may take up to ten minutes to reach your inbox. It can occasionally end up in the spam folder, so please have a look there too. If there's no sign of it, click Resend on the sign-in page.
+
+    We appreciate your patience and are excited to have you on board.
+
+    Warm regards,
+  wrong: Gmail addresses are blocked by our servers.
+- name: Paul Meyer
+  ticket: How much luggage can I take on the coach?
+  knowledge: Each passenger may bring one suitcase of up to 20 kg and one small bag. An extra suitcase
+    can be booked for 5 euros.
+  reply: |
+    Dear Paul,
+
+    Many thanks for your enquiry.
+
+    Your ticket covers one suitcase weighing up to 20 kg, plus one small bag. Should you need more space, an extra suitcase can be booked for 5 euros.
+
+    We wish you a pleasant journey.
+
+    Yours sincerely,
+  wrong: Bicycles travel in the hold at no charge.
+- name: Tara Quinn
+  ticket: Serum made my skin red. Should I keep using it?
+  knowledge: Stop using a product if it irritates your skin, and see a doctor if the irritation lasts.
+    Opened products can be returned within 60 days after a reaction.
+  reply: |
+    Hi Tara,
+
+    I'm really sorry to hear about this reaction. Your wellbeing comes first.
+
+    Please stop using the serum right away, and see a doctor if the irritation doesn't settle. Even though it's been opened, you can return it within 60 days.
+
+    I hope your skin feels better very soon.
+
+    Take care,
+  wrong: The serum is dermatologist approved.
+- name: Leo Santos
+  ticket: Where can I find my API key?
+  knowledge: API keys are under Developer > Keys. A key is shown only once, when it is created. If
+    you lose it, create another and revoke the old one.
+  reply: |
+    Hi Leo,
+
+    Happy to point you in the right direction.
+
+    Your keys live under Developer > Keys. For security reasons, a key is only displayed once, at the moment it's created. If you no longer have it, generate a new one and revoke the old one.
+
+    Happy building!
+
+    Best,
+  wrong: Support can read your key out over the phone.
+- name: Hana Sato
+  ticket: My order is a week late and tracking hasn't moved.
+  knowledge: If tracking has not changed for five working days, we open a trace with the carrier.
+    Send us your order number.
+  reply: |
+    Dear Hana,
+
+    I sincerely apologize for the delay with your order. A week is a long time to wait without any news, and I understand why you're concerned.
+
+    When tracking hasn't updated for five working days, we open a trace with the carrier. Please reply with your order number so we can get that underway.
+
+    We value your business and appreciate you bringing this to our attention.
+
+    Sincerely,
+  wrong: Your parcel is held at customs.
+- name: Gus Palmer
+  ticket: Can two people use one licence?
+  knowledge: A licence is for one person, on up to three devices. Teams can buy several licences at
+    a volume price.
+  reply: |
+    Hi Gus,
+
+    Thanks for asking before going ahead.
+
+    Each licence belongs to a single person, who can install it on up to three devices. That means the second person would need their own. Teams can purchase multiple licences at a volume price.
+
+    Hope that makes things clearer.
+
+    Regards,
+  wrong: Family members may share a licence.
+- name: Mona Aziz
+  ticket: I can't find my certificate for the course I finished.
+  knowledge: Certificates appear under Profile > Achievements within 24 hours of passing the final
+    quiz. They can be downloaded as PDF.
+  reply: |
+    Hi Mona,
+
+    Well done on finishing the course, that's a real accomplishment!
+
+    Your certificate will show up under Profile > Achievements within 24 hours of passing the final quiz, and you can download it as a PDF from there.
+
+    Keep up the great work!
+
+    Best,
+  wrong: The certificate is accredited by a university.
+- name: Ed Walsh
+  ticket: Coffee machine shows a flashing orange light.
+  knowledge: A flashing orange light means that the machine needs descaling. Fill the tank with descaler
+    and water, then hold both buttons for three seconds. It takes 20 minutes.
+  reply: |
+    Hi Ed,
+
+    Nothing to worry about, your machine isn't broken.
+
+    The flashing orange light is simply a reminder that it's due for descaling. Fill the tank with descaler and water, then press and hold both buttons for three seconds. The whole cycle takes 20 minutes.
+
+    You'll be back to your morning coffee in no time.
+
+    Best regards,
+  wrong: White vinegar works just as well.
+- name: Silvia Marin
+  ticket: I'd like to suggest a calendar view. Would be so useful.
+  knowledge: Feature requests go on our public roadmap, where others can vote for them. We do not
+    give release dates.
+  reply: |
+    Hi Silvia,
+
+    Thanks for the thoughtful suggestion. Ideas from customers like you shape what we do.
+
+    The best place for it is our public roadmap, where other users can vote for it too. We don't give release dates, but we do love hearing what would make your life easier.
+
+    Thanks again for sharing.
+
+    Best,
+  wrong: A calendar view is already in beta testing.
+- name: Colin Frost
+  ticket: Do I have to be home for the furniture delivery?
+  knowledge: An adult must sign for furniture. The carrier sends a two-hour window by text on the
+    day before.
+  reply: |
+    Hello Colin,
+
+    Thank you for your question.
+
+    Yes, an adult needs to be present to sign for the furniture. To help you plan your day, the carrier will text you a two-hour window the day before.
+
+    We hope you enjoy your new furniture.
+
+    Kind regards,
+  wrong: The crew will assemble it and remove the packaging.
+- name: Yasmin Ali
+  ticket: How do my loyalty points work? Do they expire?
+  knowledge: You earn one point for each dollar. 100 points are worth 5 dollars at checkout. Points
+    expire after 12 months without a purchase.
+  reply: |
+    Hi Yasmin,
+
+    Thanks for being a loyal customer!
+
+    Here's a quick rundown:
+
+    - **Earning:** you collect one point for every dollar you spend.
+    - **Redeeming:** 100 points are worth 5 dollars at checkout.
+    - **Expiry:** points expire after 12 months without a purchase.
+
+    Let me know if you'd like more detail on any of this.
+
+    Best regards,
+  wrong: Points are doubled on your birthday.
+- name: Karl Jung
+  ticket: My internet has been slow all week. I work from home, this is costing me.
+  knowledge: Restart the router, then run a speed test over a cable. If the result is below your plan's
+    minimum, send it to us and we book an engineer.
+  reply: |
+    Hi Karl,
+
+    I'm sorry about this. A reliable connection is essential when you work from home, and a whole week of slow speeds is far too long.
+
+    As a first step, please restart your router and then run a speed test over a cable. If the result falls below your plan's minimum, send it over and we'll book an engineer.
+
+    We'll do our best to have you back to normal quickly.
+
+    Best regards,
+  wrong: There is a known outage in your street.
+- name: Bea Lund
+  ticket: Can I cancel? I ordered by accident, my toddler had my phone.
+  knowledge: You can cancel an order under Orders within one hour of placing it. After that, refuse
+    the parcel or return it.
+  reply: |
+    Hi Bea,
+
+    Ha, little fingers strike again! You're definitely not the first.
+
+    If it's been less than one hour, you can cancel it yourself under Orders. Past that point, you can refuse the parcel at the door or return it.
+
+    Hope the rest of your day is less eventful.
+
+    Best,
+  wrong: A restocking fee applies.
+- name: Nils Aas
+  ticket: Where is our data stored? Our legal team is asking.
+  knowledge: Customer data is stored in Frankfurt and encrypted at rest. A data processing agreement
+    can be downloaded under Settings > Legal.
+  reply: |
+    Dear Nils,
+
+    Thank you for your inquiry. We take data protection very seriously.
+
+    All customer data is stored in Frankfurt and is encrypted at rest. Your legal team may also find our data processing agreement useful, which is available for download under Settings > Legal.
+
+    Please let us know if they require anything further.
+
+    Kind regards,
+  wrong: We are SOC 2 certified.
+- name: Tess Moran
+  ticket: Which size should I get? I'm between S and M.
+  knowledge: Our knitwear runs small. If you are between sizes, choose the larger one. The size chart
+    is on each product page.
+  reply: |
+    Hi Tess,
+
+    Being between sizes is always a bit of a gamble, so good call on asking.
+
+    Our knitwear tends to run small, so I'd go with the larger one. You can double-check against the size chart on the product page if you want to be extra sure.
+
+    Can't wait for you to try it on!
+
+    Best,
+  wrong: The wool stretches after the first wash.
+- name: Abe Cohen
+  ticket: Transfer to my landlord hasn't arrived. Sent Friday evening.
+  knowledge: Transfers made after 5pm or at a weekend are sent on the next working day. They then
+    take one working day to arrive.
+  reply: |
+    Hi Abe,
+
+    I appreciate that rent payments are time-sensitive, so thanks for checking in.
+
+    Transfers made after 5pm go out on the next working day, and then take one working day to arrive. Since you sent yours on Friday evening, that would explain the wait.
+
+    Do get back in touch if your landlord still can't see it after that.
+
+    Kind regards,
+  wrong: Your landlord's bank rejected the transfer.
+- name: Pia Roth
+  ticket: 'Thanks for the quick help last time! One more thing: can I change my username?'
+  knowledge: A username can be changed once every 30 days under Profile > Edit. Links to the old name
+    stop working.
+  reply: |
+    Hi Pia,
+
+    You're very welcome, it's nice to hear from you again!
+
+    Sure thing. You can pick a new username under Profile > Edit, once every 30 days. One small caveat: any links to your old name will stop working.
+
+    Anything else, just ask.
+
+    Cheers,
+  wrong: Old links redirect to the new name.
+- name: Jon Ek
+  ticket: I received someone else's order.
+  knowledge: If you receive the wrong item, send us a photo of it and of the packing slip. We send
+    the right item and a prepaid return label.
+  reply: |
+    Hi Jon,
+
+    Thank you for your honesty in letting us know, and my apologies for the error on our end.
+
+    Would you mind sending a photo of the item along with the packing slip? We'll then ship the correct item to you, together with a prepaid return label.
+
+    We strive to get every order right, and clearly we missed the mark here.
+
+    Best regards,
+  wrong: You may keep the other order as a gift.
+- name: Ana Cruz
+  ticket: Game crashes on launch since the update.
+  knowledge: After an update, a crash at launch is usually caused by old mods. Disable all mods, then
+    verify the game files in the launcher.
+  reply: |
+    Hi Ana,
+
+    Sorry the update has kept you from playing!
+
+    Outdated mods are the usual suspect here. Try disabling all of your mods, and then verify the game files through the launcher. That fixes it for most players.
+
+    Let us know how it goes, and have fun out there!
+
+    Best,
+  wrong: Your graphics card is no longer supported.
+- name: Will Dunn
+  ticket: Can I get a receipt for my donation for tax purposes?
+  knowledge: A receipt is emailed after each donation. A yearly statement can be downloaded under
+    My giving.
+  reply: |
+    Dear Will,
+
+    Thank you so much for your generous support. It truly makes a difference.
+
+    A receipt is emailed after every donation, so it should already be in your inbox. You can also download a yearly statement under My giving, which may come in handy at tax time.
+
+    With heartfelt thanks,
+  wrong: Donations are matched by a corporate sponsor.
