@@ -50,6 +50,7 @@ _ADVICE = re.compile(
     re.I,
 )
 _POLICY = re.compile(r"\b(?:we|our|you (?:are entitled|qualify))\b", re.I)
+_SETS_TERMS = re.compile(r"^(?:all|every)\b|\byou(?:['’]ll| will)? (?:can|must|need|have to)\b", re.I)
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\b\d\w*")
 _QUESTION = re.compile(r"[?？][\"'”’)*]?$")
 
@@ -70,7 +71,7 @@ class Tally(NamedTuple):
     plain: int = 0
     is_baseless: bool = False  # It is unsupported whatever its words.
     is_polite: bool = False
-    is_business: bool = False  # One of the missing words is a term of business.
+    is_business: bool = False  # It lays down a rule, or brings in a term of business.
 
     def is_unsupported(self, limit: float, *, is_advice: bool) -> bool:
         missing = self.unknown + NAME_WEIGHT * self.names + ECHO_WEIGHT * self.echoed
@@ -161,7 +162,7 @@ class Support:
             plain=len(plain) + len(stated & loose),
             is_baseless=is_baseless,
             is_polite=bool(parts.niceties) or sentence.endswith("!"),
-            is_business=not BUSINESS.isdisjoint(missing),
+            is_business=bool(BUSINESS & missing or _SETS_TERMS.search(" ".join(parts.claims))),
         )
 
     def _is_new_policy(self, clause: set[str], known: set[str], named: frozenset[str]) -> bool:
