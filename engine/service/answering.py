@@ -14,6 +14,7 @@ from engine.authoring.answers.saved import Answer
 from engine.domain.item import Item
 from engine.domain.proposal import Estimate, OnProgress, ProposedAnswer
 from engine.domain.review import ReviewState
+from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace
 from engine.errors import BadInput, Conflict, Unavailable, VocionError
 from engine.events import Notice
@@ -65,6 +66,13 @@ async def prepare(engine: Engine, review_id: int, typed: str | None = None) -> P
         raise BadInput(f"Review {review_id} is not a reply to a ticket.")
     text = item.revisions[-1].body if typed is None else typed
     return one_reply.prepare(engine.workspace, item.ticket, text, time.time())
+
+
+def prepare_sent(engine: Engine, ticket: Ticket) -> Prepared:
+    """The same for our last message in a ticket, as for a reply written in the mail client."""
+    if not (sent := [each.body for each in ticket.messages if each.outgoing]):
+        raise BadInput(f"Ticket {ticket.id} has no reply yet.")
+    return one_reply.prepare(engine.workspace, ticket, sent[-1], time.time())
 
 
 async def save(

@@ -42,6 +42,16 @@ def newest(db: Db, limit: int) -> list[Exchange]:
     return _newest_of(by_ticket.values(), limit)
 
 
+def count_past(db: Db) -> int:
+    """How many tickets came with a question and our reply, as history."""
+    has = "EXISTS (SELECT 1 FROM messages WHERE ticket_id = tickets.id AND NOT automatic AND {})"
+    sql = (
+        "SELECT count(*) FROM tickets WHERE state = 'done' AND reason = 'history'"
+        f" AND {_IS_SUPPORT} AND {has.format('outgoing')} AND {has.format('NOT outgoing')}"
+    )
+    return int(db.execute(sql).fetchone()[0])
+
+
 def of_customer(db: Db, addresses: Sequence[str], *, but_ticket: str, limit: int) -> list[Exchange]:
     """Those of a customer's other tickets. `addresses` are where this ticket's reply goes."""
     others = (of_ticket(db, each) for each in tickets_of_customer(db, addresses, but_ticket))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.context import Context
 from engine.domain.actor import ENGINE, Actor
 from engine.domain.review import ReviewState
-from engine.domain.ticket import OPEN, Reason, Ticket, TicketState
+from engine.domain.ticket import OPEN, Reason, Ticket, TicketState, Urgency
 from engine.errors import BadInput, Conflict
 from engine.events import TicketsReopened
 from engine.store import audit, exclusions, reviews, runs, tickets
@@ -104,7 +104,9 @@ class Triage:
         if not (by_a_person and withdrawal.reinstate(db, ticket, by)):
             withdrawal.withdraw(db, ticket_id, "drafted again", by)
             tickets.move(db, ticket_id, Reason.REOPENED)
-            if insist and ticket.state not in OPEN:
+            if by_a_person and ticket.urgency is Urgency.DISPUTE:  # No model is to read it.
+                tickets.move(db, ticket_id, Reason.DISPUTE_NOTICE)
+            elif insist and ticket.state not in OPEN:
                 tickets.force_reply(db, ticket_id)
         audit.record(db, "ticket.reopened", by, ticket_id=ticket_id, was=ticket.state)
 
