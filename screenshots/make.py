@@ -15,6 +15,8 @@ WIDE, SMALL = (140, 38), (80, 24)
 KEPT = {
     (WIDE, "dark"): {
         "diff": "console",
+        "evidence": "evidence",
+        "insert": "insert",
         "editing": "editing",
         "skill": "live-skill",
         "policy": "policy-change",
@@ -34,7 +36,11 @@ async def tour(ui, root):
     yield "start"
     await ui.press("h", "j", "j", "j")
     yield "flagged"
-    await ui.press("e", "delete", "delete", *"Hello", "down", "down", "home")
+    await ui.press("=", "=", "=")
+    yield "evidence"
+    await ui.press("escape", "e", "ctrl+n")
+    yield "insert"
+    await ui.press("escape", "delete", "delete", *"Hello", "down", "down", "home")
     await ui.press(*["delete"] * len("Thanks for getting in touch"), *"I am sorry")
     yield "editing"
     await ui.press("escape")

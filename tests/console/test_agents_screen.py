@@ -18,6 +18,14 @@ async def test_the_starter_shows_only_what_it_uses(office):
         await ui.see("Conversation")
 
 
+async def test_guidance_lists_the_rules_that_have_a_topic(office):
+    rule = "{id: money, text: Name the bank., topic: refunds}"
+    office.write("learnings/r.yaml", f"name: r\ntitle: Learned\ndescription: A.\nrules: [{rule}]\n")
+    async with office.open() as ui:
+        await ui.press("@")
+        await ui.see("Guidance    Learned (on refunds)")
+
+
 async def test_teams_and_parents_make_a_tree_that_follows_the_files(office):
     office.write("teams/money.yaml", "name: Money\nlead: chief\n")
     await office.do(add_agent, "chief", team="money")

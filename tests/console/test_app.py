@@ -136,9 +136,10 @@ async def test_the_demo_tells_its_story_with_no_network(tmp_path, monkeypatch):
         await ui.see("1/5", "⚑", "Creates a DRAFT")
         assert "waits for you" not in ui.text
         await ui.approve()
+        before = set(ui.main.queue.keys)
         await ui.press("n")
         await ui.see("new ticket has arrived", "Creates a DRAFT")
-        assert ui.main.queue.index == len(ui.main.queue.keys) - 1
+        assert ui.main.item.key not in before
         await ui.press("f", *"Oh. ", "escape")
         await ui.see("{+Oh. +}Hi")
         await ui.press("h")

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import zip_longest
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from rich.text import Span, Text
 
@@ -20,6 +20,19 @@ MAX_TOKENS = 1500  # Matching is quadratic. Longer stretches go by lines, then a
 MIN_SHARED = 0.3  # With less in common, single words that happen to match are only noise.
 # Thai, Lao, Myanmar, Khmer, kana and Han are written without spaces, so go by the character.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+
+
+class Marks(NamedTuple):
+    """What to pick out in the newer text."""
+
+    flagged: Sequence[str] = ()  # Wherever they occur.
+    spans: Sequence[Span] = ()
+
+    def moved(self, by: int) -> "Marks":
+        return self._replace(spans=[span.move(by) for span in self.spans])
+
+
+UNMARKED = Marks()
 
 
 def _words(text: str) -> list[str]:
@@ -85,18 +98,17 @@ def _replaced(old: str, new: str) -> list[Piece]:
     ]
 
 
-def inline(before: str, after: str, flagged: Iterable[str] = ()) -> Iterator[Text]:
-    """`Hi Dana, we [-will-]{+have+} …`, with each `flagged` text picked out."""
-    return _lines(changes(before, after), flagged)
+def inline(before: str, after: str, marks: Marks = UNMARKED) -> Iterator[Text]:
+    """`Hi Dana, we [-will-]{+have+} …`"""
+    return _lines(changes(before, after), marks)
 
 
-def side_by_side(
-    before: str, after: str, width: int, flagged: Iterable[str] = ()
-) -> Iterator[Text]:
-    half, flagged = (width - 3) // 2, list(flagged)
+def side_by_side(before: str, after: str, width: int, marks: Marks = UNMARKED) -> Iterator[Text]:
+    half = (width - 3) // 2
     for block in _blocks(changes(before, after)):
-        old = _lines([change for change in block if change[0] != "added"], ())
-        new = _lines([change for change in block if change[0] != "removed"], flagged)
+        kept = [change for change in block if change[0] != "removed"]
+        old = _lines([change for change in block if change[0] != "added"], UNMARKED)
+        new, marks = _lines(kept, marks), marks.moved(-sum(len(text) for _, text in kept))
         columns = ((row for each in side for row in wrap(each, half)) for side in (old, new))
         for left, right in zip_longest(*columns, fillvalue=Text()):
             yield line(_cell(left, half), (" │ ", "line"), _cell(right, half))
@@ -132,18 +144,28 @@ def _blocks(found: list[Piece]) -> Iterator[list[Piece]]:
     yield block
 
 
-def _lines(found: list[Piece], flagged: Iterable[str]) -> Iterator[Text]:
-    whole, spans, at = [], [], 0
+def _shown(kind: Kind, text: str) -> str:
+    """A line break at the edge of a change would be easy to miss, so it gets a sign."""
+    return visible(text) if kind == "same" else re.sub(r"\A\n|\n\Z", "↵\n", visible(text))
+
+
+def _lines(found: list[Piece], marks: Marks) -> Iterator[Text]:
+    whole, spans = [], []
+    at = read = 0  # In what is shown, and in the newer text.
     for kind, text in found:
         opening, closing = MARKERS[kind]
-        text = visible(text)
-        if kind != "same":  # A line break at the edge of a change would be easy to miss.
-            text = re.sub(r"\A\n|\n\Z", "↵\n", text)
-        whole.append(f"{opening}{text}{closing}")
+        whole.append(f"{opening}{_shown(kind, text)}{closing}")
         if kind != "same":
             spans.append(Span(at, at + len(whole[-1]), kind))
+        if kind != "removed":
+            for start, end, style in marks.spans:
+                if start < read + len(text) and end > read:
+                    edges = (text[: max(0, edge - read)] for edge in (start, end))
+                    a, b = (at + len(opening) + len(_shown(kind, each)) for each in edges)
+                    spans.append(Span(a, b, style))
+            read += len(text)
         at += len(whole[-1])
-    plain, marks = "".join(whole), [visible(text) for text in flagged if text.strip()]
+    plain, flagged = "".join(whole), [visible(text) for text in marks.flagged if text.strip()]
     for start, end in stretches(plain):
         inside = [
             Span(max(a, start) - start, min(b, end) - start, kind)
@@ -151,7 +173,7 @@ def _lines(found: list[Piece], flagged: Iterable[str]) -> Iterator[Text]:
             if a < end and b > start
         ]
         row = Text(plain[start:end], spans=inside, end="")
-        if marks:
-            row.highlight_words(marks, "flag", case_sensitive=False)
+        if flagged:
+            row.highlight_words(flagged, "flag", case_sensitive=False)
         row.highlight_regex(r"<U\+[0-9A-F]{4,5}>", "alarm")
         yield row

@@ -86,6 +86,15 @@ STYLES = {
     "added": ("{success} on {added}", "bold"),
     "removed": ("strike {error} on {removed}", "strike"),
     "flag": ("bold underline {warning} on {flagged}", "bold underline"),
+    "banner": ("bold {background} on {accent}", "bold reverse"),
+    # A reply's sentences, by what each rests on, and the one whose source is shown.
+    "supported": ("none", "none"),
+    "courtesy": ("{muted}", "italic"),
+    "typed": ("none", "none"),
+    "unsupported": ("{warning} on {flagged}", "underline"),
+    "reversed": ("{error} on {removed}", "underline"),
+    "unchecked": ("none", "none"),
+    "pointed": ("reverse", "reverse"),
 }
 
 

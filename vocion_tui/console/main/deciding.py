@@ -17,10 +17,10 @@ from engine.errors import Stale
 from engine.text import plural
 from engine.views import queue, reviews
 from vocion_tui.console.bindings import in_turn
-from vocion_tui.console.main.editing import Editing
-from vocion_tui.console.main.intent import Intent
+from vocion_tui.console.main.answering import Answering
 from vocion_tui.console.main.redrafting import Redrafting
-from vocion_tui.console.pages import approval
+from vocion_tui.console.main.translating import Translating
+from vocion_tui.console.pages import approval, bars
 from vocion_tui.console.rhythm import Undo
 from vocion_tui.console.screens.dialogs import Choose, Confirm, Prompt
 
@@ -36,7 +36,7 @@ REJECTIONS = [
 ]
 
 
-class Deciding(Editing, Redrafting, Intent):
+class Deciding(Answering, Translating, Redrafting):
     @in_turn(lambda screen: screen.state.is_approvable, NOT_APPROVABLE)
     async def action_approve(self) -> None:
         await self._approve(self.item)
@@ -63,7 +63,10 @@ class Deciding(Editing, Redrafting, Intent):
         except Stale:
             self.say("Not approved: the draft has just changed. Read it again.", "warn")
         else:
-            self.say(f"✓ {approval.summary(item)}.", "good", "`z` undoes it for five seconds.")
+            advice = "`z` undoes it for five seconds."
+            if await self.holds_something_new(item):
+                self.state.worth_saving, advice = item, f"`z` undoes it. {bars.SAVE_OFFER}"
+            self.say(f"✓ {approval.summary(item)}.", "good", advice)
             self.app.rhythm.decided(self._offer_undo([item]))
         finally:
             await self.listing.refresh()
@@ -87,13 +90,15 @@ class Deciding(Editing, Redrafting, Intent):
         self._offer_undo([item])
         await self.listing.refresh()
 
-    @in_turn(lambda screen: screen.state.undo or screen.state.is_undoable, "Nothing to undo.")
+    @in_turn(lambda screen: screen.state.has_undo, "Nothing to undo.")
     async def action_undo(self) -> None:
         """Undo the selected decision if that is still possible, else the last thing done here."""
         if self.state.is_undoable:
             self.say(await self._take_back([self.item]))
-        else:
+        elif self.state.undo:
             self.say(await self.state.undo.pop()())
+        else:  # It was rewritten before this console opened.
+            self.say(await self.undo_rewrite(self.review.id))
 
     def _offer_undo(self, decided: list[Item]) -> Undo:
         """Call this once the decision has been announced."""
@@ -114,6 +119,7 @@ class Deciding(Editing, Redrafting, Intent):
     async def _take_back(self, decided: list[Item]) -> str:
         from engine.reviews import bulk
 
+        self.state.worth_saving = None
         undone, refusal = await bulk.undo(self.engine.reviews, decided)
         if refusal and not undone:
             raise refusal

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from engine.domain.item import REVIEW, Item
 from engine.domain.run import StepType
 from engine.errors import Unavailable, VocionError
+from engine.text import visible
 from vocion_tui.console import outside
 from vocion_tui.console.bindings import in_turn
 from vocion_tui.console.main.panes import Panes
@@ -22,6 +23,7 @@ NO_OFFER = "No other text is on offer. `,` steps back to an earlier revision."
 
 class Editing(Panes):
     _editor: "Editor | None" = None  # The engine's side of the reply that is being edited.
+    _stand_ins: dict[str, str]  # A translation in the editor → the reply's own text.
 
     def _is_editing(self) -> bool:
         return self.state.mode is Mode.REPLY
@@ -38,6 +40,7 @@ class Editing(Panes):
         pane, self.editor_pane, self._editor = self.editor_pane, None, None
         assert pane
         mode, self.state.mode, self.state.typed = self.state.mode, None, None
+        self.show_plainly()
         await self.listing.refresh()
         self.remove_class("-editing", f"-{mode}")
         self.focus_pane(self.queue)
@@ -45,23 +48,30 @@ class Editing(Panes):
 
     @in_turn(lambda screen: screen.state.is_editable, NOT_EDITABLE)
     async def action_edit(self) -> None:
-        await self._edit_in_place(await self.engine.editors.open(self.review.id))
+        await self.edit_in_place(await self.engine.editors.open(self.review.id))
 
     @in_turn(lambda screen: screen.state.is_question)
     async def action_answer(self) -> None:
-        await self._edit_in_place(await self.engine.editors.open(self.review.id))
+        await self.edit_in_place(await self.engine.editors.open(self.review.id))
 
-    async def _edit_in_place(self, editor: "Editor") -> None:
+    async def edit_in_place(self, editor: "Editor", title: str = "", translated: str = "") -> None:
+        """A `translated` text stands in for the reply. It is an edit only once it is changed."""
         from vocion_tui.console.widgets.editor import EditorPane
 
         if sum(map(len, editor.values.values())) > MAX_IN_PLACE:
             editor.abandon()
             self.say("This is too long to edit here.", "warn", "`E` opens it in $EDITOR.")
             return
-        title = "Edit the arguments" if "arguments" in editor.values else "Edit"
-        title = "Your answer" if self.review.step_type is StepType.ASK else title
+        if not title:
+            self.show_plainly()
+            title = "Edit the arguments" if "arguments" in editor.values else "Edit"
+            title = "Your answer" if self.review.step_type is StepType.ASK else title
+        values, self._stand_ins = editor.values, {}
+        if translated and "body" in values and not editor.typing:
+            self._stand_ins = {visible(translated): values["body"]}
+            values["body"] = visible(translated)
         self._editor, self.state.typed = editor, editor.typing
-        await self.open_editor_pane(EditorPane(title, editor.values), Mode.REPLY)
+        await self.open_editor_pane(EditorPane(title, values), Mode.REPLY)
 
     def on_editor_pane_changed(self) -> None:
         if self._editor and self._take_typing():
@@ -73,8 +83,11 @@ class Editing(Panes):
     def _take_typing(self) -> bool:
         """Hand the fields to the engine, if they have changed."""
         assert self._editor and self.editor_pane
-        if changed := self.editor_pane.values != self._editor.values:
-            self._editor.type(self.editor_pane.values)
+        values = self.editor_pane.values
+        if values.get("body") in self._stand_ins:
+            values["body"] = self._stand_ins[values["body"]]
+        if changed := values != self._editor.values:
+            self._editor.type(values)
             self.state.typed = self._editor.typing
         return changed
 
@@ -118,7 +131,7 @@ class Editing(Panes):
             if await self._commit(editor):
                 await self.listing.refresh()
             else:  # The text moves to the console's own editor, so that it is not lost.
-                await self._edit_in_place(editor)
+                await self.edit_in_place(editor)
 
     async def _commit(self, editor: "Editor") -> bool:
         """Close the engine's editor, and say what became of the text. False if it is still open."""
@@ -146,10 +159,10 @@ class Editing(Panes):
     @in_turn(lambda screen: screen.state.offer, NO_OFFER)
     async def action_use_offer(self) -> None:
         assert self.state.offer
-        await self._use_text(self.review.id, self.state.offer.text)
+        await self.use_text(self.review.id, self.state.offer.text)
         self.say("That is now the reply.", advice="`,` steps back to the text before.")
 
-    async def _use_text(self, review_id: int, body: str) -> None:
+    async def use_text(self, review_id: int, body: str) -> None:
         await self.engine.editors.set_text(review_id, body)
         self.state.back = 0
         await self.listing.refresh(f"{REVIEW}{review_id}")
@@ -167,12 +180,12 @@ class Editing(Panes):
         review_id = self.review.id
 
         async def bring_back() -> str:
-            await self._use_text(review_id, item.revisions[-1].body)
+            await self.use_text(review_id, item.revisions[-1].body)
             return "Undone: the rejected text is back in the reply."
 
         if was_rejected:
             self.state.undo.append(bring_back)
-        await self._edit_in_place(await self.engine.editors.open(review_id))
+        await self.edit_in_place(await self.engine.editors.open(review_id))
 
     def on_unmount(self) -> None:
         if self._editor:

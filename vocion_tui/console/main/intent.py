@@ -25,6 +25,15 @@ class Intent(Panes):
 
     def has_read(self, shown: str) -> bool:
         """Whether that revision may be approved. If some has not been on screen, scroll to it."""
+        if self.state.translation:
+            if self.is_meant():
+                self.show_plainly()
+                said = "Not approved yet: that was a translation. This is what would be sent."
+                self.say(said, "warn", "`a` approves it.")
+            return False
+        if self.state.writing:
+            self.say("Not approved: it is being rewritten.", "warn", "`esc` stops that.")
+            return False
         if not self.reply.display or self.reply.hash is None:
             self.say("Not approved: the draft is not on screen.", "warn")
             return False

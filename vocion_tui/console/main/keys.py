@@ -17,12 +17,15 @@ KEYS: KeyGroups = {
         bind("m", "recover", "Mend a failed, delayed or unknown delivery", "mend"),
         bind("e", "answer", "On a workflow's question: answer it", "answer"),
         bind("e", "write_by_hand", "With no draft: write the reply by hand", "write"),
+        bind("e", "edit_translation", "On a translation: type in your own language", "edit"),
         bind("e", "edit", "Edit the reply, or an action's arguments", "edit"),
         bind("E", "edit_outside", "Edit in $EDITOR"),
         bind("r", "reject_marked", "With marks: reject them", "reject marked"),
         bind("r", "skip", "With no draft: skip the ticket", "skip"),
         bind("r", "reject", "Reject: no reply, redraft, or write by hand", "reject"),
+        bind("u", "use_suggestion", "With a near miss: put it in the reply", "use near miss"),
         bind("u", "use_offer", "Use the text on offer, or the revision shown", "use it"),
+        bind("b", "explain_dispute"),
         bind("b", "reply_again", "On an answered ticket: draft another reply"),
         bind(
             "b",
@@ -37,7 +40,10 @@ KEYS: KeyGroups = {
             "bring all back",
         ),
         bind("z", "undo", "Undo", "undo"),
+        bind("W", "rewrite", "Rewrite: shorter, warmer, by a note, from a few words", "rewrite"),
         bind("R", "redraft", "Redraft, with a note", "redraft"),
+        bind("A", "save_approved", "Just after approving: save that reply", "save answer"),
+        bind("A", "save_answer", "Save the reply as an answer"),
         bind("p", "snooze", "Snooze", "snooze"),
         bind("x", "mute", "Mark the sender as not support"),
         bind("space", "fold", "In the trace: fold or unfold"),
@@ -46,6 +52,10 @@ KEYS: KeyGroups = {
     ],
     "Look": [
         bind("enter", "open_node", "In the trace: open the prompt, answer or call", "open"),
+        bind("=,right", "step_sentence(1)", "Next sentence, beside its source", "evidence"),
+        bind("left", "step_sentence(-1)", "Previous sentence"),
+        bind("l", "end_translation", "On a translation: show the original", "original"),
+        bind("l", "translate", "Translate the ticket and the reply into your language"),
         bind("i,enter", "context", "Thread, summary, passages and other tickets", "context"),
         bind("o", "original", "The original message"),
         bind("O", "open_link", "Open the draft in the mailbox, or the ticket's link", "open"),
@@ -80,12 +90,12 @@ KEYS: KeyGroups = {
         bind("3", "focus_pane(2)", "Reply"),
         bind("4", "focus_pane(3)", "Trace"),
         bind("+", "zoom", "Maximise the pane, or restore it"),
-        bind("escape", "back", "Back: end a zoom, marks, a redraft or a search"),
+        bind("escape", "back", "Back: end a zoom, marks, a model's writing or a search"),
     ],
     "Workspace": [
         bind("w", "workspace", "All the files, edited beside the draft"),
         bind("T", "replay", "Replay past tickets on the current files"),
-        bind("L", "learnings", "Rules proposed from your edits and reasons"),
+        bind("L", "learnings", "Answers and rules proposed from your replies"),
         bind("V", "versions", "Versions of the workspace"),
         bind("v", "prompts", "The prompts that were live for this reply"),
         bind("C", "make_case", "Make an eval case of this reply"),
@@ -111,7 +121,14 @@ KEYS: KeyGroups = {
         bind("escape", "end_search", "End the search", "cancel"),
     ],
     "While editing a reply": [
+        bind(
+            "escape,ctrl+s",
+            "keep_and_translate",
+            "On a translation: also translate it for the customer",
+            "translate for the customer",
+        ),
         bind("escape,ctrl+s", "keep_edit", "Keep the edit and leave the editor", "keep and close"),
+        bind("ctrl+n", "insert", "Find an answer or a passage, and insert it", "insert answer"),
         bind("tab", "next_field(1)", "Next field", "next field"),
         bind("shift+tab", "next_field(-1)", "Previous field"),
         bind("ctrl+r", "revert", "Go back to the agent's text", "agent's text"),
@@ -123,4 +140,5 @@ KEYS: KeyGroups = {
         bind("escape", "close_skill", "Save the file and close it", "save and close"),
     ],
 }
+NOT_AMID_WORDS = ("rewrite", "translate", "use_suggestion", "save_answer", "save_approved")
 DEMO_ONLY = ("new_ticket", "toggle_guide")

@@ -17,6 +17,7 @@ from vocion_tui.console.widgets.trace import TraceTree
 
 NOTHING_SELECTED, NO_TICKET = "Nothing is selected.", "This did not come from a ticket."
 ONE_REVISION = "This draft has one revision, so there is nothing to compare."
+NO_EVIDENCE = "Only a reply to a ticket has sentences that are checked."
 
 
 class Looking(Panes):
@@ -75,8 +76,24 @@ class Looking(Panes):
 
     @in_turn(lambda screen: screen.state.is_revised, ONE_REVISION)
     async def action_step_back(self, steps: int) -> None:
+        self.show_plainly()
         self.state.back = max(0, min(self.state.back + steps, len(self.item.revisions) - 1))
         self.draw(keep_place=False)
+
+    @in_turn(lambda screen: screen.state.evidence, NO_EVIDENCE)
+    async def action_step_sentence(self, step: int) -> None:
+        """The ticket pane shows each sentence's source. Past either end, the ticket is back."""
+        state, count = self.state, len(self.state.evidence)
+        start = -1 if step > 0 else count
+        index = (start if state.sentence is None else state.sentence) + step
+        if state.sentence is None or not 0 <= index < count:
+            self.show_plainly()
+        if 0 <= index < count:
+            state.sentence = index
+            self.remove_class("-zoomed")
+            self.draw_ticket(keep_place=False)
+            self.draw()
+            self.reply.reveal_sentence()
 
     @in_turn(lambda screen: screen.state.has_text, "There is no reply to copy.")
     async def action_copy(self) -> None:

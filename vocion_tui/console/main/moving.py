@@ -113,6 +113,11 @@ class Moving(Panes):
         state, review = self.state, self.state.item.review if self.state.item else None
         if self.has_class("-zoomed"):
             self.remove_class("-zoomed")
+        elif state.writing:
+            state.writing.worker.cancel()
+            self.say("Stopped. The text is as it was.")
+        elif state.translation or state.translating or state.sentence is not None:
+            self.show_plainly()
         elif redraft := state.batch or state.redrafts.get(review.id if review else 0):
             redraft.cancel()
             self.say("The redraft was stopped.")

@@ -17,7 +17,7 @@ from engine.domain.review import Review
 from engine.domain.ticket import Ticket
 from vocion_tui.console.main.listing import Listing
 from vocion_tui.console.main.state import Mode, State
-from vocion_tui.console.pages import bars, reply, ticket, trace
+from vocion_tui.console.pages import bars, evidence, reply, ticket, trace, translation
 from vocion_tui.console.rhythm import now
 from vocion_tui.console.screens.base import WIDE, ConsoleScreen
 from vocion_tui.console.screens.viewer import Viewer
@@ -85,6 +85,10 @@ class Panes(ConsoleScreen):
             self.draw_bars()
 
     def before_turn(self, action: str) -> None:
+        if self.state.worth_saving and action not in ("save_approved", "palette", "_run_picked"):
+            self.state.worth_saving = None  # From now on, `A` means the selected reply.
+            self.message = Text()
+            self.draw_bars()
         if action in self.state.guide:
             self.state.guide.remove(action)
             self.draw_bars()
@@ -116,22 +120,52 @@ class Panes(ConsoleScreen):
         same = bool(item and before and item.key == before.key)
         if not (same and item and before and len(item.revisions) == len(before.revisions)):
             state.back = 0
+            state.sentence = None
+            self.stop_translating()
         ticket_id = item.ticket.id if item and item.ticket else None
         if state.trace and state.trace.ticket_id != ticket_id:
             state.trace = None
         state.item, self.selected_at = item, self.selected_at if same else now()
-        self.ticket_pane.label(ticket.title(item))
-        self.ticket_pane.show(partial(ticket.page, item), keep_place=same)
+        self.draw_ticket(keep_place=same)
         self.draw(keep_place=same)
         if self.session.engine:
             self.engine.drafter.first = ticket_id
+
+    def stop_translating(self) -> None:
+        """An editor that was opened on the translation keeps it until it closes."""
+        if self.state.translating:
+            self.state.translating.cancel()
+        self.state.translating = None
+        if self.state.mode is not Mode.REPLY:
+            self.state.translation = None
+
+    def show_plainly(self) -> None:
+        """Put away the translation and the sentence's source, if either is there."""
+        state = self.state
+        if state.translation or state.translating or state.sentence is not None:
+            keep_place, state.sentence = not state.translation, None
+            self.stop_translating()
+            self.draw_ticket(keep_place=False)
+            self.draw(keep_place=keep_place)
+
+    def draw_ticket(self, *, keep_place: bool) -> None:
+        state = self.state
+        if state.sentence is not None and state.revision:
+            title = evidence.title(state.evidence, state.sentence)
+            page = partial(evidence.page, state.evidence[state.sentence], state.revision.body)
+        elif state.translation:
+            title = f"Ticket, translated into {state.translation.language}"
+            page = partial(translation.of_ticket, state.translation)
+        else:
+            title, page = ticket.title(state.item), partial(ticket.page, state.item)
+        self.ticket_pane.label(title)
+        self.ticket_pane.show(page, keep_place=keep_place)
 
     def draw(self, *, keep_place: bool = True) -> None:
         """Paint the reply, the trace and the bars from the state."""
         state, item = self.state, self.state.item
         review = item.review if item else None
-        covered = state.back or state.streaming or state.mode is Mode.REPLY
-        self.reply.hash = review.hash if review and not covered else None
+        self.reply.hash = review.hash if review and not state.is_covered else None
         self.reply.label(reply.title(state))
         self.reply.set_class(bool(item and item.is_live and item.is_open), "-live")
         self.reply.show(self._reply_page, keep_place=keep_place)

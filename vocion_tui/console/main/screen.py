@@ -82,6 +82,8 @@ class MainScreen(Deciding, Triaging, Tools, Looking, Moving):
             if not await self.app.ask(Confirm(f"{binding.tooltip}?", "", "go on")):
                 return
             self.app.rhythm.end_burst()
+        elif binding.id in keys.NOT_AMID_WORDS:  # The words were typed to find it.
+            self.app.rhythm.end_burst()
         await self.app.run_action(binding.action, self)
 
     @in_turn()

@@ -2,25 +2,31 @@
 
 import time
 from collections import deque
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from textual.worker import Worker
 
+from engine.domain.evidence import Evidence
+from engine.domain.flag import FlagKind
 from engine.domain.item import Item
+from engine.domain.knowledge import Passage
 from engine.domain.problem import Problem
 from engine.domain.queue import QueueCounts, QueueView
 from engine.domain.review import Fields, Origin, Revision
-from engine.domain.run import StepType
+from engine.domain.run import Rewrite, StepType
 from engine.domain.ticket import Reason, Ticket, TicketState
 from engine.domain.trace import Span, Trace
 from vocion_tui.console.rhythm import Undo
 
 if TYPE_CHECKING:
+    from engine.agents.rewriting import Translation
     from engine.policy.acceptance import PolicyChange
 
 MAX_UNDO = 50
+LEFT_OPEN = (FlagKind.UNANSWERED, FlagKind.QUESTION)
 
 
 class DiffMode(StrEnum):
@@ -44,6 +50,15 @@ class Offer(NamedTuple):
     text: str
 
 
+@dataclass
+class Writing:
+    """A rewrite that the model is still working on."""
+
+    worker: Worker[None]
+    doing: str  # Such as "Rewriting".
+    text: str = ""  # What has arrived so far.
+
+
 class State:
     def __init__(self, root: Path, *, demo: bool) -> None:
         self.root, self.demo = root, demo
@@ -58,12 +73,21 @@ class State:
         self.trace: Trace | None = None  # The selected ticket's, as it fills in.
         self.redrafts: dict[int, Worker[None]] = {}  # By review.
         self.batch: Worker[None] | None = None  # The redraft of all stale drafts.
+        self.rewrites: dict[int, Writing] = {}  # By review.
+        self.translating: Worker[None] | None = None  # It is making the next `translation`.
+        self.translation: Translation | None = None  # It covers the ticket and the reply.
+        self.sentence: int | None = None  # The index of the one whose source is shown.
+        self.worth_saving: Item | None = None  # A reply just approved, which holds something new.
         self.undo: deque[Undo] = deque(maxlen=MAX_UNDO)
         self.guide: list[str] = []  # The steps of the demo's guide that are still to do.
         self.held_up = False  # Another process has kept a lock that this one needs.
         # These wait for the engine.
         self.name, self.model, self.mailbox, self.version = root.name, "", "", ""
         self.loaded_at = 0.0
+        self.searches_by = ""  # Meaning or keywords.
+        self.indexed: int | None = None  # Per cent, while a long indexing goes on.
+        self.proposed_answers = 0
+        self.unlearned_threads = 0  # Of past mail, until answers are first proposed from it.
         self.cannot_send = False  # No mailbox is connected, so only drafts can be made.
         self.problems: list[Problem] = []
         self.changes: list[PolicyChange] = []
@@ -104,9 +128,38 @@ class State:
         return last if last and not at_once and last.answer and "file" in last.detail else None
 
     @property
+    def writing(self) -> Writing | None:
+        return self.rewrites.get(self.item.review.id) if self.item and self.item.review else None
+
+    @property
+    def rewrite(self) -> Rewrite | None:
+        """The one that made the text on screen."""
+        made = self.item.run.plan.rewrite if self.item and self.item.run else None
+        return made if made and self.revision and self.revision.body == made.text else None
+
+    @property
+    def is_covered(self) -> bool:
+        """Whether the reply pane shows anything but the text that approving would send."""
+        other_text = self.back or self.streaming or self.writing or self.translation
+        return bool(other_text) or self.mode is Mode.REPLY
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return self.revision.evidence if self.revision else []
+
+    @property
+    def suggestions(self) -> list[Passage]:
+        """The near misses of a draft that leaves something unanswered, the nearest first."""
+        item, shown = self.item, self.revision
+        if not (item and item.run and shown and item.is_open) or self.is_covered or self.offer:
+            return []
+        near = item.run.plan.suggestions if any(f.kind in LEFT_OPEN for f in shown.flags) else []
+        return [each for each in near if each.text.strip() not in shown.body]
+
+    @property
     def offer(self) -> Offer | None:
         item, shown = self.item, self.revision
-        if not (item and shown and item.is_open):
+        if not (item and shown and item.is_open) or self.translation:
             return None
         if self.back:
             return Offer(f"Revision {shown.number}", shown.body)
@@ -156,16 +209,22 @@ class State:
         return bool(review and review.is_open and review.step_type is StepType.ASK)
 
     @property
+    def is_reply(self) -> bool:
+        return bool(self.ticket and self.item and self.item.run and self.item.run.plan.is_reply)
+
+    @property
     def is_redraftable(self) -> bool:
-        return bool(
-            self.is_editable and self.item and self.item.run and self.item.run.plan.is_reply
-        )
+        return self.is_editable and self.is_reply
 
     @property
     def is_undoable(self) -> bool:
         """Whether the selected review is decided, and its run has not acted on that yet."""
         review, run = (self.item.review, self.item.run) if self.item else (None, None)
         return bool(review and run and review.is_decided and run.progress.review_id == review.id)
+
+    @property
+    def has_undo(self) -> bool:
+        return bool(self.undo or self.is_undoable or (self.rewrite and self.is_editable))
 
     @property
     def is_unanswered(self) -> bool:
@@ -178,6 +237,10 @@ class State:
         has_no_run = self.item is not None and self.item.run is None
         waiting = (TicketState.NEW, TicketState.FAILED)
         return bool(has_no_run and self.ticket and self.ticket.state in waiting)
+
+    @property
+    def is_dispute_notice(self) -> bool:
+        return bool(self.ticket and self.ticket.reason is Reason.DISPUTE_NOTICE)
 
     @property
     def is_answered(self) -> bool:
@@ -194,6 +257,6 @@ class State:
 
 
 def edited_from(item: Item, shown: Revision) -> str:
-    """The agent's text that the reviewer last edited. A redraft may have replaced it since."""
-    earlier = reversed(item.revisions[: shown.number])
-    return next((each for each in earlier if each.origin is Origin.EDIT), shown).draft
+    """The text that the reviewer last edited or had rewritten. A redraft may have replaced it."""
+    earlier, by_reviewer = reversed(item.revisions[: shown.number]), (Origin.EDIT, Origin.REWRITE)
+    return next((each for each in earlier if each.origin in by_reviewer), shown).draft

@@ -12,6 +12,7 @@ from vocion_tui.console.bindings import in_turn
 from vocion_tui.console.main.deciding import NOT_PENDING
 from vocion_tui.console.main.intent import Intent
 from vocion_tui.console.pages.approval import name
+from vocion_tui.console.pages.status import ANSWER_ELSEWHERE
 from vocion_tui.console.screens.dialogs import Choose, Confirm, Prompt
 from vocion_tui.console.text import clock
 
@@ -63,6 +64,10 @@ class Triaging(Intent):
         else:
             self.say(await self._reopen(self.ticket.id))
 
+    @in_turn(lambda screen: screen.state.is_dispute_notice)
+    async def action_explain_dispute(self) -> None:
+        self.say("No reply is drafted to a dispute notice.", advice=ANSWER_ELSEWHERE)
+
     @in_turn(lambda screen: screen.state.is_answered)
     async def action_reply_again(self) -> None:
         ticket_id = self.ticket.id
@@ -73,7 +78,7 @@ class Triaging(Intent):
     async def _reopen(self, ticket_id: str) -> str:
         ticket = await self.engine.triage.reopen(ticket_id)
         await self.listing.refresh(f"{TICKET}{ticket_id}")
-        if ticket.reason is Reason.RUN_OPEN:
+        if ticket.reason in (Reason.RUN_OPEN, Reason.DISPUTE_NOTICE):
             return "It is waiting again."
         return "It is back in the queue, and the agent is drafting."
 

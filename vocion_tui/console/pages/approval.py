@@ -9,7 +9,7 @@ from rich.text import Text
 from engine.domain.item import Item
 from engine.text import one_line
 from vocion_tui.console.main.state import DiffMode, State
-from vocion_tui.console.pages import reply
+from vocion_tui.console.pages import flags, reply
 from vocion_tui.console.pages.status import NO_MAILBOX
 from vocion_tui.console.text import heading, line
 
@@ -34,7 +34,7 @@ def live_send(item: Item, cannot_send: bool, width: int) -> Iterator[Text]:
     for mail in filter(None, (call.mail for call in item.calls)):
         yield Text()
         yield from reply.headers(mail, None, width)
-    yield from reply.flagged(item.revisions[-1].flags, width)
+    yield from flags.lines(item.revisions[-1].flags, width)
 
 
 def several(ready: list[Item], left_out: str, width: int) -> Iterator[Text]:

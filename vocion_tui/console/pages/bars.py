@@ -9,6 +9,7 @@ from rich.text import Text
 from engine.domain.queue import QueueView
 from engine.text import one_line, plural
 from vocion_tui.console.main.state import State
+from vocion_tui.console.pages import approval
 from vocion_tui.console.text import clickable, clock, hang, hints, keyed, line, spread, to_width
 
 # View → its name, and what an empty one says.
@@ -29,6 +30,8 @@ GUIDE = {
     "help": "That is the tour. `?` lists every key; `vocion init` starts your own.",
 }
 GUIDE_HIDDEN = Path(".vocion", "guide-hidden")  # In the workspace, so that `--reset` clears it.
+SAVE_OFFER = "`A` saves it as an answer."
+MIN_NAME = 6  # With fewer columns than these, the workspace's name is left out.
 HELD_UP = (
     "Waiting for another process that is working on this workspace."
     " If it is suspended, resume it with `fg`, or end it."
@@ -68,20 +71,30 @@ def top(state: State, width: int) -> list[Text]:
 
 
 def _live(state: State, width: int) -> Text:
-    """Model and mailbox are always there. The name and the version's time give way."""
-    version = f"version {state.version[:7]} {clock(state.loaded_at, '%H:%M:%S')}"
-    live = line((one_line(state.model, 60), "accent"), "  ", (one_line(state.mailbox, 60), "info"))
-    name = line(" ", (one_line(state.name, 40), "strong"), "  ")
+    """The search is always there. The name gives way first, and then the version."""
     if not state.version:
-        live, version = line(("starting…", "muted")), ""
-    elif name.cell_len + live.cell_len + len(version) + 2 > width:
-        version = f"{state.version[:7]} {clock(state.loaded_at, '%H:%M')}"
-    room = width - live.cell_len - len(version) - 2
-    if name.cell_len > room:
-        name = line(to_width(name, room - 1), " ")
-    text = spread(line(name, live), line((version, "muted"), " "), width)
+        live, versions = line(("starting…", "muted")), [""]
+    else:
+        model, mailbox = one_line(state.model, 60), one_line(state.mailbox, 60)
+        live = line((model, "accent"), "  ", (mailbox, "info"))
+        number, at = state.version[:7], clock(state.loaded_at, "%H:%M:%S")
+        versions = [f"version {number} {at} ", f"{number} {at[:5]} ", f"{number} "]
+    name, search = line(" ", (one_line(state.name, 40), "strong"), "  "), _search(state)
+    room = width - live.cell_len - search.cell_len - 1
+    fitting = (each for each in versions if name.cell_len + len(each) <= room)
+    version = next(fitting, versions[-1] if len(versions[-1]) < room else "")
+    if name.cell_len > (room := room - len(version)):
+        name = line(to_width(name, room - 1) if room > MIN_NAME else "", " ")
+    text = spread(line(name, live), line(search, (version, "muted")), width)
     text.style = "bar"
     return text
+
+
+def _search(state: State) -> Text:
+    if not state.searches_by:
+        return Text()
+    progress = "" if state.indexed is None else f", indexing {state.indexed}%"
+    return line((f" search: {state.searches_by}", "muted"), (progress, "accent"), "  ")
 
 
 def _tabs(state: State, width: int) -> Text:
@@ -94,8 +107,12 @@ def _tabs(state: State, width: int) -> Text:
         tabs.append_text(line(clickable(tab, f"screen.view('{view}')"), " "))
     if state.search:
         return line(tabs, (f" / {one_line(state.search, 30)} ", "tab"))
-    hint = line(hints(("[ ]", "views")), " ")
-    return spread(tabs, hint, width) if tabs.cell_len + hint.cell_len < width else tabs
+    said = [("[ ]", "views")]
+    if count := state.proposed_answers:
+        said = [("L", f"{plural(count, 'answer')} proposed"), ("L", f"{count:,} proposed")]
+    fitting = (line(hints(each), " ") for each in said)
+    hint = next((each for each in fitting if tabs.cell_len + each.cell_len < width), None)
+    return spread(tabs, hint, width) if hint else tabs
 
 
 def _notices(state: State, width: int) -> Iterator[Iterator[Text]]:
@@ -114,10 +131,16 @@ def _notices(state: State, width: int) -> Iterator[Iterator[Text]]:
     if (stale := state.counts.stale - len(state.redrafts)) > 0:
         said = keyed(f"{plural(stale, 'stale draft')}. `U` redrafts from the new files.", "accent")
         yield hang(("↻ ", "accent"), said, width)
+    if count := state.unlearned_threads:
+        said = keyed(f"`L` proposes answers from {plural(count, 'past thread')}.", "accent")
+        yield hang(("→ ", "accent"), said, width)
 
 
 def next_step(state: State, width: int) -> Text:
-    """The line of the demo's guide, if it has one to show."""
+    """The offer to save a reply, or else the line of the demo's guide, if there is either."""
+    if state.worth_saving:
+        said = line(f"Your reply to {approval.name(state.worth_saving)} holds something new. ")
+        return line(said, keyed(SAVE_OFFER, "muted"))
     if not state.guide or state.mode:
         return Text()
     step = state.guide[0]

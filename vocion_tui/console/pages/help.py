@@ -6,7 +6,7 @@ from itertools import zip_longest
 from rich.text import Text
 
 from vocion_tui.console.bindings import KeyGroups, documented
-from vocion_tui.console.pages import rows
+from vocion_tui.console.pages import evidence, rows
 from vocion_tui.console.text import hang, heading, keyed, line, to_width, wrap
 
 SIGNS = [
@@ -44,3 +44,7 @@ def signs(width: int) -> Iterator[Text]:
     for sign, means in SIGNS:
         yield from wrap(line(sign, "  ", means), width)
     yield line(("[-old-]", "removed"), ("{+new+}", "added"), "  A change, in the diff")
+    yield from (Text(), heading("Beside a line of the reply", width))
+    for look in evidence.LOOKS.values():
+        name = look.name if look.sign else f"{look.name}, which is paler or in italics"
+        yield from hang((f"{look.sign:3}", look.style), line(f"{name}. {look.means}"), width)

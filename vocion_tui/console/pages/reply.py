@@ -4,22 +4,22 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate, chain
 
 from rich.text import Text
 
 from engine.domain.call import CallState, ProposedCall, Verdict
-from engine.domain.flag import Flag
 from engine.domain.item import Item
+from engine.domain.knowledge import Passage
 from engine.domain.mail import MAIL_HEADERS, Mail
 from engine.domain.review import Fields, Origin, Revision
 from engine.domain.run import StepType
-from engine.text import Json, one_line, plural
+from engine.domain.trace import TRANSLATE
+from engine.text import Json, one_line
 from vocion_tui.console import diff
-from vocion_tui.console.main.state import DiffMode, State, edited_from
-from vocion_tui.console.pages import status
+from vocion_tui.console.main.state import DiffMode, Mode, State, edited_from
+from vocion_tui.console.pages import evidence, flags, status, translation
 from vocion_tui.console.pages.ticket import ROOMY, fields
-from vocion_tui.console.text import as_json, hang, heading, line, paragraphs, to_width
+from vocion_tui.console.text import as_json, hang, heading, keyed, line, paragraphs, to_width
 
 KEPT_FOR_TEXT = 7  # Lines of the pane that notes and flags leave to the headers and the text.
 
@@ -28,13 +28,17 @@ def title(state: State) -> str:
     item, shown = state.item, state.revision
     if span := state.streaming:
         return f"Writing: {span.name}"
+    if state.translation:
+        return f"Reply in {state.translation.language}: not what is sent"
+    if _arriving(state) and state.writing:
+        return f"{state.writing.doing}…"
     if not (item and shown and item.review):
         return "Reply"
     name = _baseline(state, item, shown)[1]
     if state.diff_mode is DiffMode.FINAL or not name:
         kinds = {StepType.ASK: "Question", StepType.ACTION: "Action"}
         name = "Reply" if item.mail else kinds.get(item.review.step_type, "For review")
-        name += ", edited" if shown.edit else ""
+        name += ", translated" if _is_translated(state) else ", edited" if shown.edit else ""
     else:
         name = f"Diff: {name}"
     count = len(item.revisions)
@@ -45,8 +49,11 @@ def page(state: State, width: int, height: int) -> Iterator[Text]:
     item, shown = state.item, state.revision
     if item is None:
         return
-    if span := state.streaming:
-        yield from paragraphs(span.answer + "▌")
+    if arriving := _arriving(state):
+        yield from paragraphs(arriving + "▌")
+        return
+    if state.translation:
+        yield from translation.of_reply(state.translation, width)
         return
     notes = list(status.lines(state, item, width))
     if not (shown and item.review):
@@ -58,7 +65,7 @@ def page(state: State, width: int, height: int) -> Iterator[Text]:
     above, below = notes, list[Text]()
     if item.is_open:
         room = min(height // 2, height - KEPT_FOR_TEXT)
-        above, below = _share_out(notes, shown.flags, width, room)
+        above, below = flags.share_out(notes, shown.flags, width, room)
     yield from above
     if above and width > ROOMY:
         yield line(("─" * width, "line"))
@@ -66,44 +73,52 @@ def page(state: State, width: int, height: int) -> Iterator[Text]:
     yield from below
     if (offer := state.offer) and not state.back:
         yield from (Text(), heading(offer.name, width))
-        yield from _compare(state, shown.body, offer.text, width, [])
+        yield from _compare(state, shown.body, offer.text, width, diff.UNMARKED)
+    if near := state.suggestions:
+        yield from _suggestion(near, width)
     if item.typing and not item.is_open:
         yield from (Text(), heading("Your typing", width))
         yield from fields(item.typing, width)
 
 
-def _share_out(
-    notes: list[Text], flags: list[Flag], width: int, room: int
-) -> tuple[list[Text], list[Text]]:
-    """The lines for above the reply, which fit in `room`, and those for below it."""
-    blocks = [notes, *(list(flagged([flag], width)) for flag in flags)]
-    if sum(map(len, blocks)) <= room:
-        return list(chain(*blocks)), []
-    fitting = sum(used < room for used in accumulate(map(len, blocks)))
-    if fitting:
-        moved = plural(len(blocks) - fitting, "more flag" if fitting > 1 else "flag")
-    else:
-        moved = f"A note and {plural(len(flags), 'flag')}" if flags else "A note"
-    pointer = line((f"{'⚑' if flags else '→'} {moved} below the reply", "warn"))
-    below = [Text(), heading(moved, width), *chain(*blocks[fitting:])]
-    return [*chain(*blocks[:fitting]), pointer], below
+def _arriving(state: State) -> str:
+    """The text that a model is writing now."""
+    if span := state.streaming:
+        return span.answer
+    return state.writing.text if state.writing and state.mode is not Mode.REPLY else ""
 
 
-def flagged(flags: list[Flag], width: int) -> Iterator[Text]:
-    for flag in flags:
-        quoted = (
-            line((one_line(flag.text, max(32, width // 2)), "flag"), " ")
-            if flag.text.strip()
-            else Text()
-        )
-        said = line(quoted, (one_line(flag.note or flag.kind, 300), "warn"))
-        yield from hang(("⚑ ", "warn"), said, width)
+def _is_translated(state: State) -> bool:
+    return bool(state.rewrite and state.rewrite.asked == TRANSLATE)
+
+
+def _suggestion(near: list[Passage], width: int) -> Iterator[Text]:
+    yield from (Text(), heading("A near miss, not in the reply", width))
+    yield line((one_line(near[0].title), "strong"), "  ", (near[0].document, "muted"))
+    for each in paragraphs(near[0].text.strip()):
+        yield from hang(("│ ", "line"), each, width)
+    others = " For others, `e` and then `ctrl+n`." if near[1:] else ""
+    yield keyed(f"`u` puts it in the reply.{others}", "muted")
+
+
+def _restored(item: Item, shown: Revision) -> Revision:
+    """The revision that this one repeats, if it comes of undoing a rewrite."""
+    earlier = item.revisions[: shown.number - 1]
+    if not earlier or earlier[-1].origin is not Origin.REWRITE:
+        return shown
+    return next((r for r in earlier if (r.draft, r.body) == (shown.draft, shown.body)), shown)
 
 
 def _baseline(state: State, item: Item, shown: Revision) -> tuple[str, str]:
     """The text that this revision is compared with, and the name of that comparison."""
     if state.typed and "body" in state.typed:
         return shown.draft, "agent → your edit" if shown.draft else ""
+    shown = _restored(item, shown)
+    if shown.origin is Origin.REWRITE and (item.is_open or state.back):
+        # Words in two languages have nothing in common, so a translation is shown by itself.
+        before = item.revisions[shown.number - 2].body
+        if before != shown.body and not _is_translated(state):
+            return before, "before → rewritten"
     if shown.body != shown.draft and shown.draft:
         return edited_from(item, shown), "agent → your edit"
     if shown.origin is Origin.REDRAFT and (item.is_open or state.back):
@@ -119,7 +134,11 @@ def _proposal(state: State, item: Item, shown: Revision, width: int) -> Iterator
     before, named = _baseline(state, item, shown)
     after = typed.get("body", shown.body)
     before = before if named else after
-    marks = [flag.text for flag in shown.flags] if item.is_open else []
+    is_checked = after == shown.body and (item.is_open or state.sentence is not None)
+    marks = diff.Marks(
+        [flag.text for flag in shown.flags] if item.is_open else [],
+        evidence.spans(state) if is_checked else [],
+    )
     if reply is None and item.run and item.review:
         step = next(each for each in item.run.plan.steps if each.name == item.review.step)
         if step.prompt:
@@ -146,9 +165,10 @@ def _proposal(state: State, item: Item, shown: Revision, width: int) -> Iterator
         outgoing = Mail.of(call.input).body
         head, found, tail = outgoing.partition(shown.body) if shown.body else ("", "", "")
         if found or not outgoing:
-            old, new = head + before + tail, head + after + tail
+            old, new, marks = head + before + tail, head + after + tail, marks.moved(len(head))
         else:
             old, new = before if named else outgoing, after if "body" in typed else outgoing
+            marks = diff.Marks(marks.flagged)
         yield from _compare(state, old, new, width, marks)
 
 
@@ -160,7 +180,7 @@ def _with_typed_arguments(call: ProposedCall, typed: Fields) -> ProposedCall:
     return call
 
 
-def _compare(state: State, old: str, new: str, width: int, marks: list[str]) -> Iterator[Text]:
+def _compare(state: State, old: str, new: str, width: int, marks: diff.Marks) -> Iterator[Text]:
     old, new = old.rstrip("\n"), new.rstrip("\n")
     if old != new and state.diff_mode is DiffMode.SIDE_BY_SIDE:
         return diff.side_by_side(old, new, width, marks)

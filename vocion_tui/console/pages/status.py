@@ -10,13 +10,19 @@ from engine.domain.call import ReleasedBy
 from engine.domain.item import Item
 from engine.domain.review import Origin, Review, ReviewState
 from engine.domain.run import RunState
-from engine.domain.ticket import Ticket, TicketState
+from engine.domain.ticket import Reason, Ticket, TicketState
 from engine.text import one_line
 from vocion_tui.console.main.state import State
 from vocion_tui.console.text import ago, clock, hang, keyed, left, line
 
 MAX_REASON = 1500
-ORIGINS = {Origin.DRAFT: "the first draft", Origin.REDRAFT: "a redraft", Origin.EDIT: "your edit"}
+ORIGINS = {
+    Origin.DRAFT: "the first draft",
+    Origin.REDRAFT: "a redraft",
+    Origin.EDIT: "your edit",
+    Origin.REWRITE: "a rewrite",
+}
+ANSWER_ELSEWHERE = "Answer it at the payment service. Then `r` skips it."
 NO_MAILBOX = "No mailbox is connected, so this send would fail."
 
 
@@ -52,6 +58,8 @@ def _notes(state: State, item: Item) -> Iterator[Note]:
     if ticket and ticket.drafted_at and ticket.state is TicketState.DONE:
         yield "◐", "info", f"Drafted {ago(ticket.drafted_at)}, not sent.", "`O` opens it to send."
         yield " ", "muted", ticket.draft_link.removeprefix(f"{state.root}{os.sep}"), ""
+    if state.translating:
+        yield "↻", "accent", "Translating for you…", "`esc` stops it."
     if item.typing and not state.mode:
         advice = "`e` goes on with it." if item.is_open else "It is shown below; `y` copies it."
         yield "✎", "warn", "Some of your typing is not part of this reply.", advice
@@ -83,10 +91,14 @@ def _of_review(state: State, item: Item, review: Review) -> Iterator[Note]:
         yield "→", "info", f"For {review.assigned_to or 'anyone'}. {review.note or ''}", ""
     if state.drafting:
         yield "↻", "accent", "Redrafting…", "`esc` stops it."
+    elif state.writing:
+        yield "↻", "accent", f"{state.writing.doing}…", "`esc` stops it."
     elif review.stale:
         yield "↻", "accent", "Stale: its files have changed.", "`R` redrafts it."
     if offer := state.offer:
         yield "✎", "accent", f"{offer.name} is below.", "`u` uses it."
+    elif state.suggestions:
+        yield "→", "accent", "A near miss is below.", "`u` uses it."
 
 
 def _of_ticket(ticket: Ticket) -> Note:
@@ -95,6 +107,8 @@ def _of_ticket(ticket: Ticket) -> Note:
             return "…", "warn", _sentence(f"Waiting: {ticket.explanation}"), "`e` answers by hand."
         case TicketState.NEW:
             return "…", "muted", "The agent is drafting.", "`e` answers by hand."
+        case TicketState.FAILED if ticket.reason is Reason.DISPUTE_NOTICE:
+            return "‼", "bad", _sentence(ticket.explanation), ANSWER_ELSEWHERE
         case TicketState.FAILED:
             advice = "`b` tries again, `e` answers by hand, `r` skips it."
             return "✗", "bad", _sentence(f"No draft: {ticket.explanation}"), advice

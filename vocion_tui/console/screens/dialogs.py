@@ -141,7 +141,7 @@ class Prompt(Dialog[str]):
     def __init__(self, title: str, placeholder: str, yes: str, body: Page | str = "") -> None:
         super().__init__(title, body)
         self.HINTS = [("enter", yes, "submit")]
-        self._input = _input(placeholder)
+        self._input = text_line(placeholder)
 
     def fields(self) -> Iterator[Widget]:
         yield self._input
@@ -171,7 +171,7 @@ class Choose(Dialog[tuple[int, str]]):
         super().__init__(title, body)
         room = max(len(name) for name, _ in options) + 2
         rows = (line((name.ljust(room), "strong"), (means, "muted")) for name, means in options)
-        self._input = _input(placeholder) if placeholder else None
+        self._input = text_line(placeholder) if placeholder else None
         self._list = OptionList(*rows, compact=True)
         self._list.can_focus, self._list.highlighted = False, 0
 
@@ -192,7 +192,22 @@ class Choose(Dialog[tuple[int, str]]):
         await self.submit((self._list.highlighted or 0, text))
 
 
-def _input(placeholder: str) -> Input:
+class Menu(Choose):
+    """Options that each have a key, a name and a meaning."""
+
+    def __init__(self, title: str, options: Sequence[tuple[str, str, str]]) -> None:
+        super().__init__(title, [(name, means) for _, name, means in options])
+        for index, (key, _, _) in enumerate(options):
+            self._bindings.bind(key, f"pick({index})", priority=True)
+            prompt = self._list.get_option_at_index(index).prompt
+            assert isinstance(prompt, Text)
+            self._list.replace_option_prompt_at_index(index, line((f"{key}  ", "key"), prompt))
+
+    async def action_pick(self, index: int) -> None:
+        await self.submit((index, ""))
+
+
+def text_line(placeholder: str) -> Input:
     field = Input(placeholder=placeholder)
     field.cursor_blink = False
     return field

@@ -19,7 +19,7 @@ from engine.events import Reloaded
 from engine.text import one_line, plural
 from vocion_tui.console import diff
 from vocion_tui.console.bindings import bind, in_turn
-from vocion_tui.console.pages.reply import flagged
+from vocion_tui.console.pages import flags
 from vocion_tui.console.screens.browser import MOVING, Browser, Row
 from vocion_tui.console.screens.case import open_case
 from vocion_tui.console.screens.dialogs import Prompt
@@ -285,7 +285,7 @@ def _page(was: PastReply, result: ReplayResult | None, marks: bool, width: int) 
     elif was.outcome is Outcome.REJECTED:
         columns.append(("Rejected", lambda: paragraphs(was.reason or "No reason was given.")))
     asked = line((was.ticket.subject, "strong"), "  ", (one_line(was.ticket.body), "muted"))
-    yield from (to_width(asked, width), *flagged(result.new_flags if result else [], width))
+    yield from (to_width(asked, width), *flags.lines(result.new_flags if result else [], width))
     if result and result.slipped:
         yield line((f"▼ At the last replay its distance was {result.last}.", "bad"))
     if width < THREE_COLUMNS:

@@ -35,6 +35,13 @@ class EditorPane(Vertical):
             field.value = values[key]
         self.area.replace(values[self._text_key], (0, 0), self.area.document.end)
 
+    def insert(self, text: str) -> None:
+        """Put it in place of the selection or at the cursor, as one step that can be undone."""
+        self.area.history.checkpoint()
+        self.area.replace(text, *self.area.selection, maintain_selection_offset=False)
+        self.area.history.checkpoint()
+        self.area.screen.set_focus(self.area)
+
     def next_field(self, step: int) -> None:
         fields = [*self._inputs.values(), self.area]
         at = next((i for i, field in enumerate(fields) if field is self.screen.focused), -1)

@@ -1,5 +1,11 @@
 """The pane with the outgoing message. It knows how long that has really been on screen."""
 
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region
+from textual.strip import Strip
+
+from vocion_tui.console.pages import evidence
 from vocion_tui.console.rhythm import now
 from vocion_tui.console.widgets.watched import Watched
 
@@ -29,6 +35,24 @@ class ReplyPane(Watched):
         at = next(changed, self.top)
         if not self.top <= at < self.top + self.size.height - 1:
             self.move(at - self.size.height // 2 - self.top)
+
+    def reveal_sentence(self) -> None:
+        """Scroll to the sentence whose source is shown."""
+        self._pull(MAX_FOLLOWED)
+        rows = enumerate(self._rows)
+        if found := [at for at, row in rows if evidence.POINTED in (s.style for s in row.spans)]:
+            self.move(min(found[0], max(self.top, found[-1] + 1 - self.size.height)) - self.top)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The signs of the evidence stand in the frame, so they take no room from the text."""
+        strips = super().render_lines(crop)
+        for at, y in enumerate(crop.line_range if crop.x == 0 else ()):
+            row = self.row(y - 1) if 0 < y <= self.size.height else None
+            if row and row.spans and (look := evidence.sign(row)):
+                frame = next(iter(strips[at])).style or Style()
+                sign = Segment(look.sign, frame + self.app.console.get_style(look.style))
+                strips[at] = Strip([sign, *strips[at].crop(1)], strips[at].cell_length)
+        return strips
 
     def painted(self) -> None:
         if self.hash != self._painted:

@@ -102,7 +102,8 @@ def _agent(engine: Engine, agent: Agent, width: int) -> Iterator[Text]:
     yield from _list("Sources", searched, width, "none")
     yield from _list("Objects", agent.object_types, width)
     yield from _list("Agents", (each.slug for each in wiring.specialists(workspace, agent)), width)
-    yield from _list("Guidance", wiring.guidance(workspace, agent, None), width)
+    guidance = wiring.guidance(workspace, agent, None) | wiring.topical(workspace, agent)
+    yield from _list("Guidance", guidance, width)
 
 
 def _job(workspace: Workspace, job: Mission | Automation | Workflow, width: int) -> Iterator[Text]:

@@ -16,7 +16,7 @@ from engine.text import one_line
 from engine.views import queue, reviews
 from vocion_tui.console import diff
 from vocion_tui.console.app import Console
-from vocion_tui.console.pages.reply import flagged
+from vocion_tui.console.pages.flags import lines as flag_lines
 from vocion_tui.console.text import heading, keyed, line, paragraphs
 from vocion_tui.console.widgets.lines import Lines
 
@@ -107,4 +107,4 @@ class DraftPane(Lines, can_focus=False):
         if shown.summary:
             yield from (heading("Summary", width), *paragraphs(shown.summary), Text())
         if shown.flags:
-            yield from (heading("Flags", width), *flagged(shown.flags, width))
+            yield from (heading("Flags", width), *flag_lines(shown.flags, width))
