@@ -12,6 +12,7 @@ from statistics import fmean
 from engine.domain.knowledge import Passage
 from engine.knowledge.ranking import UNRELATED, Hit, Ranking, distinct, merge
 from engine.language.courtesy import POLITE
+from engine.language.languages import ENGLISH, language_of
 from engine.language.words import stem, telling, words
 
 RIVALS = 10  # A passage is trusted as far as it leads the last of these many.
@@ -20,6 +21,7 @@ ENOUGH_WORDS = 4  # Fewer telling words than these prove less.
 DOUBT_PER_WORD = 0.02
 SURE_BY_MEANING = 0.93
 SURE_BY_WORDS = 0.68
+SAME_WORDS = 0.85  # A question this like a heading or an example is sure in any language.
 LISTED_PHRASE_BONUS = 0.2
 PHRASE_WORDS = 5  # With a longer piece, a heading is a sentence and not a list.
 SAME_TOPIC = 0.5  # A second question this similar to a chosen passage may be answered by it.
@@ -72,14 +74,29 @@ def _sure(ranking: Ranking, message: list[str]) -> Hit | None:
 def _is_sure(ranking: Ranking, hit: Hit) -> bool:
     """An answer with examples is judged by those, and any other passage by its own text."""
     if hit.match:
-        return hit.match.is_sure
+        is_repeat = hit.match.nearest >= SAME_WORDS
+        return hit.match.is_sure and (is_repeat or _knows_language(ranking, hit.passage))
     if _without_numbers(ranking.part.text) in map(_without_numbers, _listed_phrases(hit.passage)):
         return True
     if hit is not ranking.hits[0]:
         return False
+    if not _knows_language(ranking, hit.passage):
+        is_question = hit.passage.title.endswith("?")  # Its commas part clauses, and list nothing.
+        return _repeats_heading(ranking) if is_question else _says_listed_phrase(ranking)
     if ranking.by_meaning:
         return _by_meaning(ranking) >= SURE_BY_MEANING or _says_listed_phrase(ranking)
     return _by_words(ranking) >= SURE_BY_WORDS
+
+
+def _knows_language(ranking: Ranking, passage: Passage) -> bool:
+    """To an English model, and to our common words, all texts in another language look alike."""
+    languages = map(language_of, (ranking.part.text, passage.title, passage.text))
+    return ranking.is_multilingual or set(languages) <= {"", ENGLISH}
+
+
+def _repeats_heading(ranking: Ranking) -> bool:
+    said, heading = set(words(ranking.part.text)), set(words(ranking.hits[0].passage.title))
+    return len(said & heading) > SAME_WORDS * max(len(said), len(heading))
 
 
 def _by_meaning(ranking: Ranking) -> float:

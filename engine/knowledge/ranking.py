@@ -29,9 +29,10 @@ class Ranking:
     part: Part
     hits: list[Hit]
     by_meaning: bool
+    is_multilingual: bool  # Whether the search model knows other languages than English.
 
 
-def rank(part: Part, hits: Sequence[Hit], *, by_meaning: bool) -> Ranking:
+def rank(part: Part, hits: Sequence[Hit], *, by_meaning: bool, is_multilingual: bool) -> Ranking:
     best_bm25 = max((hit.bm25 for hit in hits), default=0) or 1
 
     def score(hit: Hit) -> float:
@@ -44,7 +45,8 @@ def rank(part: Part, hits: Sequence[Hit], *, by_meaning: bool) -> Ranking:
         return max(own, asked_before + KEYWORD_WEIGHT if hit.match else 0)
 
     scored = (replace(hit, passage=replace(hit.passage, score=score(hit))) for hit in hits)
-    return Ranking(part, _in_order(hit for hit in scored if hit.passage.score), by_meaning)
+    found = _in_order(hit for hit in scored if hit.passage.score)
+    return Ranking(part, found, by_meaning, is_multilingual)
 
 
 def merge(rankings: Sequence[Ranking], limit: int) -> list[Hit]:

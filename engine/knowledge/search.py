@@ -125,7 +125,11 @@ class Knowledge:
         if answers:
             matches = await self._examples.match(model, answers, texts, vectors)
             hits = [_matched(*each, answers) for each in zip(hits, matches, strict=True)]
-        return [rank(*each, by_meaning=bool(model)) for each in zip(asked, hits, strict=True)]
+        is_multilingual = bool(model and model.is_multilingual)
+        return [
+            rank(part, found, by_meaning=bool(model), is_multilingual=is_multilingual)
+            for part, found in zip(asked, hits, strict=True)
+        ]
 
     async def _collect(self, query: _Query, scope: _Scope) -> tuple[list[list[Hit]], list[Passage]]:
         """The hits for each part, and all the answers within the scope."""

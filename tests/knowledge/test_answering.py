@@ -65,6 +65,18 @@ def test_a_near_miss_is_no_answer(vocion, either_search, body):
     assert "need to look into this" in review["body"]
 
 
+@pytest.mark.parametrize(
+    ("asked", "used"),
+    [("Wo kann ich das Fahrrad reparieren?", []), ("Wo kann ich das Fahrrad abholen?", ["Wo"])],
+)
+def test_an_english_search_trusts_only_the_same_words_in_german(vocion, either_search, asked, used):
+    text = "## Wo kann ich das Fahrrad abholen?\n\nSie können es bei uns in der Werkstatt abholen."
+    vocion.write("knowledge/de.md", text)
+    review = ask(vocion, asked)
+    assert [each.split()[0] for each in headings(review)] == used
+    assert used or review["suggestions"][0]["document"] == "knowledge/de.md"
+
+
 def test_a_near_miss_is_suggested(vocion, either_search):
     review = ask(vocion, "I tried to reset my password, and the page is blank.")
     assert review["suggestions"][0]["title"].startswith("Reset a password")

@@ -26,6 +26,7 @@ MAX_CHARS = 2_000  # More than those tokens can hold.
 THREADS = min(4, cpu_count() or 1)
 WORD_DIMENSIONS = 4_096
 PAIR_WEIGHT = 0.5  # Of two neighbouring words, against one word.
+TRANSLATION = "Where is the book?", "¿Dónde está el libro?"  # Alike to a multilingual model.
 
 
 class Encoder(Protocol):
@@ -57,7 +58,8 @@ class MeaningEncoder:
         pooling = folder / POOLING
         settings = json.loads(pooling.read_bytes()) if pooling.exists() else {}
         self._uses_first_token = bool(settings.get("pooling_mode_cls_token"))
-        self.dimensions = len(self._encode_one("size"))
+        english, translated = unit(np.array([self._encode_one(each) for each in TRANSLATION]))
+        self.dimensions, self.is_multilingual = len(english), bool(english @ translated > 0.5)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """Each text runs alone: a batch would be padded, and would change a quantised result."""
