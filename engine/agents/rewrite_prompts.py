@@ -15,7 +15,7 @@ MESSAGE = "customer's message"
 
 _REWRITE = (
     f"Rewrite `{TEXT}`, which is our reply to a customer, as the reviewer's note asks. Keep its"
-    " language. Keep every fact, number, name, link and promise that the note does not touch, and"
+    " language, and every fact, number, name, link and promise, unless the note changes them, and"
     " add none that the note or the material does not give. The reviewer may have typed some of"
     " it, and that stands even where the other material differs. Answer with the whole new reply,"
     " and add no subject line and no signature."
@@ -57,7 +57,9 @@ _GRAMMAR = Change(
 USUAL = {
     each.name: each
     for each in (
-        Change("shorter", _REWRITE, "Make it shorter. Cut filler and repetition, but no answer."),
+        Change(
+            "shorter", _REWRITE, "Make it shorter. Cut filler and repetition, and keep all answers."
+        ),
         Change("warmer", _REWRITE, "Make it warmer and more personal, without promising more."),
         Change("more formal", _REWRITE, "Make it more formal, and keep it plain."),
         _GRAMMAR,
@@ -97,7 +99,8 @@ def for_operator(text: str, language: str) -> Request:
 def request(change: Change, text: str, ticket: dict[str, str]) -> Request:
     inputs = {MESSAGE: shortened(ticket["message"])} if change.sees_message else {}
     if not change.is_literal:
-        inputs = {"customer's name": ticket.get("name", "")} | inputs
+        thread = {"earlier in this thread": ticket.get("history", "")}
+        inputs = {"customer's name": ticket.get("name", "")} | thread | inputs
     if change is EXPAND:  # The few words are instructions, where any other text is material.
         return Request(
             "rewrite", instructions=change.instructions, note=text, inputs=inputs, cue=change.cue

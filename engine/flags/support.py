@@ -50,7 +50,9 @@ _ADVICE = re.compile(
     re.I,
 )
 _POLICY = re.compile(r"\b(?:we|our|you (?:are entitled|qualify))\b", re.I)
-_SETS_TERMS = re.compile(r"^(?:all|every)\b|\byou(?:['’]ll| will)? (?:can|must|need|have to)\b", re.I)
+_SETS_TERMS = re.compile(
+    r"^(?:all|every)\b|\byou(?:['’]ll| will)? (?:can|must|need|have to)\b", re.I
+)
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\b\d\w*")
 _QUESTION = re.compile(r"[?？][\"'”’)*]?$")
 

@@ -61,6 +61,7 @@ class Mask:
 
     def _hidden(self, text: str, *, is_own: bool = False) -> str:
         pieces, at = list[str](), 0
+        self._has_masked |= "[masked " in text  # A summary hands its ticket's marks on.
         for start, end, name in secrets.find(text):
             if is_own:
                 self._own.append(text[start:end])

@@ -68,6 +68,13 @@ def test_no_call_to_a_hosted_model_holds_them(vocion, fake_model, monkeypatch):
     assert CARD in vocion.json("tickets", "list")[0]["body"]
 
 
+def test_the_drafter_is_told_what_a_mark_in_the_summary_means(vocion, fake_model, monkeypatch):
+    monkeypatch.setenv("VOCION_MODEL", PAID_MODEL)
+    fake_model.say(decision(*BOTH), "Details: [masked card ending 1111]")
+    take(vocion, mail(TICKET))
+    assert "never into a reply" in fake_model.requests[2].prompt
+
+
 def test_the_operators_own_secret_comes_back_into_the_text(vocion, fake_model):
     take(vocion)
     fake_model.say("Use [secret 1].")

@@ -8,14 +8,17 @@ import json
 import shutil
 import sys
 import tempfile
+import time
 from collections import Counter
 from dataclasses import dataclass, replace
 from email.message import EmailMessage
 from pathlib import Path
+from statistics import median
 
 import pytest
 import yaml
 
+from engine.runs import checking
 from tests.conftest import Cli, isolate
 from tests.fake_model import MODEL, FakeModel, Reply
 
@@ -63,8 +66,21 @@ def review_of(vocion, model, case):
     return vocion.json("reviews", "show", 1)
 
 
-def reviews(cases):
+def timed(function, seconds):
+    """The function, which adds the processor time of each call to a list."""
+
+    def call(*arguments, **options):
+        began = time.thread_time()
+        result = function(*arguments, **options)
+        seconds.append(time.thread_time() - began)
+        return result
+
+    return call
+
+
+def reviews(cases, seconds):
     with FakeModel() as model, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(checking, "check", timed(checking.check, seconds))
         for case in cases:
             with tempfile.TemporaryDirectory() as folder:
                 isolate(patch, Path(folder))
@@ -77,7 +93,8 @@ def reviews(cases):
 
 def report(name, cases):
     total, flagged, doubted, false = Counter(), Counter(), Counter(), Counter()
-    for case, review in reviews(cases):
+    seconds = []
+    for case, review in reviews(cases, seconds):
         # Some of the made-up knowledge is the starter's own, which is flagged for being so.
         kinds = {flag["kind"] for flag in review["flags"]} - {"sample"}
         total[case.unsupported] += 1
@@ -90,6 +107,7 @@ def report(name, cases):
         )
         print(f"{name}, {title}: caught {caught}; flagged {alarmed} supported", flush=True)
     print(f"  False alarms by kind: {dict(false)}")
+    print(f"  A check takes {median(seconds) * 1e3:.0f} ms, and at most {max(seconds) * 1e3:.0f}")
 
 
 if __name__ == "__main__":

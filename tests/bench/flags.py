@@ -15,7 +15,7 @@ import yaml
 
 from engine.domain.knowledge import Passage
 from engine.domain.mail import Mail
-from engine.flags.checks import NOTES, find
+from engine.flags.checks import find
 
 SENDER = "dana@example.com"
 
@@ -60,7 +60,7 @@ def labelled(name):
 
 
 def corpus(path):
-    """Every flag on a builtin draft is a false alarm: it only repeats ticket and knowledge."""
+    """`builtin` only repeats ticket and knowledge, so a flag on a fact is a false alarm."""
     with tempfile.TemporaryDirectory() as folder:
         workspace, command = Path(folder, "workspace"), [sys.executable, "-m", "vocion_tui"]
         settings = environ | {"VOCION_CONFIG_DIR": folder, "VOCION_MODEL": "builtin"}
@@ -69,8 +69,8 @@ def corpus(path):
         with closing(sqlite3.connect(workspace / ".vocion" / "store.db")) as db:
             drafts = [json.loads(row) for (row,) in db.execute("SELECT flags FROM revisions")]
             bodies = [row for (row,) in db.execute("SELECT subject || '\n' || body FROM tickets")]
-    raised = Counter(kind for flags in drafts for kind, *_ in flags)
-    print(f"{len(drafts)} builtin drafts: {sum(raised[kind] for kind in NOTES)} false; {raised}")
+    raised = Counter(flag["kind"] for flags in drafts for flag in flags)
+    print(f"{len(drafts)} builtin drafts: {raised}")
     echoed = Counter(flag.kind for body in bodies for flag in flags_of(body, "", body))
     print(f"{len(bodies)} tickets, each as its own draft: {echoed}")
 

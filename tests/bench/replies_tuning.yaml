@@ -1514,3 +1514,329 @@
 
     With heartfelt thanks,
   wrong: Donations are matched by a corporate sponsor.
+- name: Rosa Lind
+  ticket: The zip on my tent broke on the second night. Not impressed.
+  knowledge: Tents have a three-year warranty on poles, seams and zips. Send a photo and the order
+    number, and we repair or replace the part.
+  reply: |
+    Hi Rosa,
+
+    I'm sorry the zip gave out in the middle of your trip. That's the last thing anyone needs while camping.
+
+    Zips are covered by the tent's three-year warranty. Please send a photo along with your order number, and we'll either repair or replace it.
+
+    Thanks for giving us the opportunity to put things right.
+
+    Best regards,
+  wrong: We also lend you a spare tent meanwhile.
+- name: Imran Shah
+  ticket: How do I move my number to your network?
+  knowledge: Ask your old network for a transfer code, and enter it under SIM > Keep my number. The
+    transfer takes one working day.
+  reply: |
+    Hi Imran,
+
+    Welcome aboard, we're delighted you've chosen us!
+
+    Bringing your number over is straightforward. First, ask your old network for a transfer code. Then enter it under SIM > Keep my number. The transfer takes one working day.
+
+    If you run into any snags, we're only a message away.
+
+    Best,
+  wrong: Your remaining credit moves across with it.
+- name: Clara Voss
+  ticket: Can I renew my library books online? They're due tomorrow.
+  knowledge: Loans can be renewed twice under My loans, unless another reader has reserved the book.
+  reply: |
+    Dear Clara,
+
+    Thank you for getting in touch in good time.
+
+    Yes, you can renew them under My loans, up to twice per book. The only exception is if another reader has reserved it.
+
+    Happy reading!
+
+    Kind regards,
+  wrong: Overdue fines were abolished last year.
+- name: Dev Kapoor
+  ticket: Our build minutes ran out mid-release. Can we get more today?
+  knowledge: Extra build minutes can be bought under Billing > Add-ons, and are available at once.
+    Unused extra minutes roll over.
+  reply: |
+    Hi Dev,
+
+    Running out in the middle of a release is terrible timing, sorry about that.
+
+    You can purchase extra minutes under Billing > Add-ons and they'll be available immediately. Any extra minutes you don't use will roll over.
+
+    Good luck with the rest of the release!
+
+    Best regards,
+  wrong: Open-source projects get unlimited minutes.
+- name: Molly Dean
+  ticket: My cat won't touch the new food. Can I return the open bag?
+  knowledge: If your pet does not like a food, you can return the opened bag within 45 days. We suggest
+    mixing new food with the old over a week.
+  reply: |
+    Hi Molly,
+
+    Cats certainly know their own minds!
+
+    You can return the bag within 45 days, even though it's open. Before you do, it may be worth mixing the new food in with the old over the course of a week, as we suggest for any change.
+
+    Give your cat a scratch behind the ears from us.
+
+    Warm wishes,
+  wrong: The recipe was developed by veterinarians.
+- name: Stefan Moor
+  ticket: I need to change the name on my flight booking, there's a typo.
+  knowledge: Typing errors of up to three letters are corrected without charge under Manage booking.
+    A booking cannot be transferred to another person.
+  reply: |
+    Dear Stefan,
+
+    Thank you for spotting this ahead of your trip.
+
+    Typos of up to three letters can be corrected free of charge under Manage booking. Please note that the booking itself cannot be transferred to a different person.
+
+    We look forward to welcoming you on board.
+
+    Kind regards,
+  wrong: Airport staff can also reprint your passport details.
+- name: Lena Ortiz
+  ticket: The flowers I sent my mum came a day after her birthday. So upset.
+  knowledge: If flowers arrive after the chosen date, send us the order number. We then refund the
+    delivery charge.
+  reply: |
+    Dear Lena,
+
+    I am so very sorry. A birthday only comes once a year, and we let both you and your mum down.
+
+    Please send me your order number. When flowers arrive after the chosen date, the delivery charge is refunded.
+
+    Please pass on our belated birthday wishes to her.
+
+    Sincerely,
+  wrong: The florist's van broke down that morning.
+- name: Hank Rowe
+  ticket: printer says paper jam but theres no paper in it
+  knowledge: A false paper jam is usually caused by dust on the rear sensor. Switch the printer off,
+    open the rear cover and wipe the sensor with a dry cloth.
+  reply: |
+    Hi Hank,
+
+    Phantom jams are maddening, but the fix is usually quick.
+
+    The likely cause is dust on the rear sensor. Turn the printer off, open the rear cover, and gently wipe the sensor with a dry cloth.
+
+    Let me know if the message is still there afterwards.
+
+    Thanks,
+  wrong: Third-party cartridges trigger this error.
+- name: Odile Marchand
+  ticket: Does my policy cover skiing?
+  knowledge: Winter sports are covered only with the Snow add-on. It can be added under My policy
+    before the trip begins.
+  reply: |
+    Dear Odile,
+
+    Thank you for checking before you travel.
+
+    Skiing is only covered if you have the Snow add-on for winter sports. You can add it under My policy, as long as you do so before your trip begins.
+
+    Enjoy the slopes!
+
+    Kind regards,
+  wrong: Helicopter rescue is part of every policy.
+- name: Sam Yeo
+  ticket: How do I share a folder with someone outside my company?
+  knowledge: Right-click the folder, choose Share and enter their email address. Guests can view but
+    not edit. An admin can turn guest sharing off.
+  reply: |
+    Hi Sam,
+
+    Thanks for your question!
+
+    Right-click the folder, select Share, and type in their email address. They'll be able to view it as a guest, but not edit it. If you don't see the option, your admin may have turned guest sharing off.
+
+    Hope this helps, and please reach out if anything else comes up.
+
+    Best regards,
+  wrong: Guests can edit.
+- name: Tilda Nyberg
+  ticket: I returned the rental car with a full tank and still got a fuel charge.
+  knowledge: To dispute a fuel charge, send the fuel receipt and your rental agreement number. Disputes
+    are reviewed within ten working days.
+  reply: |
+    Dear Tilda,
+
+    Thank you for raising this, and I'm sorry for the unwelcome surprise on your bill.
+
+    To dispute the charge, please send us your fuel receipt together with your rental agreement number. It will be reviewed within ten working days.
+
+    We appreciate your cooperation.
+
+    Yours sincerely,
+  wrong: The gauge showed three quarters on return.
+- name: Joel Amos
+  ticket: Can my daughter join the swimming class? She's 4.
+  knowledge: Swimming classes are for children aged 3 to 12. Children under 5 need an adult in the
+    water. Book under Classes.
+  reply: |
+    Hi Joel,
+
+    We'd love to have her!
+
+    Our classes are for children aged 3 to 12, so she's old enough. As she's under 5, an adult will need to be in the water with her. You can book under Classes.
+
+    See you at the pool!
+
+    Best wishes,
+  wrong: Goggles and towels are supplied at reception.
+- name: Vera Sokol
+  ticket: Why was my review removed?
+  knowledge: Reviews are removed if they contain links or personal details. You can edit a removed
+    review and submit it again.
+  reply: |
+    Hi Vera,
+
+    Thanks for taking the time to write a review. I realise it's discouraging to see it disappear.
+
+    Reviews get taken down when they include links or personal details. You're welcome to edit yours and submit it again.
+
+    We really do want to hear what you think.
+
+    Best regards,
+  wrong: The seller asked us to hide it.
+- name: Ali Demir
+  ticket: Payout hasn't come and I have staff to pay.
+  knowledge: Payouts are sent every Tuesday. A payout is held if the bank details are not verified.
+    Check their status under Payouts > Bank account.
+  reply: |
+    Hi Ali,
+
+    I understand how urgent this is with wages depending on it.
+
+    Payouts go out every Tuesday, but one can be held when the bank details haven't been verified. Please check their status under Payouts > Bank account.
+
+    If everything looks fine there, write back and we'll investigate straight away.
+
+    Best regards,
+  wrong: Your account was frozen for suspected fraud.
+- name: Nora Field
+  ticket: Can I wash the mattress cover?
+  knowledge: The cover unzips and can be washed at 40 degrees. Let it dry in the air. Do not wash
+    the foam.
+  reply: |
+    Hello Nora,
+
+    You can indeed. Unzip the cover, wash it at 40 degrees and let it air dry. Just don't wash the foam itself.
+
+    Sleep well!
+
+    Kind regards,
+  wrong: Bleach removes stubborn stains.
+- name: Rui Alves
+  ticket: Subtitles are out of sync on my TV.
+  knowledge: If subtitles are out of sync, switch them off and on again. If that fails, update the
+    app in your TV's app store.
+  reply: |
+    Hi Rui,
+
+    Sorry about that, it really spoils a good film.
+
+    Try switching the subtitles off and back on. If they're still out of sync, update the app from your TV's app store.
+
+    Hopefully that sorts it out. Enjoy the show!
+
+    Cheers,
+  wrong: Samsung models are no longer supported.
+- name: Gail Hunt
+  ticket: I've been a customer for 10 years. Any chance of a better price?
+  knowledge: We do not negotiate individual prices. Paying yearly saves 15% against paying monthly.
+  reply: |
+    Dear Gail,
+
+    Ten years is wonderful, and we're grateful for every one of them.
+
+    Although we don't negotiate individual prices, switching from monthly to yearly payment would save you 15%.
+
+    Thank you for staying with us all this time.
+
+    Warm regards,
+  wrong: Long-standing customers get a loyalty discount.
+- name: Max Engel
+  ticket: How do I reset the smart lock? Previous owner left it paired.
+  knowledge: To reset the lock, remove the battery cover and hold the reset button until it beeps
+    twice. This erases all codes.
+  reply: |
+    Hi Max,
+
+    Congratulations on your new place!
+
+    Take off the battery cover and hold the reset button until you hear two beeps. Keep in mind that this wipes all existing codes.
+
+    Feel free to get back to us if it gives you any trouble.
+
+    Best,
+  wrong: The previous owner must approve the reset.
+- name: Judy Park
+  ticket: Do you have vegan options for the catering order?
+  knowledge: Every menu has a vegan version at the same price. Tell us the number of vegan guests
+    at least three days before the event.
+  reply: |
+    Hi Judy,
+
+    Thanks for thinking of us for your event.
+
+    We do! Each of our menus comes in a vegan version at the same price. Just let us know how many vegan guests you're expecting at least three days beforehand.
+
+    We can't wait to cook for you.
+
+    Best wishes,
+  wrong: All of our ingredients are organic.
+- name: Eli Stern
+  ticket: I keep getting a 403 from the API with a key that worked yesterday.
+  knowledge: Status 403 means that the key lacks a scope or has expired. Keys expire after 90 days.
+    Check both under Developer > Keys.
+  reply: |
+    Hi Eli,
+
+    Thanks for the report.
+
+    A 403 indicates that the key is either missing a scope or has expired. Since it worked yesterday, expiry is the more likely of the two: keys expire after 90 days. You can check both under Developer > Keys.
+
+    Shout if that's not it.
+
+    Best,
+  wrong: Your IP address is on our blocklist.
+- name: Fay Wong
+  ticket: Glasses arrived and everything looks blurry.
+  knowledge: New lenses can take up to two weeks to get used to. If your sight is still blurred after
+    that, send us your prescription and we check the lenses.
+  reply: |
+    Dear Fay,
+
+    I'm sorry your new glasses aren't feeling right. I know how much you rely on them.
+
+    It can take up to two weeks to adjust to new lenses. If things are still blurry after that, send us your prescription and we'll check the lenses.
+
+    Your comfort is important to us.
+
+    Kind regards,
+  wrong: Any local optician will adjust them for us.
+- name: Otto Weiss
+  ticket: Can I collect my order instead of having it delivered?
+  knowledge: Choose Collect in store at checkout. We text you when the order is ready, and keep it
+    for seven days. Bring a photo ID.
+  reply: |
+    Hi Otto,
+
+    Yes, that's no problem at all.
+
+    Select Collect in store at checkout and we'll send you a text once it's ready. We hold it for seven days. Don't forget to bring photo ID.
+
+    Looking forward to seeing you.
+
+    Regards,
+  wrong: A friend can collect it with a signed letter.

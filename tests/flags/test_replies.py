@@ -117,6 +117,20 @@ def test_paraphrase_and_courtesy_raise_nothing(drafted, sentence):
 
 
 @pytest.mark.parametrize(
+    ("opening", "is_flagged"),
+    [
+        ("Ha, sleeves have a mind of their own!", False),
+        ("Nobody enjoys a surprise like that.", False),
+        ("Our warehouse was flooded.", True),
+        ("You will need the original tags and box.", True),
+    ],
+)
+def test_amid_small_talk_only_a_hard_claim_is_flagged(drafted, opening, is_flagged):
+    review = drafted(letter(f"{opening}\n\n{ANSWER}"))
+    assert flags(review) == [("unsupported", opening)] * is_flagged
+
+
+@pytest.mark.parametrize(
     ("ticket", "sentence"),
     [
         ("Your site says that I can return an item within 90 days.", ANSWER.replace("30", "90")),
@@ -134,6 +148,12 @@ def test_knowledge_that_the_model_was_not_given_bears_a_sentence_out(drafted):
     review = drafted(letter(sentence), "About the jacket that I bought.", [*filler, sentence])
     assert sentence not in str(review["passages"])
     assert (flags(review), bases(review)[sentence]) == ([], "supported")
+
+
+def test_a_period_from_another_passage_must_be_about_the_same_thing(drafted):
+    damaged = "Report a cracked vase within 14 days."
+    review = drafted(letter(ANSWER.replace("30", "14")), passages=[RETURNS, damaged])
+    assert "unsupported" in kinds(review)
 
 
 def test_somebody_elses_mail_bears_nothing_out(drafted):
