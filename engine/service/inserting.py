@@ -1,5 +1,7 @@
 """Answers and passages that a reviewer can put into a reply. Nobody's mail is among them."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 
 from engine.agents import wiring
@@ -11,8 +13,12 @@ from engine.knowledge.ranking import merge
 from engine.language import letters
 from engine.language.sentences import sentences
 from engine.service.engine import Engine
+from engine.store import passages
+from engine.store.rows import Db
 
 FOUND = 10  # The passages that one search gives.
+
+_LAST_WORD = re.compile(r"\b[^\W_]{2,}$")
 
 
 async def at_hand(engine: Engine, item: Item) -> list[Passage]:
@@ -27,31 +33,42 @@ async def search(engine: Engine, item: Item, words: str = "") -> list[Passage]:
     """The best in the sources of the ticket's agent: for these words, or else for the ticket."""
     assert item.ticket
     ticket, workspace = item.ticket, engine.workspace
+    agent = wiring.working_agent(workspace, ticket.agent)
+    sources = [slug for slug in workspace.sources if wiring.reaches(agent, slug)]
+    words = await engine.store.read(_completed, words, sources)
     query = (words or letters.question(ticket.subject, ticket.body))[:MAX_QUERY]
     rankings = await engine.knowledge.search_for_agent(
-        workspace,
-        wiring.working_agent(workspace, ticket.agent),
-        query,
-        for_ticket=True,
-        objects=False,
+        workspace, agent, query, for_ticket=True, objects=False
     )
     return [hit.passage for hit in merge(rankings, FOUND) if not hit.correspondence]
 
 
-def holding(passages: Iterable[Passage], words: str) -> list[Passage]:
+def _completed(db: Db, typed: str, sources: list[str]) -> str:
+    """Search knows only whole words, so a half-typed last one becomes the commonest that fits."""
+    if not (begun := _LAST_WORD.search(typed)):
+        return typed
+    best = passages.by_id(db, passages.search(db, f'"{begun[0]}"*', sources, FOUND)).values()
+    text = " ".join(f"{each.title} {each.text}" for each in best).lower()
+    counts = Counter[str](re.findall(rf"\b{begun[0].lower()}\w*", text))
+    if not counts or begun[0].lower() in counts:
+        return typed
+    return typed[: begun.start()] + counts.most_common(1)[0][0]
+
+
+def holding(among: Iterable[Passage], words: str) -> list[Passage]:
     """Those that hold each of the words, even half-typed. A match in the title comes first."""
     wanted = words.casefold().split()
 
     def holds(text: str) -> bool:
         return all(word in text.casefold() for word in wanted)
 
-    found = (each for each in passages if holds(f"{each.title} {each.text}"))
+    found = (each for each in among if holds(f"{each.title} {each.text}"))
     return sorted(found, key=lambda each: not holds(each.title))
 
 
-def distinct(passages: Iterable[Passage]) -> list[Passage]:
+def distinct(among: Iterable[Passage]) -> list[Passage]:
     firsts: dict[str, Passage] = {}
-    for each in passages:
+    for each in among:
         firsts.setdefault(each.text.strip(), each)
     return list(firsts.values())
 

@@ -6,7 +6,7 @@ import pytest
 
 from engine.service import inserting
 from tests.answers.mailbox import Shop, threads
-from tests.support import bodies
+from tests.support import bodies, mail
 
 RESET = "Choose Forgot password on the sign-in page."
 WRAP = "We wrap gifts in [b]red[/b] paper for free."
@@ -96,9 +96,19 @@ async def test_the_search_box_shows_the_likeliest_filters_and_inserts(office, si
         await ui.press("ctrl+n", *"zebras")
         await ui.see("Nothing matches.")
         await ui.press("enter", "escape")
-        await ui.press("ctrl+n", *"spare lids", "enter", "escape", gap=0.05)  # All typed ahead.
+        await ui.press("ctrl+n", *"spa", "enter", "escape", gap=0.05)  # All typed ahead.
         await ui.see("Edit kept")
         assert f"{WRAP}!A spare lid costs £4.\n" in ui.main.item.revisions[-1].body
+
+
+async def test_the_search_box_offers_nobodys_mail(office):
+    office.write("knowledge/old.md", mail("My spare lid went to 4 Elm Road.", Subject="Lid"))
+    await office.tickets(NEAR)
+    assert any("Elm Road" in each["text"] for each in await office.json("search", "spare lid"))
+    async with office.open() as ui:
+        await ui.press("e", "ctrl+n", *"spare lid")
+        await ui.see("Spare lids")
+        assert "old.md" not in ui.text
 
 
 async def test_a_new_fact_is_offered_as_an_answer_and_redrafts_what_waits(office, long_undo_time):

@@ -68,7 +68,7 @@ class AnswerPicker(Dialog[Passage]):
         except VocionError as error:
             self.say(str(error))
         self._searching, self._known = None, inserting.distinct([*self._known, *found])
-        self._add(found)
+        self._add([*inserting.holding(found, self._words or ""), *found])
 
     def _add(self, passages: list[Passage]) -> None:
         new = inserting.distinct([*self._rows, *passages[:MAX_ROWS]])[len(self._rows) :]
