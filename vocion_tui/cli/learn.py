@@ -63,7 +63,7 @@ async def listing(engine: Engine, kind: str | None, as_json: bool) -> None:
     if answers and rules:
         show()
     if rules:
-        cells = ((each.id, len(each.evidence), each.agent, each.text) for each in rules)
+        cells = ((each.id, len(each.evidence), each.agent, _on_topic(each)) for each in rules)
         show_table(("id", "tickets", "agent", "rule"), cells, "")
     tell("`vocion learn show ID` gives the evidence. `accept ID` or `accept --all` writes files.")
     if answers and (model := rewording.model_of(engine.toolkit)):
@@ -260,6 +260,10 @@ async def _accept_rule(engine: Engine, rule: ProposedRule, *, ask: bool) -> None
         tell(learning.UNREAD)
 
 
+def _on_topic(rule: ProposedRule) -> str:
+    return f"On {rule.topic}: {rule.text}" if rule.topic else rule.text
+
+
 def _present_answer(engine: Engine, answer: ProposedAnswer) -> None:
     for change in proposals.changes(engine, [answer]):
         _show_change(change)
@@ -316,5 +320,6 @@ def _as_json(engine: Engine, proposal: ProposedRule) -> Json:
         | {"removed": each.removed, "said": each.said}
         for each in proposal.evidence
     ]
-    about = {"id": proposal.id, "kind": RULE, "agent": proposal.agent, "text": proposal.text}
+    about: Json = {"id": proposal.id, "kind": RULE, "agent": proposal.agent, "text": proposal.text}
+    about |= {"topic": proposal.topic or None}
     return about | {"read": learning.is_read(engine, proposal), "evidence": evidence}

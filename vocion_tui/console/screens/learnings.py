@@ -390,7 +390,10 @@ def _diff(change: FileChange, width: int) -> Iterator[Text]:
 def _page(
     proposal: ProposedRule, change: FileChange, result: list[Text], width: int
 ) -> Iterator[Text]:
-    yield from (*paragraphs(proposal.text, "strong"), Text())
+    yield from paragraphs(proposal.text, "strong")
+    if proposal.topic:
+        yield from paragraphs(f"Only for tickets about {proposal.topic}.", "muted")
+    yield Text()
     yield heading(f"Evidence: {plural(len(proposal.evidence), 'ticket')}", width)
     alike: dict[tuple[SignalKind, str, str], list[str]] = {}
     for each in proposal.evidence:
