@@ -9,9 +9,11 @@ from engine.models.search.encoders import Encoder, Vectors
 
 SHARPNESS = 2.0
 RIDGE = 0.1
-SURE = 0.93  # For the nearest example's similarity plus the lead over the next answer.
-NEAR_ENOUGH = 0.55
-MANY_ANSWERS = 20  # With fewer there is less to lead over, so a lead counts for less.
+SURE = 0.95  # For the nearest example's similarity plus the lead over the next answer.
+NEAR_BY_MEANING, NEAR_BY_WORDS = 0.45, 0.55  # The least similarity that can be sure.
+MANY_ANSWERS = 12  # With fewer there is less to lead over, so a lead counts for less.
+CROWDED = 0.65  # How near another answer's examples usually are where `SURE` is just enough.
+CROWDING_WEIGHT = 0.7
 
 
 class Matcher:
@@ -27,7 +29,10 @@ class Matcher:
         is_of = np.array([each.answer for each in examples])[:, None] == np.array(self._answers)
         fits = np.array([each.fits for each in examples])[:, None]
         self._fitting, self._refused = is_of & fits, is_of & ~fits
-        kernel = _kernel(self._known @ self._known.T)
+        similarities = self._known @ self._known.T
+        self._near = NEAR_BY_MEANING if encoder.by_meaning else NEAR_BY_WORDS
+        self._sure = SURE - (self._elbow_room(similarities, is_of) if encoder.by_meaning else 0)
+        kernel = _kernel(similarities)
         kernel[np.diag_indices_from(kernel)] += RIDGE
         self._weights = np.linalg.solve(kernel, self._fitting.astype(np.float32))
 
@@ -44,11 +49,23 @@ class Matcher:
         lead = scores[best] - max(0, scores[others[0]] if others else 0)
         lead *= min(1, 0.5 + 0.5 * len(self._answers) / MANY_ANSWERS)
         refused = (similarities * self._refused[:, best]).max()
-        is_sure = nearest[best] >= max(NEAR_ENOUGH, SURE - lead) and refused < nearest[best] - 0.01
+        needed = max(self._near, self._sure - lead)
+        is_sure = nearest[best] >= needed and refused < nearest[best] - 0.01
         return [
             Match(self._answers[each], float(nearest[each]), bool(is_sure and each == best))
             for each in (best, *others)
         ]
+
+    def _elbow_room(self, similarities: Vectors, is_of: np.ndarray) -> float:
+        """How much less proof will do because this business's questions are easy to tell apart.
+
+        To the other answers, each example is a question that they do not cover. So it shows how
+        near such a question comes.
+        """
+        answer = is_of.argmax(axis=1)
+        crowding = (similarities * (answer[:, None] != answer)).max(axis=1).mean()
+        trust = min(1, (len(self._answers) - 1) / MANY_ANSWERS)
+        return float(CROWDING_WEIGHT * trust * (CROWDED - crowding))
 
 
 def _kernel(similarities: Vectors) -> Vectors:
