@@ -60,6 +60,60 @@ def test_on_keywords_most_facts_are_learned_and_nothing_else(shop):
     check_privacy(shop)
 
 
+@pytest.mark.servers
+def test_three_examples_are_enough_to_answer_most_new_tickets(search_model, shop):
+    shop.history(threads())
+    shop.accept_all()
+    asked = {
+        "I've changed my mind about the bowl. Can I get a refund if I post it back?": ["returns"],
+        "It's for my niece's birthday. Would you wrap it up nicely?": ["wrap"],
+        "Will the glaze survive a dishwasher?": ["dishwasher"],
+        "Can I warm my coffee in the microwave in one of your mugs?": ["microwave"],
+        "My parcel came today and the vase is in two pieces.": ["broken"],
+        "I've never touched clay. Do you teach beginners?": ["classes"],
+        "What are your opening times?": ["hours"],
+        "How many days will shipping take?": ["delivery"],
+        "We'd like forty plates for our bistro. Is there a trade price?": ["wholesale"],
+        "When does a gift card run out?": ["voucher"],
+        "I can't log in to my account.": [],
+        "Do you take PayPal?": [],
+        "Is there parking near you?": [],
+    }
+    drafts = [shop.draft(shop.ask(f"Asker {'abcdefghijklm'[n]}", q)) for n, q in enumerate(asked)]
+    pairs = list(zip(facts_in({"text": each} for each in drafts), asked.values(), strict=True))
+    assert [given for given, right in pairs if given and given != right] == []
+    assert sum(bool(given) for given, _ in pairs) >= 8
+
+
+@pytest.mark.servers
+def test_a_fact_is_learned_whole_however_it_is_cut_into_sentences(search_model, shop):
+    told = {
+        "My kiln shelf has cracked. Could you fire my pots for me?": (
+            "We can fire your own work for £18 a shelf. It takes about ten days."
+        ),
+        "Do you rent out kiln space?": "A shelf in the kiln is £18, and you should allow 10 days.",
+        "I make things at home but have no way to bake them": (
+            "Bring them in! Firing costs £18 per shelf. They will be ready in ten days."
+        ),
+    }
+    more = [Thread([], f"Maker {'abc'[n] * 3}", *each) for n, each in enumerate(told.items())]
+    shop.history([*threads(), *more])
+    learned = shop.about("£18")
+    assert learned["customers"] == 3
+    assert "ten days" in learned["text"] or "10 days" in learned["text"]
+
+
+def test_a_wording_that_points_back_is_passed_over(shop):
+    told = (
+        "After that, wipe the teapot with baking soda to lift tea stains.",
+        "Baking soda lifts tea stains from a teapot.",
+        "Wipe them with baking soda, which lifts tea stains from a teapot.",
+    )
+    asked = "How do I get tea stains off my teapot?"
+    shop.history([Thread([], f"Buyer {'abc'[n] * 3}", asked, each) for n, each in enumerate(told)])
+    assert [each["text"] for each in shop.proposed()] == [told[1]]
+
+
 def test_one_customer_told_thrice_is_not_three_customers(shop):
     told = "The side gate opens with the brass lever."
     names = "Al Reed", "Al Reed", "Al Reed+shop", "Bo Reed"

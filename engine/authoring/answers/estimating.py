@@ -20,6 +20,7 @@ from engine.store.rows import Db
 
 TICKETS = 100
 FOLDS = 5  # The tickets are left out of the examples in so many parts, one part at a time.
+FEW_EXAMPLES = 200  # With no more than these each one counts, so tickets are left out singly.
 MAX_EXAMPLES = 1_500
 
 
@@ -76,8 +77,9 @@ def _measure(
 ) -> Estimate:
     both, answered, mistaken = known + own, 0, 0
     vectors = encoder.encode([each.question for each in both])
-    for fold in range(FOLDS):
-        left_out = list(asked)[fold::FOLDS]
+    folds = FOLDS if len(known) > FEW_EXAMPLES else len(asked)
+    for fold in range(folds):
+        left_out = list(asked)[fold::folds]
         taught = {each.answer for each in known if each.ticket_id not in left_out}
         rows = [n for n, e in enumerate(both) if e.answer in taught and e.ticket_id not in left_out]
         if rows and left_out:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ CUSTOMERS = 3  # How many must have been told a thing before it is proposed.
 SAME_QUESTION = 0.4  # Questions this alike are of one kind, even if nobody asks anything else.
 MAIN_FACT_BONUS = 0.2  # A reply belongs rather to the group whose main fact it gives.
 MORE_TO_THE_POINT = 0.15  # How much nearer to its question than chatter an answer is.
+ALIKE = 0.36  # The likeness from which another customer counts as told the same.
 FEW = 10  # Replies.
 SAMPLE = 40  # The newest statements of a fact, which are compared pair by pair.
 
@@ -28,12 +30,13 @@ class Tuning(NamedTuple):
     rest_of_reply: float
     # The likeness from which statements are one fact. What is left gets a second, looser try.
     same_fact: tuple[float, float]
+    same_reply: float  # The same for whole replies, of which no sentence has found its like.
     same_answer: float  # The likeness from which two groups of replies are one answer.
     asked_for: float  # How much more alike a fact's questions must be than any two questions.
 
 
-BY_MEANING = Tuning(0.35, 0.25, 0.25, 0.15, (0.5, 0.33), 0.68, 0.08)
-BY_WORDS = Tuning(0.0, 0.55, 0.25, 0.20, (0.33, 0.18), 0.5, 0.02)
+BY_MEANING = Tuning(0.35, 0.25, 0.25, 0.15, (0.5, 0.33), 0.3, 0.68, 0.08)
+BY_WORDS = Tuning(0.0, 0.55, 0.25, 0.20, (0.33, 0.18), 0.25, 0.5, 0.02)
 # When two groups are compared: their questions, their meaning and their words.
 GROUP_WEIGHTS = (0.5, 0.25, 0.25)
 
@@ -45,17 +48,24 @@ def groups(history: History, can_be_worded: Callable[[Group], object]) -> list[G
     if not history.statements:
         return []
     tuning = BY_MEANING if history.space.by_meaning else BY_WORDS
-    questions = _mean_question(history)
-    facts, left = list[Fact](), history.statements
-    for threshold in tuning.same_fact:
-        for cluster in _clusters(history, left, tuning, threshold):
-            agreeing = _without_disagreement(history, cluster)
-            asked = (each for each in agreeing if _was_asked_for(history, each, questions, tuning))
-            facts += [each for each in asked if can_be_worded([each])]
+    questions = mean_question(history)
+    facts, left, unasked = list[Fact](), history.statements, set[Statement]()
+    tries = [*((_singly, each) for each in tuning.same_fact), (_by_reply, tuning.same_reply)]
+    for portion, threshold in tries:
+        for cluster in _clusters(history, portion(left), tuning, threshold):
+            for fact in _without_disagreement(history, cluster):
+                if not _was_asked_for(history, fact, questions, tuning):
+                    unasked.update(fact)
+                elif can_be_worded([fact]):
+                    facts.append(fact)
         taken = {each for fact in facts for each in fact}
         asked_once = {r for r in replies_of(facts) if not _asks_twice(history.replies[r].question)}
         left = [each for each in left if each not in taken and each.reply not in asked_once]
-    return _merged(history, _told_together(_without_chatter(history, facts)), tuning)
+        if threshold == tuning.same_fact[-1]:
+            left = [each for each in left if each not in unasked]
+    spoken_for = unasked.union(*facts)
+    found = _merged(history, _told_together(_without_chatter(history, facts)), tuning)
+    return [_completed(history, each, spoken_for) for each in found]
 
 
 def asked_for(history: History, found: list[Group]) -> list[set[int]]:
@@ -76,7 +86,17 @@ def _asks_twice(question: str) -> bool:
     return question.count("?") > 1 or bool(re.search(r"\b(?:and|or|also)\b", question, re.I))
 
 
-def _clusters(history: History, found: Fact, tuning: Tuning, threshold: float) -> list[Fact]:
+def _singly(found: Fact) -> list[Fact]:
+    return [[each] for each in found]
+
+
+def _by_reply(found: Fact) -> list[Fact]:
+    """One reply takes three sentences to say what another says in one."""
+    return [list(said) for _, said in groupby(found, lambda each: each.reply)]
+
+
+def _clusters(history: History, found: list[Fact], tuning: Tuning, threshold: float) -> list[Fact]:
+    """Each of `found` is one or more statements of one reply, which stay together."""
     space = history.space
     wholes = np.array(
         [unit(space.meaning(r.statements).sum(axis=0)[None])[0] for r in history.replies],
@@ -84,19 +104,44 @@ def _clusters(history: History, found: Fact, tuning: Tuning, threshold: float) -
     )
 
     def rows(points: Sequence[int]) -> Vectors:
-        chosen = [found[at] for at in points]
-        texts = [each.text for each in chosen]
+        chosen = [found[at][0] for at in points]
+        texts = [each.text for at in points for each in found[at]]
+        sizes = np.array([len(found[at]) for at in points])
+
+        def summed(vectors: Vectors) -> Vectors:
+            if len(texts) == len(points):
+                return vectors
+            sums = np.add.reduceat(vectors, sizes.cumsum() - sizes)
+            return np.asarray(sums / np.maximum(1, np.linalg.norm(sums, axis=1, keepdims=True)))
+
         parts = [
-            tuning.words**0.5 * space.words(texts),
+            tuning.words**0.5 * summed(space.words(texts)),
             tuning.question**0.5 * space.meaning(history.questions(chosen)),
             tuning.rest_of_reply**0.5 * wholes[[each.reply for each in chosen]],
         ]
         if tuning.meaning:
-            parts.append(tuning.meaning**0.5 * space.meaning(texts))
+            parts.append(tuning.meaning**0.5 * summed(space.meaning(texts)))
         return np.hstack(parts, dtype=np.float32)
 
     clusters = linkage.clusters(len(found), rows, threshold)
-    return [[found[at] for at in cluster] for cluster in clusters if len(cluster) >= CUSTOMERS]
+    return [[s for at in each for s in found[at]] for each in clusters if len(each) >= CUSTOMERS]
+
+
+def _echoed(history: History, these: Fact, among: Fact) -> Fact:
+    """Those of these statements whose like is in another reply."""
+    alike = history.space.alike([each.text for each in these], [each.text for each in among])
+    is_other = np.array([e.reply for e in these])[:, None] != np.array([e.reply for e in among])
+    return list(compress(these, (alike * is_other).max(axis=1) >= ALIKE))
+
+
+def _completed(history: History, group: Group, spoken_for: set[Statement]) -> Group:
+    """Add what else its replies have in common, though it was too little to make a fact."""
+    newest = sorted(replies_of(group))[-SAMPLE:]
+    said = [Statement(at, text) for at in newest for text in history.replies[at].statements]
+    free = [each for each in said if each not in spoken_for]
+    own = {each for fact in group for each in fact}
+    more = free and _echoed(history, free, [*free, *(each for each in said if each in own)])
+    return [*group, more] if more else group
 
 
 def _without_disagreement(history: History, cluster: Fact) -> Iterator[Fact]:
@@ -131,7 +176,7 @@ def _is_outdated(history: History, fact: Fact, lead: Statement, others: Fact) ->
     return len(history.people(same_subject)) >= CUSTOMERS
 
 
-def _mean_question(history: History) -> Vectors:
+def mean_question(history: History) -> Vectors:
     """A handful of replies may all be on one subject, so their mean counts for less."""
     step = max(1, len(history.statements) // 1_000)
     mean = history.space.meaning(history.questions(history.statements[::step])).mean(axis=0)
@@ -143,13 +188,18 @@ def _was_asked_for(history: History, fact: Fact, usual: Vectors, tuning: Tuning)
     sample = list({each.reply: each for each in fact[-SAMPLE:]}.values())
     asked = history.space.meaning(history.questions(sample))
     said = history.space.meaning([each.text for each in sample]).mean(axis=0)
-    pairs = asked @ asked.T
-    each_other = (pairs.sum() - pairs.trace()) / max(1, len(sample) * (len(sample) - 1))
+    each_other = _among_themselves(asked)
     above_usual = max(each_other - usual @ usual, (asked.mean(axis=0) - usual) @ said)
     has_figure = bool(set.intersection(*(set(figures(each.text)) for each in sample)))
     # Small talk repeats no figure. A footer may, but it is in many replies.
     needed = tuning.asked_for / (4 if has_figure and len(sample) < FEW else 1)
     return bool(above_usual >= needed or each_other >= SAME_QUESTION)
+
+
+def _among_themselves(vectors: Vectors) -> float:
+    """The mean similarity of any two."""
+    pairs = vectors @ vectors.T
+    return float(pairs.sum() - pairs.trace()) / max(1, len(vectors) * (len(vectors) - 1))
 
 
 def _without_chatter(history: History, facts: list[Fact]) -> list[Fact]:
@@ -167,7 +217,9 @@ def _without_chatter(history: History, facts: list[Fact]) -> list[Fact]:
     for fact, score in zip(facts, scores, strict=True):
         replies = replies_of([fact])
         beside = Counter(best[r] for r in replies if scores[best[r]] > score + MORE_TO_THE_POINT)
-        if not beside.total() > len(replies) / 2 >= max(beside.values(), default=0):
+        is_beside_many = beside.total() > len(replies) / 2 >= max(beside.values(), default=0)
+        asked = history.space.meaning(history.questions(fact[-SAMPLE:]))
+        if not is_beside_many or _among_themselves(asked) >= SAME_QUESTION:
             kept.append(fact)
     return kept
 

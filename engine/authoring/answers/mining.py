@@ -11,7 +11,7 @@ from typing import NamedTuple
 from engine.agents.wiring import reaches
 from engine.authoring.answers import grouping, history, saved
 from engine.authoring.answers.comparing import Comparer, Contradiction, nearest
-from engine.authoring.answers.figures import disagree, figures
+from engine.authoring.answers.figures import disagree, figures, names, tokens
 from engine.authoring.answers.grouping import Group, replies_of
 from engine.authoring.answers.history import History, Space, Statement
 from engine.authoring.answers.meanings import Meanings
@@ -23,6 +23,7 @@ from engine.domain.proposal import OnProgress, ProposedAnswer, Told
 from engine.knowledge.correspondence import is_mail_source
 from engine.knowledge.search import Knowledge
 from engine.language.sentences import sentences
+from engine.models.search.encoders import Encoder
 from engine.store import proposals
 from engine.store.rows import Db
 from engine.text import digest
@@ -60,9 +61,10 @@ async def mine(
     meanings = await Meanings.of(context.store, knowledge.model, texts, on_progress)
     space = await asyncio.to_thread(Space, (t for own in texts.values() for t in own), meanings)
     past, earlier = History(replies, space), await context.store.read(proposals.groups)
-    candidates = await asyncio.to_thread(_candidates, past, earlier)
-
     answers, merged = saved.answers(workspace), await context.store.read(proposals.settled)
+    encoder = await knowledge.model.load() if meanings else None
+    candidates = await asyncio.to_thread(_candidates, past, earlier, encoder, answers)
+
     unsettled = (each for _, each in candidates if each.id not in answers)
     passages = {each.id: await _passages(knowledge, workspace, each.text) for each in unsettled}
     if meanings is not None:
@@ -85,7 +87,12 @@ async def _passages(knowledge: Knowledge, workspace: Workspace, text: str) -> li
     return [each.text for each in found if not is_sample(each.text)]
 
 
-def _candidates(past: History, earlier: Mapping[str, list[Told]]) -> list[Candidate]:
+def _candidates(
+    past: History,
+    earlier: Mapping[str, list[Told]],
+    encoder: Encoder | None,
+    answers: Mapping[str, Answer],
+) -> list[Candidate]:
     writer = Writer(past)
     groups = grouping.groups(past, writer.text)
     groups.sort(key=lambda group: -len(replies_of(group)))
@@ -106,10 +113,9 @@ def _candidates(past: History, earlier: Mapping[str, list[Told]]) -> list[Candid
             had = Counter(owner[key] for key in keys if key in owner and owner[key] not in found)
             names = [*(id for id, _ in had.most_common()), *("a" + digest(k)[:7] for k in keys)]
             id = next(name for name in names if name not in found)
+            title = answers[id].title if id in answers else writer.title(group, text, encoder)
             evidence = _told(past, said, examples)
-            found[id] = Candidate(
-                group, ProposedAnswer(id, writer.title(group, text), text, evidence)
-            )
+            found[id] = Candidate(group, ProposedAnswer(id, title, text, evidence))
     return list(found.values())
 
 
@@ -195,11 +201,13 @@ class _Judge:
             if change := self._change(answer, against):
                 found.proposed.append(change)
                 found.groups[change.id] = change.evidence
+        grouped = {reply for each in candidates for reply in replies_of(each.group)}
         for each in others:
             is_disputed = len(disputed.intersection(each.group[0])) > len(each.group[0]) / 2
             texts = passages.get(each.proposal.id, ())
             if not is_disputed and not any(self._is_said(text, each) for text in texts):
-                found.proposed.append(self._with_doubt(each))
+                evidence = found.groups[each.proposal.id] = self._with_strays(each, grouped)
+                found.proposed.append(replace(self._with_doubt(each), evidence=evidence))
         return found
 
     def _about(self, answer: Answer) -> list[Statement]:
@@ -209,13 +217,16 @@ class _Judge:
         return sorted({*about(answer.text), *about(answer.text, older - 1)})
 
     def _agreeing(self, text: str, about: list[Statement]) -> list[Statement]:
-        """One sentence of several may be an aside, so it must be the first or give a figure."""
-        first = sentences(text)[:1]
+        """One sentence of several may be an aside, so it must be the first or give a figure.
+
+        Without a figure it must also name nothing else, such as another button on the same page.
+        """
+        first, known = sentences(text)[:1], tokens(text)
         agree = {
             said
             for said in {each.text for each in about}
             if self.comparer.says(text, said)
-            and (figures(said) or nearest(text, said)[:1] == first)
+            and (figures(said) or (nearest(text, said)[:1] == first and names(said) <= known))
         }
         return [each for each in about if each.text in agree]
 
@@ -253,6 +264,13 @@ class _Judge:
             return None
         id, told = "c" + digest(answer.id, text.split())[:7], _told(self.past, evidence)
         return ProposedAnswer(id, answer.title, text, told, changes=answer.id)
+
+    def _with_strays(self, candidate: Candidate, grouped: set[int]) -> list[Told]:
+        """A reply that fell into no group may still agree with the text, now that there is one."""
+        text, evidence = candidate.proposal.text, candidate.proposal.evidence
+        about = [each for each in self.comparer.about(text) if each.reply not in grouped]
+        strays = _told(self.past, self._agreeing(text, about))
+        return sorted([*evidence, *strays], key=lambda each: -each.at)
 
     def _with_doubt(self, candidate: Candidate) -> ProposedAnswer:
         group, each = candidate

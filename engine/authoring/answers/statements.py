@@ -57,7 +57,7 @@ _NO_ANSWER = _pattern(r"""
 """)
 _PLEASANTRY = re.compile(
     r"(?:(?:i|we)(?:'m|'re| am| are| do)? )?(?:so |very |really |many )?"
-    r"(?:thank|sorry (?:for|about|to)|apolog|hope|glad|good luck|congrat|enjoy|see you|get well"
+    r"(?:thank|sorry (?!but)|apolog|hope|glad|good luck|congrat|enjoy|see you|get well"
     r"|have a (?:good|great|nice|lovely|wonderful)|fingers crossed|what an? |let (?:me|us) know if"
     r"|you(?:'re| are) (?:very |most )?welcome|no (?:problem|worries)(?: at all)?\W*$|my pleasure)",
     re.I,

@@ -4,20 +4,39 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+
+import numpy as np
 
 from engine.authoring.answers import statements
 from engine.authoring.answers.figures import disagree, figures, names, tokens
-from engine.authoring.answers.grouping import CUSTOMERS, SAMPLE, Group, replies_of
+from engine.authoring.answers.grouping import (
+    ALIKE,
+    CUSTOMERS,
+    SAMPLE,
+    Group,
+    mean_question,
+    replies_of,
+)
 from engine.authoring.answers.history import MAX_QUESTION, History, Reply, Statement
 from engine.authoring.answers.titles import title
 from engine.language.words import telling
+from engine.models.search.encoders import Encoder, unit
 
-ALIKE = 0.36  # The likeness from which another customer counts as told the same.
 ALIKE_IN_OTHER_WORDS = 0.48  # For two sentences that share at most a figure.
+REWORDED = 0.6  # The likeness from which a second sentence would only repeat the first.
+UNSHARED = 0.05  # What a word that only one was told costs a wording. The best word adds 1.
+USUAL = 0.75  # The share of a group that must have been told a word for the answer to need it.
 SHARED_CLAUSE = 1 / 3  # The share of a clause's words that others must have been told.
 
-_LEANS_ON_CONTEXT = re.compile(r"(?:it|its|they|that|those|these|this|then|not|failing)\b", re.I)
+# An answer that begins so points back at a question or a sentence that its reader has not seen.
+_LEANS_ON_CONTEXT = re.compile(
+    r"(?:it|its|they|then|not|otherwise|instead|if so|\w+ it|(?:\w+ )?(?:that|those|these|this))\b"
+    r"|[^.,]*\bthem\b",
+    re.I,
+)
+# A rare word of the customer's own may be their story, unless it only names what is to be done.
+_VERB = re.compile(r"\b(?:[Yy]ou|[Ww]e)(?:'ll| can| will)? ([a-z]+)")
 
 
 class Writer:
@@ -26,6 +45,7 @@ class Writer:
         self._told = _people_by(history.replies, lambda r: tokens(" ".join(r.statements)))
         self._asked = _people_by(history.replies, lambda r: telling(r.question[:MAX_QUESTION]))
         self._people = len({each.person for each in history.replies})
+        self._any_question = mean_question(history)
 
     def text(self, group: Group) -> str:
         """The best reply's shared sentences. It is empty if none can go to other customers."""
@@ -34,26 +54,32 @@ class Writer:
         usable = dict(self._usable(said, told))
         people = len(self._history.people(said))
 
+        def weight(term: object) -> float:
+            """A word counts most if all of this group were told it, and nobody else."""
+            anywhere = max(told[term], self._told[str(term)])
+            return told[term] ** 2 / people / anywhere if told[term] > 1 else -UNSHARED
+
         def worth(chosen: list[Statement]) -> float:
             text = " ".join(usable[each] for each in chosen)
-            counts = [told[term] for term in _terms(text)]
             leans = bool(_LEANS_ON_CONTEXT.match(text)) + text.endswith("?")
-            return sum(count / people if count > 1 else -0.25 for count in counts) - leans
+            return sum(map(weight, _terms(text))) - leans
 
         def whole(reply: int) -> list[Statement]:
             texts = self._history.replies[reply].statements
             return [each for text in texts if (each := Statement(reply, text)) in usable]
 
-        leading = [each.reply for each in reversed(group[0]) if each in usable]
-        chosen = max(map(whole, leading), key=worth, default=[])
-        for fact in group[1:]:
-            others = [[each] for each in fact if each in usable]
-            is_usual = len(replies_of([fact])) > len(replies_of(group)) / 2
-            if chosen and others and is_usual and set(chosen).isdisjoint(fact):
-                chosen += max(others, key=worth)
+        is_wordable = not usable.keys().isdisjoint(group[0])
+        replies = dict.fromkeys(each.reply for each in reversed(usable) if is_wordable)
+        chosen = max(map(whole, replies), key=worth, default=[])
+        usual = {term for term, count in told.items() if count >= max(CUSTOMERS, people * USUAL)}
+        for each in sorted(usable, key=lambda each: -worth([each])) if chosen else ():
+            terms, have = _terms(usable[each]), _terms(" ".join(usable[s] for s in chosen))
+            is_new = bool(terms & usual - have) and len(terms & have) <= len(terms) / 2
+            if is_new and not _LEANS_ON_CONTEXT.match(usable[each]) and self._adds(each, chosen):
+                chosen.append(each)
         return " ".join(dict.fromkeys(usable[each] for each in chosen))
 
-    def title(self, group: Group, text: str) -> str:
+    def title(self, group: Group, text: str, encoder: Encoder | None) -> str:
         replies = [self._history.replies[at] for at in sorted(replies_of(group))[-SAMPLE:]]
         questions = {each.person: each.question[:MAX_QUESTION] for each in replies}
         private = {word for each in replies for word in telling(each.exchange.customer_name)}
@@ -62,7 +88,33 @@ class Writer:
             return math.log(1 + self._people / (1 + self._asked[stem] + self._told[stem] / 2))
 
         told = {each.person: " ".join(each.statements) for each in replies}
-        return title(text, list(questions.values()), list(told.values()), private, rarity)
+        used = _people_by(replies, lambda r: telling(f"{questions[r.person]} {told[r.person]}"))
+
+        def is_shared(stem: str) -> bool:
+            customers = max(used[stem], self._asked[stem])
+            return stem not in private and used[stem] > 1 and customers >= CUSTOMERS
+
+        def fit(by: Encoder, phrases: list[str]) -> list[float]:
+            meaning = self._history.space.meaning
+            parts = list(questions.values()), [each.text for f in group for each in f[-SAMPLE:]]
+            about = unit(np.array([meaning(each).mean(axis=0) for each in parts])).mean(axis=0)
+            vectors = by.encode([each.lower() for each in phrases])
+            return list(vectors @ (about - self._any_question / 2))
+
+        return title(
+            text,
+            list(questions.values()),
+            list(told.values()),
+            is_shared=is_shared,
+            rarity=rarity,
+            fit=partial(fit, encoder) if encoder else None,
+        )
+
+    def _adds(self, statement: Statement, chosen: list[Statement]) -> bool:
+        """Whether it neither rewords nor contradicts what is chosen."""
+        texts = [each.text for each in chosen]
+        repeats = self._history.space.alike([statement.text], texts).max() >= REWORDED
+        return not (repeats or any(disagree(statement.text, each) for each in texts))
 
     def _told_within(self, said: list[Statement]) -> Counter[object]:
         terms = defaultdict[str, set[object]](set)
@@ -75,13 +127,17 @@ class Writer:
     ) -> Iterator[tuple[Statement, str]]:
         """The statements that several were told, each without what only its own customer was."""
         texts = [each.text for each in said]
+        wholes = defaultdict[int, set[object]](set)
+        for each in said:
+            wholes[each.reply] |= _terms(each.text)
         in_other_words = ALIKE_IN_OTHER_WORDS if self._history.space.by_meaning else math.inf
         for each, likeness in zip(said, self._history.space.alike(texts, texts), strict=True):
-            about = statements.subject(each.text)
+            about, terms = statements.subject(each.text), _terms(each.text)
             alike = (
                 other
                 for other, how in zip(said, likeness, strict=True)
                 if how >= (ALIKE if about & statements.subject(other.text) else in_other_words)
+                or _is_spread_over(terms, other.text, wholes[other.reply])
             )
             agreeing = {self._history.replies[each.reply].person}
             for other in alike:
@@ -99,7 +155,8 @@ class Writer:
     def _is_shared(self, clause: str, asked: set[str], told: Counter[object]) -> bool:
         stems = set(telling(clause))
         shared = sum(told[stem] > 1 for stem in stems) + len(figures(clause))
-        echoes = (stem for stem in stems & asked if self._told[stem] + self._asked[stem] < 3)
+        repeated = stems & asked - set(telling(" ".join(_VERB.findall(clause))))
+        echoes = (stem for stem in repeated if self._told[stem] + self._asked[stem] < 3)
         return (
             shared >= max(1, SHARED_CLAUSE * len(stems))
             and all(self._told[name] >= CUSTOMERS for name in names(clause))
@@ -107,6 +164,11 @@ class Writer:
             and all(told[f] >= (CUSTOMERS if f.kind == "number" else 2) for f in figures(clause))
             and not any(echoes)
         )
+
+
+def _is_spread_over(terms: frozenset[object], sentence: str, its_reply: set[object]) -> bool:
+    """Whether a reply says in this sentence and others what one sentence with these terms does."""
+    return len(terms & _terms(sentence)) > 1 and len(terms & its_reply) >= len(terms) / 2
 
 
 @lru_cache(4096)
