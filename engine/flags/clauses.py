@@ -51,7 +51,8 @@ _REMARK = re.compile(
     re.I,
 )
 _BINDS = re.compile(
-    r"\b(?:our|we(?!['’]re| are| hope| wish| know)|you (?:can|may|must)|to (?:offer|give|provide))\b",
+    r"^(?:all (?:of )?)?our\b|\b(?:we(?!['’]re| are| hope| wish| know)|you (?:can|may|must)"
+    r"|to (?:offer|give|provide))\b",
     re.I,
 )
 _CONDITION = re.compile(r"(?:if|provided|should (?:you|they|it|anything|there|both))\b", re.I)

@@ -74,4 +74,4 @@ outage parcel password patch payment plan policy premium recall refund release r
 restock return sale server shipping stock store subscription supplier system tax technician trial
 upgrade voucher warehouse
 """
-BUSINESS = frozenset(terms(_BUSINESS)) - EVERYDAY
+BUSINESS = frozenset(terms(_BUSINESS)) - EVERYDAY | WEIGHTY

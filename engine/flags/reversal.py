@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.flags import prose
@@ -13,6 +14,7 @@ _NEGATION = re.compile(
     r"|avoid|un(?=available)|in(?=eligible|valid)|impossible|prohibited|forbidden)",
     re.I,
 )
+_URGES = re.compile(r"\b(?:do not|don['’]t|never) (?:forget|hesitate|worry|panic)\b", re.I)
 _WHOLE_NEGATION = re.compile(rf"(?:{_NEGATION.pattern})(?:\b|(?<=un)|(?<=in))", re.I)
 # With one of these, a denial and a permission can both be true: "not after 30 days".
 _LIMITS = re.compile(
@@ -54,6 +56,7 @@ def reversed_line(sentence: str, claims: Sequence[str], near: Sequence[Line]) ->
     return None
 
 
+@lru_cache(256)
 def _readings(text: str) -> list[Clause]:
     """Its clauses and, unless it denies anything, the whole of it, which may be one long list."""
     whole = _read(text)
@@ -82,7 +85,7 @@ def _refuses_outright(claim: str, sentence: str, theirs: Clause) -> bool:
 
 
 def _read(clause: str) -> Clause:
-    clause = with_prefixes(clause)
+    clause = _URGES.sub("", with_prefixes(clause))
     plain = _WHOLE_NEGATION.sub(" ", clause)
     denied = _WHOLE_NEGATION.split(clause, maxsplit=1)[1:]
     return Clause(frozenset(terms(plain)), bool(denied), frozenset(terms("".join(denied))))
@@ -96,6 +99,10 @@ def _is_narrow(line: Line, own: Clause, sentence: str) -> bool:
     """Whether the source has a case, or a word, that makes both of them true."""
     is_limited = {"only", "unless", "except", "free"} & (_limits(line.text) - _limits(sentence))
     is_limited |= _limits(sentence) - _limits(line.text)
+    # "The minutes that you do not use" are the source's "unused minutes".
+    undone = re.findall(r"\bun(\w+)ed\b", line.text.lower())
+    if any(re.search(rf"\byou (?:do not|don['’]t) {each}", sentence) for each in undone):
+        return True
     return bool(is_limited) or (own.is_denied and not own.terms <= line.terms)
 
 

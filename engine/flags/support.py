@@ -18,6 +18,7 @@ CREDIT = 0.5
 NAME_WEIGHT = 2.0  # For a name, a number or a weighty word. An ordinary word weighs 1.
 ECHO_WEIGHT = 0.75  # For a word that only the customer, or another passage, has.
 PLAIN_WEIGHT = 0.2  # For a word that a paraphrase may add.
+BUSINESS_WEIGHT = 0.75  # Once, for a sentence of advice that is about business.
 # In any reply, a sentence is made up if this much is missing, and so much more for each known word.
 INVENTED = 3.0
 INVENTED_PER_KNOWN = 2.0
@@ -41,7 +42,7 @@ class Limit(NamedTuple):
         return min(self.most, self.least + self.per_word * max(0, taken - self.from_words))
 
 
-ADVICE = Limit(1.5, 25, 0.75, 10.0)  # A reply that speaks to its reader is worded freely.
+ADVICE = Limit(2.0, 25, 0.75, 10.0)  # A reply that speaks to its reader is worded freely.
 BARE_FACTS = Limit(-3.0, 0, 0.35, 10.0)
 
 _ADVICE = re.compile(
@@ -80,7 +81,8 @@ class Tally(NamedTuple):
         if self.is_baseless or missing >= INVENTED + INVENTED_PER_KNOWN * self.known:
             return True
         departs = missing > 0 or (not is_advice and self.plain >= MANY_PLAIN)
-        return departs and missing + PLAIN_WEIGHT * self.plain - CREDIT * self.known >= limit
+        doubt = missing + PLAIN_WEIGHT * self.plain - CREDIT * self.known
+        return departs and doubt + BUSINESS_WEIGHT * (is_advice and self.is_business) >= limit
 
 
 def decide(tallies: Sequence[Tally], *, is_advice: bool) -> list[Judgement]:
@@ -151,6 +153,7 @@ class Support:
         is_baseless = (
             (not is_letter and parts.is_personal)
             or (not is_advice and parts.is_about_the_writer)
+            or (is_letter and bool(stated & missing & WEIGHTY - COST))
             or any(self._is_new_policy(each, known, named) for each in policies)
             or bool(near and _swaps_a_number(stated, known | self._ours, near[0]))
         )

@@ -99,6 +99,7 @@ _NOT_YET = re.compile(
 _COSTS_NOTHING = re.compile(
     r"\b(?:no|not|without) (?:\w+ ){0,2}(?:cost|charge|fee|pay)|\bfree\b|included|prepaid", re.I
 )
+_LOOK_WEIGHTY = ("finally", "freely", "discourag")  # Cut short, these would pass for weighty.
 ROOT = 6  # Two long words that begin with this many of the same letters count as one.
 
 
@@ -129,7 +130,7 @@ def term(word: str) -> str:
     base = stem(word)
     if word in COMMON or (len(word) == 1 and word.isascii() and not word.isdigit()):
         return ""
-    if base in PLAIN and word != "used":
+    if (base in PLAIN and word != "used") or word.startswith(_LOOK_WEIGHTY):
         return ""
     base = _SAME.get(base, base)
     return base if base[0].isdigit() else _ENDING.sub("", base)[:ROOT]

@@ -556,3 +556,332 @@
 
     Best regards,
   wrong: We passed an independent penetration test with no findings.
+- name: Ivy Cole
+  ticket: My candle burns down the middle and leaves wax on the sides.
+  knowledge: To stop tunnelling, let a candle burn until the whole surface has melted, which takes
+    two to three hours. Trim the wick to 5 mm before each use.
+  reply: |
+    Hi Ivy,
+
+    Thanks for writing in, and sorry your candle isn't burning as it should.
+
+    What you're describing is called tunnelling. To prevent it, let the candle burn until the entire surface has melted, usually two to three hours, and trim the wick to 5 mm before lighting it each time.
+
+    I hope you get many cosy evenings out of it.
+
+    Best wishes,
+  wrong: Our wax is made from sustainable soy.
+- name: Bruno Sala
+  ticket: I was billed for a seat we removed last week.
+  knowledge: Removing a seat lowers the next invoice. The current period is not prorated.
+  reply: |
+    Hi Bruno,
+
+    Thank you for reaching out about your invoice. I can see why that would be confusing.
+
+    When you remove a seat, the reduction applies to your next invoice, as the current period isn't prorated.
+
+    Please let me know if you have any other questions about your billing.
+
+    Best regards,
+  wrong: The difference is paid out to your bank account.
+- name: Keiko Abe
+  ticket: Can I reserve a table for twelve on Friday?
+  knowledge: Groups of more than eight book by phone, and choose from the set menu. A deposit of 10
+    euros a person is taken.
+  reply: |
+    Dear Keiko,
+
+    How lovely that you'd like to bring your party to us.
+
+    For groups of more than eight, we take bookings by phone. Your guests would choose from our set menu, and we ask for a deposit of 10 euros per person.
+
+    We hope to have the pleasure of hosting you.
+
+    Kind regards,
+  wrong: The private dining room comes with its own bar.
+- name: Lars Holt
+  ticket: The e-scooter battery only lasts half as long now that it's winter.
+  knowledge: Range falls in cold weather. Store and charge the battery indoors, above 10 degrees.
+    Range returns when it gets warmer.
+  reply: |
+    Hi Lars,
+
+    Thanks for getting in touch. A shorter range is annoying when you depend on the scooter every day.
+
+    Cold weather does reduce the range, but it comes back once temperatures rise. In the meantime, store and charge the battery indoors, somewhere above 10 degrees.
+
+    Stay warm out there!
+
+    Best,
+  wrong: A heated battery sleeve is sold in our shop.
+- name: Tanya Bird
+  ticket: how do i turn off auto renew
+  knowledge: Turn off automatic renewal under Account > Subscription. You keep access until the end
+    of the paid period.
+  reply: |
+    Hi Tanya,
+
+    Thanks for your message.
+
+    You can switch off auto-renewal by going to Account > Subscription. You'll continue to have access until your paid period ends.
+
+    If there's anything we could have done better, we'd love to hear it.
+
+    Best regards,
+  wrong: Your playlists are wiped straight away.
+- name: Hassan Noor
+  ticket: Photos in my printed book came out dark.
+  knowledge: Prints look darker than a backlit screen. If you are unhappy with a book, send photos
+    of the pages within 30 days and we reprint it once.
+  reply: |
+    Dear Hassan,
+
+    I'm sorry the book didn't turn out as you pictured it. These are precious memories, and they should look their best.
+
+    Prints do tend to appear darker than on a backlit screen. If you send us photos of the affected pages within 30 days, we'll reprint the book once.
+
+    Thank you for your understanding.
+
+    Kind regards,
+  wrong: Our lab brightens every picture by hand.
+- name: Cora West
+  ticket: Can I use my gift card and a credit card together?
+  knowledge: A gift card can be combined with one other payment method. Enter the gift card first,
+    and pay the rest at the last step.
+  reply: |
+    Hi Cora,
+
+    Yes, you can! Enter your gift card first, then pay the remaining balance with your credit card at the final step.
+
+    Enjoy your shopping, and thanks for choosing us.
+
+    Best,
+  wrong: Gift cards never expire.
+- name: Mateo Ruiz
+  ticket: The video call keeps freezing for my students.
+  knowledge: If video freezes, close other tabs and lower the quality under Settings > Video. A wired
+    connection is more stable than Wi-Fi.
+  reply: |
+    Hi Mateo,
+
+    I'm sorry this is interrupting your lessons. Teaching online is demanding enough already.
+
+    Here are a few things to try:
+
+    1. Close any other tabs.
+    2. Lower the quality under Settings > Video.
+    3. If possible, use a wired connection, which is more stable than Wi-Fi.
+
+    Please keep me posted on whether that helps.
+
+    Best regards,
+  wrong: Safari cannot run our calls.
+- name: Edith Long
+  ticket: I got a text asking for my PIN. Is it from you?
+  knowledge: We never ask for a PIN or password by text. Do not open links in such a message. Forward
+    it to us and then delete it.
+  reply: |
+    Dear Edith,
+
+    Thank you for checking. You were right to be cautious.
+
+    We never ask for your PIN or password by text. Please don't open any links in the message. Forward it to us, and then delete it.
+
+    Your vigilance is much appreciated.
+
+    Yours sincerely,
+  wrong: The police have arrested the senders.
+- name: Piet Smit
+  ticket: A screw is missing from the bookshelf kit.
+  knowledge: Spare parts are sent within three working days. Tell us the part number from the last
+    page of the manual.
+  reply: |
+    Hi Piet,
+
+    Apologies for that. It's frustrating to get halfway through a build and have to stop.
+
+    Could you tell me the part number? You'll find it on the last page of the manual. Spare parts are sent within three working days.
+
+    Thanks for your patience.
+
+    Best regards,
+  wrong: Any hardware store stocks the same screw.
+- name: Anya Rao
+  ticket: Can I get an extension on my assignment? I've been ill.
+  knowledge: Extensions of up to seven days are granted for illness. Apply under My course before
+    the deadline, with a doctor's note.
+  reply: |
+    Dear Anya,
+
+    I'm sorry to hear you've been unwell, and I hope you're on the mend.
+
+    Extensions of up to seven days are available in case of illness. Please apply under My course before the deadline and include a doctor's note.
+
+    Look after yourself.
+
+    Kind regards,
+  wrong: Late work loses ten marks.
+- name: Greg Moss
+  ticket: What's the difference between Basic and Plus?
+  knowledge: Basic has 10 GB of storage and email support. Plus has 100 GB, version history and chat
+    support.
+  reply: |
+    Hi Greg,
+
+    Happy to break it down for you.
+
+    - **Basic** gives you 10 GB of storage and support by email.
+    - **Plus** gives you 100 GB, along with version history and chat support.
+
+    Let me know if you'd like a hand deciding which one suits you.
+
+    Best,
+  wrong: Plus also comes with a custom domain.
+- name: Lotte Jans
+  ticket: My ring is too loose. Can it be resized?
+  knowledge: Rings can be resized by up to two sizes within 60 days. Engraved rings cannot be resized.
+  reply: |
+    Dear Lotte,
+
+    Thank you for your purchase. We want your ring to fit beautifully.
+
+    We can resize it by up to two sizes within 60 days, provided it hasn't been engraved.
+
+    Do let us know how you would like to proceed.
+
+    Warm regards,
+  wrong: Engraved rings can be resized.
+- name: Yusuf Kaya
+  ticket: Driver cancelled but I still see the charge.
+  knowledge: When a ride is cancelled, the hold on your card is released at once. Your bank may show
+    it as pending for up to five days.
+  reply: |
+    Hi Yusuf,
+
+    Sorry your ride fell through, and for the worry over the charge.
+
+    What you're seeing is a hold on your card. It's released as soon as a ride is cancelled, although your bank may continue to show it as pending for up to five days.
+
+    Thanks for riding with us.
+
+    Best,
+  wrong: The driver had a flat tyre.
+- name: June Hart
+  ticket: I'd like to stop getting the paper catalogue.
+  knowledge: Untick Catalogue under Account > Preferences. One more may arrive, because they are printed
+    six weeks ahead.
+  reply: |
+    Hello June,
+
+    Thanks for letting us know, and for saving some paper.
+
+    Just untick Catalogue under Account > Preferences. Because they're printed six weeks in advance, you might receive one more before they stop.
+
+    Have a wonderful day.
+
+    Kind regards,
+  wrong: We plant a tree for each customer who opts out.
+- name: Remy Blanc
+  ticket: Domain isn't pointing to my site yet. Changed DNS an hour ago.
+  knowledge: DNS changes can take up to 48 hours. Check that the A record matches the address under
+    Site > Domains.
+  reply: |
+    Hi Remy,
+
+    Thanks for the details.
+
+    An hour is still early, as DNS changes can take up to 48 hours to propagate. While you wait, double-check that your A record matches the address shown under Site > Domains.
+
+    If it's still not working after that, write back and we'll troubleshoot together.
+
+    Best regards,
+  wrong: Your registrar has locked the domain.
+- name: Bella Fox
+  ticket: Wrong colour dress arrived and the wedding is next week!
+  knowledge: If you receive the wrong item, send us a photo and the order number. Replacements go
+    by express delivery.
+  reply: |
+    Hi Bella,
+
+    Oh no, I'm so sorry! With a wedding coming up, this is the last thing you need.
+
+    Please send us a photo of the dress and your order number. Replacements are sent by express delivery.
+
+    We'll do everything we can to help.
+
+    Warmly,
+  wrong: A stylist will phone you with alternatives.
+- name: Ken Doyle
+  ticket: Can I have my prescription delivered?
+  knowledge: Repeat prescriptions can be delivered by post. Choose Home delivery under My medicines.
+    Medicines that must be kept cold are collected in person.
+  reply: |
+    Dear Ken,
+
+    Thank you for your enquiry.
+
+    Yes, repeat prescriptions can be sent to you by post. Simply choose Home delivery under My medicines. The one exception is medicine that must be kept cold, which needs to be collected in person.
+
+    Wishing you good health.
+
+    Kind regards,
+  wrong: A nurse brings the first delivery.
+- name: Mira Sen
+  ticket: My steps aren't syncing from the watch.
+  knowledge: If the watch does not sync, turn Bluetooth off and on, and keep the app open for a minute.
+    The watch stores seven days of steps.
+  reply: |
+    Hi Mira,
+
+    Sorry about the syncing trouble. Nobody wants their hard work to go uncounted!
+
+    Please toggle Bluetooth off and on, then leave the app open for a minute. The watch stores seven days of steps, so your recent activity should be safe.
+
+    Keep moving!
+
+    Best,
+  wrong: Android 15 has a known bug.
+- name: Alan Pike
+  ticket: Do you deliver to PO boxes?
+  knowledge: We do not deliver to PO boxes, because parcels need a signature. You can choose a pickup
+    point at checkout.
+  reply: |
+    Hi Alan,
+
+    Thanks for asking.
+
+    Unfortunately we can't deliver to PO boxes, since our parcels require a signature. As an alternative, you can select a pickup point at checkout.
+
+    Sorry for any inconvenience this causes.
+
+    Best regards,
+  wrong: Military addresses are an exception.
+- name: Thea Moe
+  ticket: I left my scarf in room 204.
+  knowledge: Lost property is kept for 90 days. Describe the item and give the dates of your stay.
+    We can post it at your cost.
+  reply: |
+    Dear Thea,
+
+    Thank you for staying with us, and I'm sorry you've been parted from your scarf.
+
+    We keep lost property for 90 days. If you could describe it and give me the dates of your stay, we can post it to you at your cost.
+
+    With kind regards,
+  wrong: Housekeeping found it under the bed.
+- name: Saul Berg
+  ticket: Can I export my invoices to my accountant?
+  knowledge: Invoices can be exported as CSV or PDF under Reports > Export. You can also invite an
+    accountant with read-only access.
+  reply: |
+    Hi Saul,
+
+    Certainly. You have two options here.
+
+    You can export your invoices as CSV or PDF from Reports > Export. Alternatively, invite your accountant with read-only access, which saves sending files back and forth.
+
+    Hope that makes things easier for you both.
+
+    Best,
+  wrong: We file your tax return for you.
