@@ -1,6 +1,6 @@
 """What `vocion learn` shows of a rule, beside the answers."""
 
-from tests.authoring.test_learning import decide_each, fill
+from tests.authoring.decided import decide_each, fill
 
 
 def test_a_rule_is_listed_with_its_topic(vocion):

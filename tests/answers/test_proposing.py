@@ -151,6 +151,15 @@ def test_two_prices_for_two_places_stay_two_answers(shop):
     assert texts == {"Postage to France is £12.", "Postage to Norway is £19."}
 
 
+def test_each_product_keeps_its_own_figure_and_an_old_figure_goes(shop):
+    told = [("teapot", 2), ("vase", 4), ("platter", 6), ("jug", 8), ("planter", 9), ("teapot", 3)]
+    for thing, weeks in told:
+        asked, reply = f"How long to make a {thing}?", f"A {thing} takes {weeks} weeks to make."
+        shop.history([Thread([], f"Buyer {each * weeks}", asked, reply) for each in "abc"])
+    texts = {each["text"] for each in shop.proposed()}
+    assert texts == {f"A {thing} takes {weeks} weeks to make." for thing, weeks in told[1:]}
+
+
 def test_what_a_passage_or_the_template_says_is_not_proposed(shop):
     ours = "If anything is unclear, just reply to this message."
     shop.history([e._replace(reply=f"{e.reply} {ours}") for e in threads("ireland", "wholesale")])

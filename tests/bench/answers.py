@@ -28,6 +28,8 @@ TOPICS = (
 OPENERS = "As a rule|Normally|At present|In general|These days|For now|As things stand|Usually"
 ASIDES = "My neighbour|The postman|Our apprentice|A friend|The whole street|My aunt"
 DOINGS = "painted|borrowed|admired|mended|photographed|polished|dropped|hid"
+ODDITIES = "canoe|trombone|scarecrow|tandem|beehive|telescope|kite|sundial|tortoise|piano|tractor"
+PLACES = "at the fair|by the river|in the park|on holiday|after lunch|in the rain|behind the church"
 
 
 def threads(count):
@@ -41,7 +43,7 @@ def threads(count):
         return chance.choice(choices.split("|"))
 
     def aside():
-        return f"{any_of(ASIDES)} {any_of(DOINGS)} a {chance.choice(things)} last year."
+        return f"{any_of(ASIDES)} {any_of(DOINGS)} a {any_of(ODDITIES)} {any_of(PLACES)}."
 
     for number in range(count):
         thing, (question, fact), figure = chance.choice(topics)

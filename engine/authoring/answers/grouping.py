@@ -11,6 +11,8 @@ import numpy as np
 from engine.authoring.answers import linkage
 from engine.authoring.answers.figures import disagree, figures, other_names
 from engine.authoring.answers.history import History, Statement
+from engine.authoring.answers.statements import subject
+from engine.language.words import telling
 from engine.models.search.encoders import Vectors, unit
 
 CUSTOMERS = 3  # How many must have been told a thing before it is proposed.
@@ -18,6 +20,8 @@ SAME_QUESTION = 0.4  # Questions this alike are of one kind, even if nobody asks
 MAIN_FACT_BONUS = 0.2  # A reply belongs rather to the group whose main fact it gives.
 MORE_TO_THE_POINT = 0.15  # How much nearer to its question than chatter an answer is.
 ALIKE = 0.36  # The likeness from which another customer counts as told the same.
+FIGURES = 10  # A cluster with more different ones than these is about several things.
+FINER, FINEST = 0.07, 0.8  # The step by which a likeness is raised to split a cluster, and its end.
 FEW = 10  # Replies.
 SAMPLE = 40  # The newest statements of a fact, which are compared pair by pair.
 
@@ -49,22 +53,25 @@ def groups(history: History, can_be_worded: Callable[[Group], object]) -> list[G
         return []
     tuning = BY_MEANING if history.space.by_meaning else BY_WORDS
     questions = mean_question(history)
-    facts, left, unasked = list[Fact](), history.statements, set[Statement]()
+    facts, left = list[Fact](), history.statements
+    unasked, outdated = set[Statement](), set[Statement]()
     tries = [*((_singly, each) for each in tuning.same_fact), (_by_reply, tuning.same_reply)]
     for portion, threshold in tries:
-        for cluster in _clusters(history, portion(left), tuning, threshold):
-            for fact in _without_disagreement(history, cluster):
-                if not _was_asked_for(history, fact, questions, tuning):
+        if portion is _by_reply:  # A footer would make all replies alike.
+            left = [each for each in left if each not in unasked]
+        for cluster in _by_subject(history, portion(left), tuning, threshold):
+            for fact, is_outdated in _without_disagreement(history, cluster):
+                if is_outdated:
+                    outdated.update(fact)
+                elif not _was_asked_for(history, fact, questions, tuning):
                     unasked.update(fact)
                 elif can_be_worded([fact]):
                     facts.append(fact)
-        taken = {each for fact in facts for each in fact}
+        taken = outdated.union(*facts)
         asked_once = {r for r in replies_of(facts) if not _asks_twice(history.replies[r].question)}
         left = [each for each in left if each not in taken and each.reply not in asked_once]
-        if threshold == tuning.same_fact[-1]:
-            left = [each for each in left if each not in unasked]
-    spoken_for = unasked.union(*facts)
-    found = _merged(history, _told_together(_without_chatter(history, facts)), tuning)
+    spoken_for = unasked.union(outdated, *facts)
+    found = _merged(history, _told_together(_without_chatter(history, facts, questions)), tuning)
     return [_completed(history, each, spoken_for) for each in found]
 
 
@@ -95,13 +102,21 @@ def _by_reply(found: Fact) -> list[Fact]:
     return [list(said) for _, said in groupby(found, lambda each: each.reply)]
 
 
+def _by_subject(
+    history: History, found: list[Fact], tuning: Tuning, threshold: float
+) -> Iterator[Fact]:
+    """One sentence may give the price of many products, so its cluster is split more finely."""
+    for cluster in _clusters(history, found, tuning, threshold):
+        given = {frozenset(figures(each.text)) for each in cluster}
+        if len(given) > FIGURES and threshold < FINEST:
+            yield from _by_subject(history, _singly(sorted(cluster)), tuning, threshold + FINER)
+        else:
+            yield cluster
+
+
 def _clusters(history: History, found: list[Fact], tuning: Tuning, threshold: float) -> list[Fact]:
     """Each of `found` is one or more statements of one reply, which stay together."""
     space = history.space
-    wholes = np.array(
-        [unit(space.meaning(r.statements).sum(axis=0)[None])[0] for r in history.replies],
-        np.float16,
-    )
 
     def rows(points: Sequence[int]) -> Vectors:
         chosen = [found[at][0] for at in points]
@@ -117,7 +132,7 @@ def _clusters(history: History, found: list[Fact], tuning: Tuning, threshold: fl
         parts = [
             tuning.words**0.5 * summed(space.words(texts)),
             tuning.question**0.5 * space.meaning(history.questions(chosen)),
-            tuning.rest_of_reply**0.5 * wholes[[each.reply for each in chosen]],
+            tuning.rest_of_reply**0.5 * history.wholes[[each.reply for each in chosen]],
         ]
         if tuning.meaning:
             parts.append(tuning.meaning**0.5 * summed(space.meaning(texts)))
@@ -144,8 +159,8 @@ def _completed(history: History, group: Group, spoken_for: set[Statement]) -> Gr
     return [*group, more] if more else group
 
 
-def _without_disagreement(history: History, cluster: Fact) -> Iterator[Fact]:
-    """Split off what gives another figure or names another thing. The newest wording leads."""
+def _without_disagreement(history: History, cluster: Fact) -> Iterator[tuple[Fact, bool]]:
+    """Split off what gives another figure or names another thing, and say if it is outdated."""
     later: list[Statement] = []
     for _ in range(SAMPLE):
         if len(history.people(cluster)) < CUSTOMERS:
@@ -153,15 +168,12 @@ def _without_disagreement(history: History, cluster: Fact) -> Iterator[Fact]:
         sample = cluster[-SAMPLE:]
         texts = [each.text for each in sample]
         likeness = history.space.alike(texts, texts).sum(axis=1)
-        lead = max(zip(likeness, sample, strict=True), key=lambda p: (bool(figures(p[1].text)), p))[
-            1
-        ]
+        *_, lead = max(zip(map(bool, map(figures, texts)), likeness, sample, strict=True))
         apart = {t for t in {each.text for each in cluster} if _differ(lead.text, t)}
         fact = [each for each in cluster if each.text not in apart]
         cluster = [each for each in cluster if each.text in apart]
         if len(history.people(fact)) >= CUSTOMERS:
-            if not _is_outdated(history, fact, lead, [*later, *cluster]):
-                yield fact
+            yield fact, _is_outdated(history, fact, lead, [*later, *cluster])
             later += fact
 
 
@@ -172,7 +184,14 @@ def _differ(one: str, other: str) -> bool:
 def _is_outdated(history: History, fact: Fact, lead: Statement, others: Fact) -> bool:
     """Whether several customers have been told otherwise since it was last said."""
     since = [each for each in others if each.reply > fact[-1].reply]
-    same_subject = [each for each in since if not other_names(lead.text, each.text)]
+    # What all of its customers asked about and were told about, such as one product of several.
+    about = frozenset.intersection(*(subject(each.text) for each in fact[-SAMPLE:]))
+    about = about.intersection(*map(telling, history.questions(fact[-SAMPLE:])))
+    same_subject = [
+        each
+        for each, question in zip(since, history.questions(since), strict=True)
+        if about <= subject(each.text) | subject(question) and not other_names(lead.text, each.text)
+    ]
     return len(history.people(same_subject)) >= CUSTOMERS
 
 
@@ -202,7 +221,7 @@ def _among_themselves(vectors: Vectors) -> float:
     return float(pairs.sum() - pairs.trace()) / max(1, len(vectors) * (len(vectors) - 1))
 
 
-def _without_chatter(history: History, facts: list[Fact]) -> list[Fact]:
+def _without_chatter(history: History, facts: list[Fact], usual: Vectors) -> list[Fact]:
     """Chatter stands beside many different facts that are much more to the point than it is."""
 
     def relevance(fact: Fact) -> float:
@@ -219,7 +238,7 @@ def _without_chatter(history: History, facts: list[Fact]) -> list[Fact]:
         beside = Counter(best[r] for r in replies if scores[best[r]] > score + MORE_TO_THE_POINT)
         is_beside_many = beside.total() > len(replies) / 2 >= max(beside.values(), default=0)
         asked = history.space.meaning(history.questions(fact[-SAMPLE:]))
-        if not is_beside_many or _among_themselves(asked) >= SAME_QUESTION:
+        if not is_beside_many or _among_themselves(asked) > usual @ usual + MORE_TO_THE_POINT:
             kept.append(fact)
     return kept
 

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
@@ -14,7 +15,7 @@ from engine.authoring.answers.figures import figures
 from engine.domain.exchange import Exchange
 from engine.language import letters
 from engine.language.words import telling
-from engine.models.search.encoders import Vectors
+from engine.models.search.encoders import Vectors, unit
 from engine.text import valid
 
 WORD_DIMENSIONS = 1_024
@@ -85,6 +86,12 @@ class History:
     def __init__(self, replies: list[Reply], space: Space) -> None:
         self.replies, self.space = replies, space
         self.statements = [Statement(at, t) for at, r in enumerate(replies) for t in r.statements]
+
+    @cached_property
+    def wholes(self) -> Vectors:
+        """The meaning of each reply, in half precision."""
+        sums = (self.space.meaning(each.statements).sum(axis=0) for each in self.replies)
+        return np.array([unit(each[None])[0] for each in sums], np.float16)
 
     def people(self, found: Iterable[Statement]) -> set[str]:
         return {self.replies[each.reply].person for each in found}
