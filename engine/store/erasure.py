@@ -153,8 +153,13 @@ class Erasure:
                 progress = encode(Progress({}, run.progress.at))
                 update(self._db, "runs", run_id, progress=progress, error=ERASED)
             else:
-                kept = [p for p in old.passages if f"{p.source} {p.document}" not in gone]
-                plan = replace(old, passages=kept)
+                plan = replace(
+                    old,
+                    passages=[p for p in old.passages if f"{p.source} {p.document}" not in gone],
+                    suggestions=[
+                        p for p in old.suggestions if f"{p.source} {p.document}" not in gone
+                    ],
+                )
             update(self._db, "runs", run_id, plan=encode(plan))
 
     def _run(self, sql: str, **values: object) -> list[Any]:

@@ -21,9 +21,9 @@ def of(message: Message) -> list[str]:
     if message.thread_id:
         links.append(of_thread(message.thread_id))
     if message.external_id:  # Two help desks may both have a ticket 1.
-        subject = topic(message.subject) if message.outgoing else message.subject
-        hash = digest(message.external_id, fold(subject))
-        links.append(f"id {sort_prefix(message)}{hash[:24]}")
+        for subject in dict.fromkeys((message.subject, topic(message.subject))):
+            hash = digest(message.external_id, fold(subject))
+            links.append(f"id {sort_prefix(message)}{hash[:24]}")
     return links
 
 

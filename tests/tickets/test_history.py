@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from engine.store import exchanges, items
+from engine.store import exchanges, items, tickets
+from engine.tickets import intake
 from tests.support import mail, take
 
 US = "help@example.org"
@@ -171,6 +172,114 @@ def test_an_export_may_have_a_row_for_each_message(vocion, tmp_path, said):
     )
     vocion("import", file)
     assert (states(vocion), said()) == (["done"], [(QUESTION, REPLY)])
+
+
+def test_rows_of_one_ticket_are_one_conversation(vocion, tmp_path, said):
+    (file := tmp_path / "export.csv").write_text(
+        "id,email,subject,body,author type,public,status\n"
+        f"1,jo@example.com,Norway,{QUESTION},end-user,true,solved\n"
+        f"1,{US},Norway,Stall her.,agent,false,solved\n"
+        f'1,{US},,"{REPLY}",agent,true,solved\n'
+        "2,al@example.com,Lids,Do you sell lids?,end-user,true,open\n"
+        "1,,Re: [#1] Norway,And to Peru?,end-user,true,solved\n"
+        f"1,{US},Re: Norway,Twelve days.,agent,true,solved\n"
+        "2,,Lids,Ask the warehouse.,note,,open\n"
+        "3,bo@example.com,Mugs,Do you sell mugs?,end-user,true,open\n"
+        f"3,{US},Mugs,We do.,agent,true,open\n"
+        "3,bo@example.com,Mugs,Thank you!,end-user,true,open\n"
+    )
+    vocion("import", file)
+    assert states(vocion) == ["done", "done", "in_review"]
+    expected = {QUESTION: REPLY, "And to Peru?": "Twelve days.", "Do you sell mugs?": "We do."}
+    assert sorted(said()) == sorted(expected.items())
+    assert vocion("import", file).stdout.startswith("8 duplicate\n")
+
+
+def test_no_batch_of_a_long_export_leaves_an_answered_question_waiting(
+    vocion, tmp_path, monkeypatch
+):
+    """A console beside the import would draft whatever a batch left waiting."""
+    waiting, store = [], intake.take
+
+    def watched(db, *batch):
+        fates = store(db, *batch)
+        waiting.extend(tickets.next_to_draft(db, None, 9))
+        return fates
+
+    monkeypatch.setattr("engine.sources.files.reader.BATCH_RECORDS", 1)
+    monkeypatch.setattr(intake, "take", watched)
+    rows = [f"{n},c{n}@example.com,{QUESTION},inbound" for n in range(9)]
+    rows += [f"{n},{US},We do.,outbound" for n in range(9)]
+    (file := tmp_path / "export.csv").write_text("\n".join(["id,email,body,direction", *rows]))
+    vocion("import", file)
+    assert (waiting, states(vocion)) == ([], ["done"] * 9)
+
+
+# How each kind of help desk marks a nested message as the customer's, as ours, and as a note.
+MARKS = {
+    "comments": ({"author_id": 5}, {"author_id": 9}, {"author_id": 9, "public": False}),
+    "conversations": (
+        {"incoming": True},
+        {"incoming": False},
+        {"incoming": False, "private": True},
+    ),
+    "threads": (
+        {"type": "customer", "createdBy": {"type": "customer"}},
+        {"type": "message", "createdBy": {"type": "user"}},
+        {"type": "note", "createdBy": {"type": "user"}},
+    ),
+}
+
+
+def nested(tmp_path, key, *messages, order=1, **more):
+    listed = [
+        {"body": body, "created_at": f"2026-01-0{day}T10:00:00Z", **mark}
+        for day, (body, mark) in enumerate(messages, 1)
+    ]
+    ticket = {"id": 1, "description": QUESTION, "requester": {"id": 5, "email": "jo@example.com"}}
+    (file := tmp_path / "export.json").write_text(
+        json.dumps(ticket | more | {key: listed[::order]})
+    )
+    return file
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("key", MARKS)
+def test_messages_nested_in_a_ticket_are_its_history(vocion, tmp_path, said, key, order):
+    theirs, ours, note = MARKS[key]
+    messages = (QUESTION, theirs), (REPLY, ours), ("And to Peru?", theirs), ("Stall her.", note)
+    vocion("import", nested(tmp_path, key, *messages, order=order))
+    [ticket] = vocion.json("tickets", "list")
+    assert (ticket["state"], ticket["body"]) == ("in_review", "And to Peru?")
+    assert said() == [(QUESTION, REPLY)]
+
+
+@pytest.mark.parametrize(
+    ("author", "more", "state"),
+    [
+        ({"author_id": 7}, {"collaborator_ids": [7]}, "in_review"),
+        ({"author_id": 5}, {"requester": "jo@example.com"}, "in_review"),
+        ({"author_id": 5}, {"status": "closed"}, "skipped"),
+        ({"author_id": 9}, {"status": "spam"}, "skipped"),
+    ],
+)
+def test_a_nested_message_answers_only_if_it_is_surely_ours(
+    vocion, tmp_path, said, author, more, state
+):
+    messages = (QUESTION, {"author_id": 5}), ("Any news?", author)
+    vocion("import", nested(tmp_path, "comments", *messages, **more))
+    assert (states(vocion), said()) == ([state], [])
+
+
+def test_talk_about_a_forwarded_question_is_no_history(vocion, mbox, said):
+    lawyer = "lawyer@example.net"
+    talk = (
+        replied("f1", "Is this legal?", lawyer, 4, Subject="Fwd: Late parcel"),
+        asked("f2", "No. Shall I write?", lawyer, 5, "f1"),
+        replied("f3", "Please do.", lawyer, 6, "f2"),
+    )
+    vocion("import", mbox(asked(), replied(), *talk), *OURS)
+    assert (states(vocion), said()) == (["done", "skipped"], [(QUESTION, REPLY)])
 
 
 def test_the_sent_mail_replaces_the_approved_draft(vocion, mbox, said):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from engine.errors import BadInput
 from engine.text import fold, one_line, valid
@@ -66,6 +67,14 @@ _UPSTREAM = {"externalid": "id", "title": "subject", "content": "body", "uri": "
 _UPSTREAM |= {"lastmodifiedat": "date", "from": "email"}
 
 
+class Entry(NamedTuple):
+    """A message that is nested in its ticket's record."""
+
+    texts: list[str]  # A help desk may give it in several forms. The best comes first.
+    date: str
+    is_ours: bool
+
+
 @dataclass(frozen=True, slots=True)
 class ExportRow:
     """One record of an export. `place` names it as its file's editor would, as in `row 7`."""
@@ -74,6 +83,7 @@ class ExportRow:
     place: str
     cells: Mapping[str, str]
     fault: str = ""  # Why it cannot be read, to follow `place` in a sentence.
+    entries: Sequence[Entry] = ()
 
 
 @lru_cache(4096)

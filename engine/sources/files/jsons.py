@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from engine.decoding import Encoding
 from engine.errors import BadInput
 from engine.mail.parts import MAX_TEXT
-from engine.sources.files import text
+from engine.sources.files import text, threads
 from engine.sources.files.columns import Columns, ExportRow, plain
 from engine.text import one_line
 
@@ -64,7 +64,8 @@ def _line(number: int, line: str) -> ExportRow:
 def _row(number: int, place: str, record: object) -> ExportRow:
     if not isinstance(record, dict):
         return ExportRow(number, place, {}, 'is not an object. Write it as {"body": ...}.')
-    return ExportRow(number, place, flatten(record))
+    entries = threads.entries(record, [flatten(each) for each in threads.nested(record)])
+    return ExportRow(number, place, flatten(record), entries=list(entries))
 
 
 def flatten(record: dict[Any, Any], prefix: str = "", depth: int = 4) -> dict[str, str]:

@@ -16,14 +16,15 @@ from typing import NamedTuple
 from engine.domain.message import Message, Skip
 from engine.domain.problem import Problem
 from engine.errors import BadInput
-from engine.language.letters import substance
 from engine.mail import fields, parts
-from engine.mail.reading import REPLY, topic
+from engine.mail.reading import FORWARD, REPLY, topic
 from engine.sources.files import mails
 from engine.sources.files.mails import Place
+from engine.sources.files.threads import only_thanks
 from engine.text import valid
 
 MIN_CUSTOMERS = 3  # An address is taken for ours only if it has replied to so many people.
+TO_A_FORWARD = "an answer to your forward"
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 
 
@@ -37,6 +38,7 @@ class _Head(NamedTuple):
     parents: tuple[str, ...]
     at: float
     is_reply: bool
+    is_forward: bool
     is_labelled_sent: bool
     is_automatic: bool
 
@@ -80,18 +82,34 @@ class Pile:
         """The rest of the mail, each conversation in the order in which it was written.
 
         A Sent mailbox may hold private mail. So where the files have questions that we answered,
-        a reply to none of them is no history. Nor is it in a thread that we began.
+        a reply to none of them is no history. Nor is our talk with someone to whom we forwarded it.
         """
         is_paired = [not all(map(self._is_ours, heads)) for heads in self._answered]
         has_questions = any(is_paired)
         for heads, has_question in zip(self._answered, is_paired, strict=True):
             past = has_question or (not has_questions and all(each.is_reply for each in heads))
             last: Message | None = None
-            for head in sorted(heads, key=lambda each: (each.is_reply, each.at)):
+            written = sorted(heads, key=lambda each: (each.is_reply, each.at))
+            outsiders = self._outsiders(written)
+            for head in written:
+                if self._is_ours(head) and outsiders and outsiders.issuperset(head.recipients):
+                    continue
                 found = self._read(head, past=past)
-                if isinstance(found, Message):
-                    found = last = replace(found, past=True) if _only_thanks(found, last) else found
+                if isinstance(found, Message) and head.sender in outsiders:
+                    found = replace(found, skip=Skip.OWN, skip_detail=TO_A_FORWARD)
+                elif isinstance(found, Message):
+                    found = last = replace(found, past=True) if only_thanks(found, last) else found
                 yield found
+
+    def _outsiders(self, written: list[_Head]) -> set[str]:
+        """Those who came into a customer's conversation through a forward of ours."""
+        customers, found = set[str](), set[str]()
+        for head in written:
+            if not self._is_ours(head):
+                customers |= {head.sender, *head.reply_to, *head.recipients} - found
+            elif head.is_forward and customers:
+                found |= set(head.recipients) - customers - self.own
+        return found
 
     def _read(self, head: _Head, *, past: bool) -> Message | Problem:
         try:
@@ -170,18 +188,10 @@ def _head(place: Place, raw: bytes) -> _Head:
         parents,
         fields.moment(mail.get("Date", "")) or 0,
         bool(parents or REPLY.match(subject)),
+        bool(FORWARD.match(subject)),
         b"Sent" in mails.labels(raw),
         mail.get("Auto-Submitted", "no").strip().lower() != "no",
     )
-
-
-def _only_thanks(message: Message, before: Message | None) -> bool:
-    """Whether a customer only thanks us for the reply before."""
-    if message.outgoing or message.skip or message.attachments:
-        return False
-    is_thanks = "thank" in message.body.lower() and "?" not in message.body
-    is_answered = before is not None and before.outgoing and not before.skip
-    return is_thanks and is_answered and not substance(message.body)
 
 
 def _domain(address: str) -> str:

@@ -1,5 +1,6 @@
 """One file of any format, as a stream of messages or documents and their problems."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,7 +13,7 @@ from engine.domain.knowledge import Document
 from engine.domain.message import Message
 from engine.domain.problem import Problem
 from engine.errors import BadInput
-from engine.sources.files import formats, jsons, notes, rows, tables, text
+from engine.sources.files import formats, jsons, notes, rows, tables, text, threads
 from engine.sources.files.columns import DOCUMENTS, TICKETS, Choice, Columns, ExportRow
 from engine.sources.files.dates import Dates
 from engine.sources.files.rows import first
@@ -109,19 +110,10 @@ def _messages(
             pile = Pile({path: format}, own)
             yield from chain(pile.unanswered(path), pile.conversations())
     else:
-        convert = partial(rows.message, own=own)
-        yield from _replies_last(_records(path, format, columns, layout, convert))
-
-
-def _replies_last(items: Iterable[Message | Problem]) -> Iterator[Message | Problem]:
-    """In an export with a row for each message, ours follow the customer's, in order of time."""
-    ours: list[Message] = []
-    for item in items:
-        if isinstance(item, Message) and item.outgoing:
-            ours.append(item)
-        else:
-            yield item
-    yield from sorted(ours, key=lambda each: each.received_at or 0)
+        held = defaultdict[str, list[Message]](list)
+        convert = partial(rows.messages, own=own, held=held)
+        yield from _records(path, format, columns, layout, convert)
+        yield from chain.from_iterable(map(threads.in_order, held.values()))
 
 
 def _documents(path: Path, columns: Columns, layout: Layout) -> Iterator[Document | Problem]:

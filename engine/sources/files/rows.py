@@ -1,7 +1,8 @@
 """A row becomes a message or a document."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 
 from engine.domain.knowledge import Document
 from engine.domain.message import Message, Priority, Skip
@@ -9,7 +10,7 @@ from engine.domain.problem import Problem
 from engine.errors import BadInput
 from engine.mail import fields, html, skipping
 from engine.mail.parts import MAX_TEXT
-from engine.sources.files import text
+from engine.sources.files import text, threads
 from engine.sources.files.columns import Columns, ExportRow
 from engine.sources.files.dates import Ambiguous, Dates
 from engine.text import HIDDEN, one_line, valid
@@ -24,9 +25,9 @@ _PRIORITIES: dict[Priority, str] = {
     "low": "low lowest minor p4 p5 niedrig",
 }
 _PRIORITY = {word: level for level, words in _PRIORITIES.items() for word in words.split()}
-_FINISHED = {"solved", "closed", "resolved", "spam", "deleted"}
-_UNANSWERED = {"new", "open", "reopened", "unresolved", "spam", "deleted"}
-_FROM_US = {"outbound", "outgoing", "out", "sent", "agent", "staff", "admin", "operator"}
+_DISCARDED = {"spam", "deleted"}
+_FINISHED = {"solved", "closed", "resolved", *_DISCARDED}
+_UNANSWERED = {"new", "open", "reopened", "unresolved", *_DISCARDED}
 _NO_PERSON = (Skip.BOUNCE, Skip.AUTO_REPLY)
 _HTML = re.compile(r"<(!doctype html|html|body|div|p)[\s>]", re.I)
 _EMPTY = {"-", "n/a", "na", "null", "none", "nan", "#n/a"}  # How programs write an empty cell.
@@ -37,11 +38,22 @@ def first(values: Values, field: str) -> str:
     return values[field][0] if field in values else ""
 
 
-def message(
-    row: ExportRow, columns: Columns, dates: Dates, own: Collection[str]
+def messages(
+    row: ExportRow,
+    columns: Columns,
+    dates: Dates,
+    own: Collection[str],
+    held: Mapping[str, list[Message]],
 ) -> Iterator[Message | Problem]:
-    """A row's message and warnings. Raises BadInput with the end of a sentence about the row."""
+    """A row's messages and warnings. Raises BadInput with the end of a sentence about the row.
+
+    A row that is one of its ticket's several goes to `held`, under the ticket's id.
+    """
     values = columns.values(row)
+    id, side = _id(values), first(values, "direction").lower()
+    is_part, is_ours = bool(id and side), bool(id) and side in threads.OUR_SIDE
+    if is_part and threads.is_unsent(row.cells if is_ours else {"direction": side}):
+        return
     if "body" not in values:
         if values.keys() & {"email", "subject"}:
             raise BadInput(_NO_BODY)
@@ -49,37 +61,20 @@ def message(
         return
     date = first(values, "date")
     at = dates.read(date) if date else None
-    name, sender = _customer(values)
     subject = fields.line(valid(first(values, "subject")))
     status = first(values, "status").lower()
-    skip = skipping.by_sender(sender, subject, own)
-    if _id(values) and first(values, "direction").lower() in _FROM_US:
-        yield Message(
-            sender,
-            subject,
-            _body(values),
-            received_at=at,
-            external_id=_id(values),
-            outgoing=True,
-            past=True,
-        )
-        return
-    reply = "" if status in _UNANSWERED or skip in _NO_PERSON else _reply(values)
-    finished = f"already {status} in the export" if status in _FINISHED and not reply else ""
-    yield Message(
-        sender=sender,
-        sender_name=name,
-        subject=subject,
-        body=_body(values),
-        received_at=at,
-        priority=_PRIORITY.get(first(values, "priority").lower(), "normal"),
-        external_id=_id(values),
-        link=_link(values),
-        skip=Skip.CLOSED if finished else skip,
-        skip_detail=finished,
-        past=bool(reply),
-        resolution=reply,
-    )
+    if is_ours:
+        sender = "".join((_person(first(values, "email")) or ())[1:])
+        ours = Message(sender, subject, _body(values), received_at=at, external_id=id)
+        held[id].extend([] if status in _DISCARDED else [replace(ours, outgoing=True, past=True)])
+    elif is_part:
+        held[id].append(_question(values, subject, status, at, own))
+    else:
+        question = _question(values, subject, status, at, own)
+        if id and row.entries and status not in _DISCARDED and question.skip not in _NO_PERSON:
+            yield from threads.in_order(_with_entries(question, row, dates))
+        else:
+            yield question
     if date and at is None and date.lower() not in _EMPTY:
         unread = f"was taken without its date, `{one_line(date, 40)}`. Write dates as 2026-01-31."
         yield Problem("warning", "", row.line, f"{row.place} {unread}")
@@ -100,6 +95,44 @@ def document(row: ExportRow, columns: Columns, dates: Dates, file: str) -> Itera
     id = _id(values) or f"{file} {row.place}"
     title = fields.line(valid(first(values, "subject"))) or id
     yield Document(id, title, _body(values), _link(values), at, metadata)
+
+
+def _question(
+    values: Values, subject: str, status: str, at: float | None, own: Collection[str]
+) -> Message:
+    name, sender = _customer(values)
+    skip = skipping.by_sender(sender, subject, own)
+    reply = "" if status in _UNANSWERED or skip in _NO_PERSON else _reply(values)
+    finished = f"already {status} in the export" if status in _FINISHED and not reply else ""
+    return Message(
+        sender=sender,
+        sender_name=name,
+        subject=subject,
+        body=_body(values),
+        received_at=at,
+        priority=_PRIORITY.get(first(values, "priority").lower(), "normal"),
+        external_id=_id(values),
+        link=_link(values),
+        skip=Skip.CLOSED if finished else skip,
+        skip_detail=finished,
+        past=bool(reply),
+        resolution=reply,
+    )
+
+
+def _with_entries(question: Message, row: ExportRow, dates: Dates) -> list[Message]:
+    """The record's own text is usually one of the nested messages too."""
+    found, is_listed, own_words = list[Message](), False, question.body.split()
+    for entry in row.entries:
+        at = dates.read(entry.date) if entry.date else None
+        if not is_listed and any(_text(each).split() == own_words for each in entry.texts):
+            is_listed = True
+            found.append(replace(question, received_at=at or question.received_at))
+            continue
+        said = replace(question, body=_text(entry.texts[0]), received_at=at, resolution="")
+        ours = replace(said, sender="", sender_name="", skip=None, outgoing=True, past=True)
+        found.append(ours if entry.is_ours else said)
+    return found if is_listed else [question, *found]
 
 
 def _reply(values: Values) -> str:
