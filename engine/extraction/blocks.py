@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
+from urllib.parse import unquote
 
 from engine.decoding import Encoding
 from engine.domain.problem import Problem
@@ -16,6 +17,7 @@ MAX_LABEL_CHARS = 120  # Longer text is no heading, and no name of a column.
 LOWEST_LEVEL = 6
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬆ": "st"})
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ICONS = re.compile("[\ue000-\uf8ff]")  # These mean something only in one font.
 
 
@@ -58,11 +60,20 @@ def paragraphs(text: str, *, bold: bool = False) -> Iterator[Block]:
             yield Block("label" if bold else "paragraph", part)
 
 
+def raised(text: str) -> str:
+    """Superscript keeps its form, so that 30 with the mark of footnote 1 does not become 301."""
+    return text.translate(_RAISED)
+
+
 def linked(words: str, address: str) -> str:
     """A link as a plain-text reply can give it."""
-    is_web = address.startswith(("http://", "https://"))
-    is_spelt_out = address.partition("//")[2].rstrip("/").removeprefix("www.") in words
-    if not (is_web and words.strip()) or is_spelt_out:
+    if address.startswith(("mailto:", "tel:")):
+        address = unquote(address.partition(":")[2].partition("?")[0])
+        is_needed = bool(address) and not re.search(r"[@\d]", words)
+    else:
+        is_spelt_out = address.partition("//")[2].rstrip("/").removeprefix("www.") in words
+        is_needed = address.startswith(("http://", "https://")) and not is_spelt_out
+    if not (is_needed and words.strip()):
         return words
     return f"{words.rstrip()} ({address}){words[len(words.rstrip()) :]}"
 

@@ -125,7 +125,10 @@ def _joined(pieces: list[Line]) -> list[Line]:
             continue
         piece, space = piece._replace(text=space + piece.text), ""
         if lines and _follows(lines[-1], piece):
-            lines[-1].append(piece)
+            last = lines[-1][-1]
+            is_raised = piece.size < last.size * 0.85 and last.y - piece.y > last.size * 0.15
+            text = blocks.raised(piece.text.lstrip()) if is_raised else piece.text
+            lines[-1].append(piece._replace(text=text))
         else:
             lines.append([piece])
     found = []

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from typing import Literal
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -20,7 +21,8 @@ _TAG = re.compile(
 )
 _NEVER_TEXT = (
     "script, style, template, noscript, svg, iframe, select, textarea, nav, footer, dialog,"
-    " [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=dialog]"
+    " [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=dialog],"
+    " del, s, strike, main[hidden]"
 )
 # The words by which sites name what surrounds an article. Comments are not the business's words.
 _SURROUNDINGS = re.compile(
@@ -33,7 +35,7 @@ _SURROUNDINGS = re.compile(
 _WIDGETS = re.compile(r"(?:^|[\s_-])(?:menu|share|social|feedback|newsletter|subscribe)\b", re.I)
 _ASKS_FOR_FEEDBACK = re.compile(
     r"(was this \w* ?(helpful|useful)|did this answer your question|\d+ out of \d+ found this"
-    r"|(last )?(updated|modified)( on|:| \d| over| about)).{0,40}",
+    r"|(last )?(updated|modified)( on|:| \d| over| about)(?=.*(\d{4}|ago|day$))).{0,40}",
     re.I,
 )
 _HIDING = re.compile(r"display\s*:\s*none", re.I)
@@ -87,8 +89,9 @@ def main_part(page: LexborHTMLParser) -> LexborNode | None:
         if "hidden" in given or _HIDING.search(given.get("style") or ""):
             # A folded answer is hidden too, until its question is clicked.
             names = f"{given.get('class')} {given.get('role')} {given.get('hidden')}"
-            is_folded = re.search("answer|accordion|collaps|panel|region|until-found", names)
-            return not (is_folded or given.get("id", "") in opened)
+            is_folded = re.search("answer|accordion|collaps|faq|pane|region|until-found", names)
+            is_asked = (before := _sibling(node, "prev")) and _is_question(before)
+            return not (is_folded or is_asked or given.get("id", "") in opened)
         # An id is often made from a heading's words, so it counts only if it is the word alone.
         is_named = _SURROUNDINGS.search(given.get("class") or "") or (
             node.tag == "div" and _SURROUNDINGS.fullmatch(given.get("id") or "")
@@ -152,6 +155,10 @@ class _Writer:
             return
         elif tag in _HEADINGS or tag in ("summary", "dt") or "aria-expanded" in node.attributes:
             self._heading(node)
+        elif _unfolds(node):
+            self._add([Block("label", tidy(node.text()))])
+        elif tag == "sup":
+            self._words.append(blocks.raised(node.text().replace("\n", " ")))
         elif tag == "a" and node.attributes.get("href"):
             self._anchor(node)
         elif tag in ("b", "strong"):
@@ -175,7 +182,7 @@ class _Writer:
         text = tidy(node.text()).strip("¶#+ ")
         if node.tag in _BLOCKS and node.css_first("p"):
             self._add(self._inner(node))  # It is a whole folded section, and not its question.
-        elif node.tag == "dt" and _next_tag(node) in ("dt", None):
+        elif node.tag == "dt" and ((after := _sibling(node, "next")) is None or after.tag == "dt"):
             self._add(self._inner(node))  # No answer follows, as in a table of contents.
         elif text and not self._link:
             is_marked = node.tag in _HEADINGS and len(text) <= blocks.MAX_LABEL_CHARS
@@ -225,6 +232,8 @@ class _Writer:
                 while above.get(len(row), (-1, ""))[0] >= at:
                     row.append(above[len(row)][1])
                 text = tidy(" ".join(each.text for each in self._inner(cell, keep_links=True)))
+                if not text and (icon := cell.css_first("img[alt]")):  # It may be a tick.
+                    text = tidy(icon.attributes["alt"] or "")
                 above[len(row)] = at + _span(cell, "rowspan") - 1, text[: blocks.MAX_LABEL_CHARS]
                 row += [text, *[""] * (_span(cell, "colspan") - 1)]
             rows.append(row)
@@ -249,11 +258,25 @@ class _Writer:
         self._words, self._has_light_text, self._has_own_text = [], False, False
 
 
-def _next_tag(node: LexborNode) -> str | None:
-    following = node.next
-    while following and not following.is_element_node:
-        following = following.next
-    return following.tag if following else None
+def _sibling(node: LexborNode, way: Literal["prev", "next"]) -> LexborNode | None:
+    found: LexborNode | None = getattr(node, way)
+    while found and not found.is_element_node:
+        found = getattr(found, way)
+    return found
+
+
+def _is_question(node: LexborNode) -> bool:
+    return (text := tidy(node.text())).endswith(("?", "？")) and len(text) <= blocks.MAX_LABEL_CHARS
+
+
+def _unfolds(node: LexborNode) -> bool:
+    """Whether it is a question that is clicked to see its answer, which follows it."""
+    if node.tag not in ("a", "button") or not _is_question(node):
+        return False
+    after = _sibling(node, "next") or (node.parent and _sibling(node.parent, "next"))
+    if after is None or after.tag not in _BLOCKS:
+        return False
+    return node.tag == "button" or node.attributes.get("href") in ("#", f"#{after.id}")
 
 
 def _span(cell: LexborNode, name: str) -> int:

@@ -78,15 +78,16 @@ def _within(element: Element, *tags: str) -> Iterator[Element]:
             yield from _within(child, *tags)
 
 
-def _runs(element: Element) -> list[Element]:
-    return [run for run in _within(element, _RUN) if not _is_on(run, "w:rPr/w:vanish")]
+def _is_read(run: Element) -> bool:
+    """Text that is hidden or struck out, as an old price may be, is not."""
+    return not any(_is_on(run, f"w:rPr/w:{each}") for each in ("vanish", "strike", "dstrike"))
 
 
 def _is_bold(element: Element) -> bool:
     return all(
         _is_on(run, "w:rPr/w:b") or _value(run, "w:rPr/w:rStyle") == "Strong"
-        for run in _runs(element)
-        if run.text.strip()
+        for run in _within(element, _RUN)
+        if _is_read(run) and run.text.strip()
     )
 
 
@@ -154,8 +155,9 @@ class _Reader:
             if child.tag == _LINK:
                 address = self._links.get(child.get(qn("r:id")), "")
                 parts.append(blocks.linked(self._text(child), address))
-            elif not _is_on(child, "w:rPr/w:vanish"):
-                parts.append(child.text)
+            elif _is_read(child):
+                is_raised = _value(child, "w:rPr/w:vertAlign") == "superscript"
+                parts.append(blocks.raised(child.text) if is_raised else child.text)
         return "".join(parts)
 
     def _table(self, table: Element) -> Iterator[Block]:

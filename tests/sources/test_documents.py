@@ -111,6 +111,71 @@ def test_an_html_file_is_read_in_the_encoding_that_it_names(vocion):
     assert passages(vocion, "knowledge/faq.htm", "Возврат Меню") == {("Возврат", "Да, 45 дней.")}
 
 
+def marked_word():
+    def finish(document):
+        line = document.add_paragraph("Returns cost ")
+        line.add_run("£10 ").font.strike = True
+        line.add_run("£5 within 30")
+        line.add_run("1").font.superscript = True
+        line.add_run(" days.")
+
+    return word(finish=finish)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", "<p>Returns cost <s>£10</s> £5 within 30<sup>1</sup> days.".encode()),
+        ("a.docx", marked_word()),
+        (
+            "a.pdf",
+            pdf(
+                text("Returns cost \\2435 within 30", 100)
+                + text("1", 96, 198, size=7)
+                + text(" days.", 100, 202)
+            ),
+        ),
+    ],
+    ids=["html", "docx", "pdf"],
+)
+def test_an_old_price_and_a_footnotes_mark_change_no_figure(vocion, name, content):
+    vocion.write(f"knowledge/{name}", content)
+    [(_, found)] = passages(vocion, f"knowledge/{name}", "returns")
+    assert found == "Returns cost £5 within 30¹ days."
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<button>{0}</button><div><p>{1}</div>",
+        "<h3>{0}</h3><div style='display: none'>{1}</div>",
+        "<p><a href='#{2}'>{0}</a></p><div id='{2}'>{1}</div>",
+        "<a href='#{2}'><h4>{0}</h4></a><div id='{2}'>{1}</div>",
+    ],
+)
+def test_a_folded_answer_stays_with_its_question(vocion, form):
+    asked = {("Can I hire a tandem?", "Yes, by the day."), ("Can I hire a helmet?", "No.")}
+    page = "".join(form.format(*each, f"a{at}") for at, each in enumerate(asked))
+    vocion.write("knowledge/faq.html", page)
+    assert passages(vocion, "knowledge/faq.html", "hire") == asked
+
+
+@pytest.mark.parametrize(
+    ("page", "said"),
+    [
+        (
+            "<p>To hire, <a href='mailto:hi@example.com?subject=Hire'>write to us</a>.",
+            "To hire, write to us (hi@example.com).",
+        ),
+        ("<table><tr><th>Bike<th>Hire<tr><td>Tandem<td><img alt=No>", "- Bike: Tandem; Hire: No"),
+        ("<p>Updated on request, for any hire.", "Updated on request, for any hire."),
+    ],
+)
+def test_a_page_keeps_what_its_reader_would_learn(vocion, page, said):
+    vocion.write("knowledge/faq.html", page)
+    assert [found for _, found in passages(vocion, "knowledge/faq.html", "hire")] == [said]
+
+
 def bomb():
     file = BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as packed:
