@@ -29,15 +29,16 @@ _RULES = {
     Urgency.CHARGEBACK: (
         rf"\b(?:{_WILL}|fil(?:e|ed|ing)|open(?:ed|ing)?|rais(?:e|ed|ing)|start(?:ed|ing)?"
         rf"|initiat\w+|requested|expect|or|next step)\b{_GAP}{_CHARGEBACK}",
-        rf"{_CHARGEBACK}{_GAP}\b(?:unless|incoming|is next|filed|started)\b",
+        rf"{_CHARGEBACK}{_GAP}\b(?:unless|incoming|coming|is next|filed|started)\b",
         r"\b(?:want|like|rather not)\b[^.!?\n]{0,30}\bchargeback,? but (?:you|i will|i'll|if)\b",
         rf"\b{_WILL}\b{_GAP}\b(?:tak\w+ (?:this|it) (?:up with|to) (?:my |our )?{_BANK}"
         rf"|{_BANK} (?:reverse|cancel|block) (?:the|this) {_MONEY}"
         rf"|report\w* (?:the|this) {_MONEY} as fraud)",
         rf"\b{_WILL}\b{_GAP}\bcharg(?:e|ing) (?:it|this) back\b(?! to\b)",
         rf"\b(?:{_WILL}\b{_GAP}\bdisput(?:e|ing)|disputed) (?:the|this|that|these|both) {_MONEY}",
-        rf"\b(?:disput\w+|claim|contest\w*)\b{_GAP}"
-        rf"\b(?:with|through|via) (?:my |our |the )?{_BANK}",
+        rf"\b(?:disput\w+|claim(?! (?:my|the|on) )|contest\w*)\b{_GAP}"
+        rf"\b(?:with|through|via) (?:my |our |the )?(?:{_BANK}|credit card)",
+        rf"\b{_WILL}\b{_GAP}\b(?:(?:fil|open|rais)\w* a dispute|(?:my|the) {_BANK} involved)",
         rf"\b(?:open|fil|rais|start)\w* an? {_BANK} (?:dispute|claim|case)",
         rf"\b{_WILL}\b{_GAP}\b{_BANK}\b{_GAP}\b(?:to (?:reverse|dispute|claw)|as fraud|money back)",
         rf"\b{_WILL}\b{_GAP}\bas fraud\w* (?:to|with) (?:my |our |the )?{_BANK}",
@@ -45,6 +46,7 @@ _RULES = {
     Urgency.LEGAL: (
         rf"\b(?:{_WILL}|tak(?:e|ing)|pursu\w+|commenc\w+|face)\b{_GAP}"
         r"\b(?:legal (?:action|proceedings|steps)|court proceedings|lawsuit)\b",
+        rf"\b{_WILL}\b{_GAP}\b(?:(?:get|getting|hire|hiring) an? {_LAWYER}|legal advice)\b",
         r"\bsue (?:you|your)\b|\b(?:will|'ll|(?:am|'m|are|'re) going to|gonna) sue\b",
         r"\bsuing you|\b(?:you|this|matter) (?:to|in) court\b|\bsmall[- ]claims\b",
         rf"\b(?:hear(?:ing)? from|contact\w*|instruct\w*|involv\w+|consult\w*|retained|hired"
@@ -62,6 +64,7 @@ _RULES = {
         r"\b(?:gdpr|ccpa) (?:\w+ )?request\b|\bsubject access request"
         r"|\bright to (?:erasure|be forgotten)"
         r"|\b(?:under|pursuant to) (?:article \d+ (?:of )?)?(?:the )?(?:uk )?(?:gdpr|ccpa),? i\b",
+        rf"\b(?:delete|erase) (?:all )?(?:of )?my\b{_GAP}\b(?:gdpr|ccpa)\b",
     ),
     Urgency.BEFORE_SHIPPING: (
         rf"\b{_CHANGE}\b[^\n]{{0,160}}?\bbefore (?:{_ORDER} (?:ships?|(?:goes|go) out|leaves?"
@@ -72,6 +75,8 @@ _RULES = {
         rf" (?:been |yet |already )*{_SHIPPED}\b[^\n]{{0,80}}?\b{_CHANGE}\b",
         rf"\b{_CHANGE}\b{_GAP}\bif {_ORDER} (?:has|have)(?:n't| not) (?:been |yet )*{_SHIPPED}",
         rf"(?:\A|[.!,\n] ?|please )(?:do not|don't) (?:ship|dispatch) {_ORDER}",
+        rf"\b(?:wrong|incorrect|old) (?:\w+ )?address\b[^\n]{{0,80}}?"
+        rf"\b(?:before you|do not|don't) (?:send|post) {_ORDER}",
         r"\b(?:stop|hold|intercept) (?:the|my|this) (?:shipment|dispatch)\b",
         rf"\btoo late to (?:change|cancel|add|swap|amend|update)\b{_GAP}\b(?:order|address)\b",
         rf"\b{_CHANGE}\b{_GAP}\b(?:shipping|delivery) address (?:on|for|of) (?:my |the )?order\b",
@@ -91,14 +96,14 @@ _CUES = {
         r"| client|subpoena|dmca|report|complain|escalat|subject acc|right to |gdpr|ccpa"
     ),
     Urgency.BEFORE_SHIPPING: re.compile(
-        r"before |t ship|dispatch|shipment|just [op]|minutes? ago|hours? ago|too late|address [of]"
-        r"|if [^.]{0,30}(?:n't| not) |hope"
+        r"before |t ship|t send|t post|dispatch|shipment|just [op]|minutes? ago|hours? ago"
+        r"|too late|address [of]|if [^.]{0,30}(?:n't| not) |hope"
     ),
 }
 _DENIED = re.compile(
     r"\b(?:not|never|no|won't|don't|didn't|haven't|wouldn't|rather than|avoid|withdr\w+|dropped)\b"
     r"(?! (?:other )?(?:choice|option|alternative)| hesitate)"
-    r"(?:(?! or | i | but )[^,;.!?\n]){0,40}$"
+    r"(?:(?! or | i | but | and | so )[^,;.!?\n]){0,40}$"
 )
 _DISPUTE_NOTICE = (
     r"\b(?:disputed|(?:opened|filed|raised|initiated|received|issued|have) an? (?:new )?"
@@ -106,7 +111,8 @@ _DISPUTE_NOTICE = (
     rf"|\b(?:dispute|chargeback|a-to-z guarantee claim)\b{_GAP}\b(?:opened|filed|raised|initiated"
     r"|received|created|needs? (?:a |your )?response)\b"
     r"|\b(?:new (?:dispute|chargeback)|(?:dispute|chargeback) (?:notice|notification|alert))\b"
-    r"|\bnotice of (?:dispute|chargeback)\b|\brespond to (?:the|this) (?:dispute|chargeback)\b"
+    r"|\bbuyer (?:has )?(?:opened|filed) a (?:claim|case)\b"
+    r"|\bnotice of (?:dispute|chargeback)\b|\brespond to (?:the |this |a )?(?:dispute|chargeback)\b"
 )
 _FOOTER = re.compile(
     r"\n(?:-- ?\n|legal notice:|disclaimer|confidentiality"

@@ -22,6 +22,9 @@ URGENT = {
         "Chargeback incoming unless this is fixed.",
         "Otherwise I'm taking this up with my bank.",
         "I will report this transaction as fraudulent.",
+        "I did not get it and will file a chargeback.",
+        "I am going to file a dispute.",
+        "Refund me or I'll get my bank involved.",
     ],
     Urgency.LEGAL: [
         "You will be hearing from my solicitor.",
@@ -35,6 +38,8 @@ URGENT = {
         "We act on behalf of our client, who was injured by your product.",
         "I have passed this to my lawyer.",
         "This is a GDPR request: erase all that you hold on me.",
+        "I will be seeking legal advice.",
+        "Please delete all my data under GDPR.",
     ],
     Urgency.BEFORE_SHIPPING: [
         "Can you change it before it ships?",
@@ -47,6 +52,7 @@ URGENT = {
         "I ordered ten minutes ago and picked the wrong size.",
         "Is it too late to change the delivery address on my order?",
         "Please change the shipping address on order 77, it has not been sent yet.",
+        "Wrong address on order 1234, please don't send it yet.",
     ],
 }
 ORDINARY = [
@@ -69,6 +75,7 @@ ORDINARY = [
     "I just ordered a lamp. When will it come?",
     "It came in the wrong size. Can I change it?",
     "How do I change my address in my account?",
+    "Can I claim the warranty with my PayPal receipt?",
     "Where is it?\n\nJo\nLEGAL NOTICE: This mail is private. Misuse may result in legal action.",
 ]
 NOTICES = [
@@ -76,6 +83,7 @@ NOTICES = [
     "Your buyer opened a dispute for order 77.",
     "A chargeback was filed for order #1001.",
     "New dispute: respond by 3 March",
+    "A buyer opened a case",
 ]
 OTHER_MACHINE_MAIL = [
     "Your payout of $40.00 is on its way.",
