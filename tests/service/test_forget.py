@@ -92,6 +92,15 @@ def test_no_byte_of_the_customer_is_left_and_everything_else_works(vocion):
     assert new["id"] == 7
 
 
+def test_a_document_about_the_customer_goes_from_anothers_near_misses(vocion):
+    note = vocion.write("../notes/a.md", f"# Call\n\nZwirbel ({ANN}) keeps a quokka in a tandem.")
+    vocion("add", note.parent)
+    [review] = support.take(vocion, support.mail("Does a quokka need a helmet or a licence?"))
+    assert "Zwirbel" in str(vocion.json("reviews", "show", review["id"])["suggestions"])
+    vocion("tickets", "forget", ANN)
+    assert [each for each in leaks(vocion) if each[1] != b"quokka"] == []
+
+
 def test_an_unclear_customer_erases_nothing(vocion):
     vocion("import", mail(vocion, "a", ANN, "Hello", f"Reply-To: {ANN}, jo@example.com\n"))
     [ticket] = vocion.json("tickets", "list")

@@ -185,7 +185,7 @@ def test_rows_of_one_ticket_are_one_conversation(vocion, tmp_path, said):
         f"1,{US},Re: Norway,Twelve days.,agent,true,solved\n"
         "2,,Lids,Ask the warehouse.,note,,open\n"
         "3,bo@example.com,Mugs,Do you sell mugs?,end-user,true,open\n"
-        f"3,{US},Mugs,We do.,agent,true,open\n"
+        f"3,{US},Mugs,We do.,Agent.,true,open\n"
         "3,bo@example.com,Mugs,Thank you!,end-user,true,open\n"
     )
     vocion("import", file)
@@ -257,7 +257,7 @@ def test_messages_nested_in_a_ticket_are_its_history(vocion, tmp_path, said, key
 @pytest.mark.parametrize(
     ("author", "more", "state"),
     [
-        ({"author_id": 7}, {"collaborator_ids": [7]}, "in_review"),
+        ({"author_id": 7}, {"collaborator_ids": [7.0]}, "in_review"),
         ({"author_id": 5}, {"requester": "jo@example.com"}, "in_review"),
         ({"author_id": 5}, {"status": "closed"}, "skipped"),
         ({"author_id": 9}, {"status": "spam"}, "skipped"),

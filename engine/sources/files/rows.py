@@ -11,7 +11,7 @@ from engine.errors import BadInput
 from engine.mail import fields, html, skipping
 from engine.mail.parts import MAX_TEXT
 from engine.sources.files import text, threads
-from engine.sources.files.columns import Columns, ExportRow
+from engine.sources.files.columns import Columns, ExportRow, plain
 from engine.sources.files.dates import Ambiguous, Dates
 from engine.text import HIDDEN, one_line, valid
 
@@ -50,7 +50,7 @@ def messages(
     A row that is one of its ticket's several goes to `held`, under the ticket's id.
     """
     values = columns.values(row)
-    id, side = _id(values), first(values, "direction").lower()
+    id, side = _id(values), plain(first(values, "direction")[:40])
     is_part, is_ours = bool(id and side), bool(id) and side in threads.OUR_SIDE
     if is_part and threads.is_unsent(row.cells if is_ours else {"direction": side}):
         return

@@ -94,7 +94,7 @@ def _named(record: dict[str, Any], key: re.Pattern[str]) -> set[str]:
     values = (value for name, value in record.items() if key.fullmatch(plain(name[:200])))
     people = (each for value in values for each in (value if type(value) is list else [value]))
     named = ([p.get("id"), p.get("email")] if isinstance(p, dict) else [p] for p in people)
-    return {str(each).lower() for names in named for each in names if each}
+    return {str(each).lower().removesuffix(".0") for names in named for each in names if each}
 
 
 def _is_ours(cells: Mapping[str, str], customer: set[str], copied: set[str]) -> bool | None:
