@@ -283,10 +283,11 @@ def _rule(signal: Signal) -> str:
     old, new = one_line(signal.removed), one_line(signal.said)
     if signal.kind is not SignalKind.EDIT:
         is_fault = signal.kind is SignalKind.REJECTION
-        if points.leaning(
-            new, is_complaint=is_fault
-        ):  # A reason may be a wish, and a note a fault.
+        # A reason may be a wish, and a note a fault. Only some words tell which.
+        if points.leaning(new, is_complaint=is_fault):
             is_fault = points.complains(new, by_default=is_fault)
+        elif is_fault:
+            return f"Heed this reason, for which drafts were rejected: “{new}”."
         if is_fault:
             return f"Avoid what got drafts rejected: “{new}”."
         return f"Do this without being asked: “{new}”."

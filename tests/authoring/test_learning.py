@@ -165,6 +165,14 @@ def test_reasons_with_one_meaning_make_one_rule_and_opposites_make_two(vocion):
     }
 
 
+def test_a_reason_that_is_a_wish_is_not_forbidden(vocion):
+    fill(vocion, 8)
+    decide_each(vocion, {}, dict.fromkeys((1, 2), "Apologise first"))
+    assert tickets_by_rule(vocion) == {
+        "Heed this reason, for which drafts were rejected: “Apologise first”.": [1, 2]
+    }
+
+
 @pytest.mark.servers
 def test_the_search_model_joins_other_wordings_of_one_point(vocion, search_model):
     fill(vocion, 8)
