@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, groupby
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ CUSTOMERS = 3  # How many must have been told a thing before it is proposed.
 SAME_QUESTION = 0.4  # Questions this alike are of one kind, even if nobody asks anything else.
 MAIN_FACT_BONUS = 0.2  # A reply belongs rather to the group whose main fact it gives.
 MORE_TO_THE_POINT = 0.15  # How much nearer to its question than chatter an answer is.
+ONE_KIND = 0.85  # Questions of one kind are nearly as alike as those of a single fact.
 ALIKE = 0.36  # The likeness from which another customer counts as told the same.
 FIGURES = 10  # A cluster with more different ones than these is about several things.
 FINER, FINEST = 0.07, 0.8  # The step by which a likeness is raised to split a cluster, and its end.
@@ -71,7 +73,7 @@ def groups(history: History, can_be_worded: Callable[[Group], object]) -> list[G
         asked_once = {r for r in replies_of(facts) if not _asks_twice(history.replies[r].question)}
         left = [each for each in left if each not in taken and each.reply not in asked_once]
     spoken_for = unasked.union(outdated, *facts)
-    found = _merged(history, _told_together(_without_chatter(history, facts, questions)), tuning)
+    found = _merged(history, _told_together(_without_chatter(history, facts)), tuning)
     return [_completed(history, each, spoken_for) for each in found]
 
 
@@ -221,26 +223,25 @@ def _among_themselves(vectors: Vectors) -> float:
     return float(pairs.sum() - pairs.trace()) / max(1, len(vectors) * (len(vectors) - 1))
 
 
-def _without_chatter(history: History, facts: list[Fact], usual: Vectors) -> list[Fact]:
-    """Chatter stands beside many different facts that are much more to the point than it is."""
-
-    def relevance(fact: Fact) -> float:
+def _without_chatter(history: History, facts: list[Fact]) -> list[Fact]:
+    """Chatter stands beside facts that are far more to the point, and answer unlike things."""
+    scores, focus, best = list[float](), list[float](), dict[int, int]()
+    for fact in facts:
         asked = history.space.meaning(history.questions(fact[-SAMPLE:]))
         said = history.space.meaning([each.text for each in fact[-SAMPLE:]])
-        return float((asked * said).sum(axis=1).mean())
-
-    scores, best = [relevance(each) for each in facts], dict[int, int]()
+        scores.append(float((asked * said).sum(axis=1).mean()))
+        focus.append(_among_themselves(asked))
     for at in sorted(range(len(facts)), key=scores.__getitem__):
         best |= dict.fromkeys(replies_of([facts[at]]), at)
-    kept = []
-    for fact, score in zip(facts, scores, strict=True):
-        replies = replies_of([fact])
-        beside = Counter(best[r] for r in replies if scores[best[r]] > score + MORE_TO_THE_POINT)
-        is_beside_many = beside.total() > len(replies) / 2 >= max(beside.values(), default=0)
-        asked = history.space.meaning(history.questions(fact[-SAMPLE:]))
-        if not is_beside_many or _among_themselves(asked) > usual @ usual + MORE_TO_THE_POINT:
-            kept.append(fact)
-    return kept
+
+    def is_chatter(at: int) -> bool:
+        replies, much_more = replies_of([facts[at]]), scores[at] + MORE_TO_THE_POINT
+        beside = Counter(best[each] for each in replies if scores[best[each]] > much_more)
+        if not beside.total() > len(replies) / 2 >= max(beside.values(), default=0):
+            return False
+        return focus[at] < ONE_KIND * fmean(focus[each] for each in beside.elements())
+
+    return [fact for at, fact in enumerate(facts) if not is_chatter(at)]
 
 
 def replies_of(group: Group) -> set[int]:
