@@ -25,6 +25,7 @@ SAME_WORDS = 0.85  # A question this like a heading or an example is sure in any
 LISTED_PHRASE_BONUS = 0.2
 PHRASE_WORDS = 5  # With a longer piece, a heading is a sentence and not a list.
 SAME_TOPIC = 0.5  # A second question this similar to a chosen passage may be answered by it.
+FAMILIAR = 0.65  # A message this similar to an example is understood as a whole.
 NEAR_MISS = 0.35
 SUGGESTIONS = 3
 
@@ -36,7 +37,10 @@ _DENIED = re.compile(
 _TRIED = re.compile(r"\b(?:tried|already)\b", re.I)
 _POINTS_BACK = re.compile(r"\b(?:it|this|that|these|those|them|there)\b", re.I)
 # A question of these words alone, such as "What should I do next?", has no topic of its own.
-_GENERAL = "check explain fix go going happen happened long mean next ok sort take tell way wrong"
+_GENERAL = """
+advice advise check explain fix go going happen happened idea long mean next ok option recommend
+sort suggest suggestion take tell tip way wrong
+"""
 _NO_TOPIC = {stem(word) for word in (*POLITE, *_GENERAL.split())}
 
 
@@ -52,18 +56,33 @@ def choose(rankings: Sequence[Ranking]) -> Choice:
     said = [each.part.text for each in rankings[1:] or rankings]
     sure = {each.part: hit for each in rankings if (hit := _sure(each, said))}
     questions = [each for each in rankings if each.part.asks and _has_topic(each.part.text)]
+    if len(questions) < 2 and _is_in_doubt(rankings[0]):
+        sure = {part: hit for part, hit in sure.items() if not hit.match}
     chosen = distinct(sure[each.part] for each in questions if each.part in sure)
     whole = sure.get(rankings[0].part)
     if whole and whole.match and len(questions) < 2:  # Examples are whole messages too.
         chosen = [whole]
+        if len(sure) == 1:  # No sentence is sure alone, so the question has had its part in this.
+            questions = [each for each in questions if not _among(whole, each.hits[:SUGGESTIONS])]
     stated = sorted(sure.values(), key=lambda hit: -hit.passage.score)
     if not chosen:  # What is only stated may be the problem, or just the story around a question.
         fitting = (h for h in stated if not questions or any(_is_near(q, h) for q in questions))
         chosen = list(fitting)[:1]
-    left = [each for each in questions if each.part not in sure and not _is_met(each, chosen)]
+    answered = [part.text for part, hit in sure.items() if part.asks and _among(hit, chosen)]
+    left = [each for each in questions if not _is_met(each, chosen, answered)]
     near = merge(left if chosen else rankings, RIVALS) if left or not chosen else []
     near = distinct([*chosen, *(hit for hit in near if _is_near_miss(hit)), *stated])[len(chosen) :]
     return Choice(chosen, [each.part.text for each in left], near[:SUGGESTIONS])
+
+
+def _is_in_doubt(whole: Ranking) -> bool:
+    """Whether the message is like earlier ones, and yet no answer is sure.
+
+    Its story has then not drowned the question but changed it, so no sentence may decide alone.
+    """
+    matches = [hit.match for hit in whole.hits if hit.match]
+    is_familiar = whole.by_meaning and any(each.nearest >= FAMILIAR for each in matches)
+    return is_familiar and not any(each.is_sure for each in matches)
 
 
 def _sure(ranking: Ranking, message: list[str]) -> Hit | None:
@@ -153,8 +172,10 @@ def _is_near_miss(hit: Hit) -> bool:
     return hit.passage.score >= NEAR_MISS
 
 
-def _is_met(question: Ranking, chosen: list[Hit]) -> bool:
-    """Whether it only goes on about what the chosen passages answer."""
+def _is_met(question: Ranking, chosen: list[Hit], answered: list[str]) -> bool:
+    """Whether it repeats an answered question, as a subject does, or only goes on about it."""
+    if any(_topic_words(question.part.text) <= _topic_words(each) for each in answered):
+        return True
     if not (question.hits and _among(question.hits[0], chosen)):
         return False
     best, asked = question.hits[0].passage, _topic_words(question.part.text) - _NO_TOPIC

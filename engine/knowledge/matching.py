@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.domain.answer import Example, Match
+from engine.knowledge import trouble
 from engine.models.search.encoders import Encoder, Vectors
 
 SHARPNESS = 2.0
 RIDGE = 0.1
-SURE = 0.95  # For the nearest example's similarity plus the lead over the next answer.
+SURE = 0.9  # For the nearest example's similarity plus the lead over the next answer.
 NEAR_BY_MEANING, NEAR_BY_WORDS = 0.45, 0.55  # The least similarity that can be sure.
 MANY_ANSWERS = 12  # With fewer there is less to lead over, so a lead counts for less.
 CROWDED = 0.65  # How near another answer's examples usually are where `SURE` is just enough.
-CROWDING_WEIGHT = 0.7
+CROWDING_WEIGHT = 0.4
+TROUBLE_MARGIN, TROUBLE_WEIGHT = 0.02, 3  # For reporting more trouble than any example does.
 
 
 class Matcher:
@@ -32,6 +34,10 @@ class Matcher:
         similarities = self._known @ self._known.T
         self._near = NEAR_BY_MEANING if encoder.by_meaning else NEAR_BY_WORDS
         self._sure = SURE - (self._elbow_room(similarities, is_of) if encoder.by_meaning else 0)
+        self._trouble = trouble.direction(encoder) if encoder.by_meaning else 0 * self._known[0]
+        self._most_trouble = np.where(self._fitting, self._known @ self._trouble[:, None], -1).max(
+            0
+        )
         kernel = _kernel(similarities)
         kernel[np.diag_indices_from(kernel)] += RIDGE
         self._weights = np.linalg.solve(kernel, self._fitting.astype(np.float32))
@@ -49,7 +55,8 @@ class Matcher:
         lead = scores[best] - max(0, scores[others[0]] if others else 0)
         lead *= min(1, 0.5 + 0.5 * len(self._answers) / MANY_ANSWERS)
         refused = (similarities * self._refused[:, best]).max()
-        needed = max(self._near, self._sure - lead)
+        unusual = max(0, question @ self._trouble - self._most_trouble[best] - TROUBLE_MARGIN)
+        needed = max(self._near, self._sure - lead + TROUBLE_WEIGHT * unusual)
         is_sure = nearest[best] >= needed and refused < nearest[best] - 0.01
         return [
             Match(self._answers[each], float(nearest[each]), bool(is_sure and each == best))

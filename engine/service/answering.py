@@ -21,7 +21,6 @@ from engine.events import Notice
 from engine.service import lifecycle
 from engine.service.engine import Engine
 from engine.store import drafts, reviews
-from engine.store import proposals as stored
 from engine.text import plural
 
 
@@ -42,11 +41,6 @@ async def refresh(
 ) -> list[ProposedAnswer]:
     """The proposals. If there are new replies, it learns from them first, which may take long."""
     return await proposals.listing(engine.toolkit, on_progress)
-
-
-async def count(engine: Engine) -> int:
-    """How many proposals wait, as of the last `refresh`. It is one small query."""
-    return await engine.store.read(stored.count)
 
 
 def holds_something_new(engine: Engine, item: Item, typed: str | None = None) -> bool:

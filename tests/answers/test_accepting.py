@@ -207,3 +207,22 @@ def test_a_hosted_model_is_not_asked_without_a_yes(shop):
     shop.history(threads("wholesale"))
     reword = "--model", "openai/gpt-4o", "learn", "show", shop.about("35%")["id"], "--reword"
     assert "is hosted" in shop.vocion(*reword, input="n\n", code=1).stderr
+
+
+@pytest.mark.servers
+def test_a_report_of_trouble_does_not_get_the_answer_to_an_enquiry(shop, search_model):
+    shop.history(threads())
+    shop.accept_all()
+    assert "gift cards last" in shop.draft(shop.ask("Al", "How long can I use my gift card for?"))
+    trouble = shop.ask("Bo", "My gift card doesn't work, it was refused with an error.")
+    assert "need to look into this" in shop.draft(trouble)
+    assert "gift cards last" in shop.vocion("reviews", "show", trouble).stdout
+
+
+def test_accepting_everything_leaves_no_fresh_draft_stale(shop):
+    shop.history(threads())
+    review = shop.ask("Al", "How much is postage to Dublin?")
+    shop.vocion("learn", "accept", "--all", "--yes")
+    shop.vocion("work", "--once")
+    shown = shop.vocion.json("reviews", "show", review)
+    assert ("£9" in shown["body"], "Best," in shown["body"], shown["stale"]) == (True, True, False)

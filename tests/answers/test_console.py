@@ -45,7 +45,7 @@ async def test_only_a_typed_fact_that_no_answer_has_is_new(shop):
     async with open_engine(shop.root) as engine:
         proposed = await answering.refresh(engine)
         await answering.write(engine, [each for each in proposed if "£9" in each.text])
-        assert await answering.count(engine) == 1
+        assert len(await answering.refresh(engine)) == 1
         item = await engine.reviews.item(review)
         for typed, is_new in (
             (None, False),

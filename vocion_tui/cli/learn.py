@@ -138,12 +138,12 @@ async def accept(
         rule_ids = [each.id for each in await learning.proposals(engine)]
     if not (answers or rule_ids):
         tell(EMPTY[kind] if kind else "\n".join(EMPTY.values()))
+    for id in rule_ids:  # They come first, so that the answers' redrafts follow them.
+        await _accept_rule(engine, await _worded(engine, id, text, reword), ask=not yes)
     if answers:
         answers = [proposals.worded(each, title, text) for each in answers]
         answers = await _reworded(engine, answers, ask=not yes) if reword else answers
         await _accept_answers(engine, answers, ask=not yes)
-    for id in rule_ids:
-        await _accept_rule(engine, await _worded(engine, id, text, reword), ask=not yes)
 
 
 @learn.command()

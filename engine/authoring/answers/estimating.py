@@ -12,6 +12,7 @@ from engine.authoring.answers.meanings import Meanings
 from engine.authoring.answers.proposals import quietly
 from engine.domain.answer import Example
 from engine.domain.proposal import Estimate
+from engine.knowledge import trouble
 from engine.knowledge.matching import Matcher
 from engine.language import letters
 from engine.models.search.encoders import Encoder, WordEncoder
@@ -42,7 +43,7 @@ async def estimate(toolkit: Toolkit) -> Estimate | None:
     if meanings is None:
         encoder: Encoder = await asyncio.to_thread(WordEncoder, texts)
     else:
-        await meanings.add(texts)
+        await meanings.add([*texts, *trouble.REPORTS, *trouble.ENQUIRIES])
         encoder = meanings
     return await asyncio.to_thread(_measure, encoder, asked, known, own, given)
 
