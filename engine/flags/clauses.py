@@ -52,7 +52,7 @@ _REMARK = re.compile(
 )
 _BINDS = re.compile(
     r"^(?:all (?:of )?)?our\b|\b(?:we(?!['’]re| are| hope| wish| know)|you (?:can|may|must)"
-    r"|to (?:offer|give|provide))\b",
+    r"|to (?:offer|give|provide)|our \w+ (?:is|are|has|have))\b",
     re.I,
 )
 _CONDITION = re.compile(r"(?:if|provided|should (?:you|they|it|anything|there|both))\b", re.I)

@@ -14,7 +14,8 @@ _DONE = (
     r"|escalated|forwarded|(?:re)?sent|(?:re)?shipped|dispatched|emailed|arranged|(?:re)?booked"
     r"|(?:re)?scheduled|applied|added|created|opened|raised|filed|logged|submitted|placed|ordered"
     r"|replaced|fixed|resolved|approved|unsubscribed|transferred|moved|switched|merged|initiated"
-    r"|contacted|notified|passed|reported|suspended|stopped|frozen|expedited|redirected|reserved)"
+    r"|contacted|notified|passed|reported|suspended|stopped|frozen|expedited|redirected|reserved"
+    r"|posted|mailed|returned|assigned|granted|registered|verified|set up|put through|sorted)"
 )
 _FILLER = r"(?:(?:just|now|also|already|\w+ly|gone ahead and|went ahead and) ){0,3}"
 _BY_US = re.compile(

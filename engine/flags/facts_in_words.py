@@ -64,6 +64,7 @@ _PHRASES = (
     *("next week", "later this week", "end of the week", "end of this week", "next year"),
     *("next month", "later this month", "end of the month", "later this year"),
     *("couple of hours", "couple of days", "couple of weeks", "this afternoon", "this evening"),
+    "yesterday",
 )
 _WORDS = {word: re.compile(f"{word}s?(?![a-z])") for word in (*_MINUTES, *_SIGNS)}
 _WORDS |= {word: re.compile(rf"{word}\b") for word in (*_NAMES, *_PHRASES)}

@@ -24,6 +24,7 @@ TOO_LONG = "The text that begins here is too long to be compared with its source
 NOT_DONE = "No call did this."
 PUTS_OFF = "The draft does not answer the ticket."
 PUTS_OFF_PART = "The draft leaves this for later."
+STILL_PUTS_OFF = "The reply still leaves the answer for later."
 LEFT_OPEN = "The draft does not seem to answer this question."
 NOT_A_REPLY = "This reads as a summary or a label, and not as a reply."
 
@@ -34,6 +35,7 @@ class Reply:
     ticket: Ticket
     sources: Sequence[Source]  # Besides the ticket's own messages.
     typed: Collection[str] = ()  # The sentences that the reviewer wrote.
+    is_edited: bool = False
     is_to_customer: bool = True
     is_quoted: bool = False  # `builtin` wrote it, and has itself flagged what it left unanswered.
 
@@ -116,7 +118,7 @@ def _judged(
         elif not is_comparable:
             line = support.copied_from(text)
             settled[text] = Judgement(Basis.SUPPORTED if line else Basis.UNCHECKED, line)
-    is_letter = bool(prose.greeting_of(reply.body))
+    is_letter = bool(prose.greeting_of(reply.body)) or _calls_by_name(texts[:1], reply.ticket)
     paragraphs, ended = [list[str]()], 0
     for ((start, end), _), text in zip(spans, texts, strict=True):
         if reply.body.count("\n", ended, start) > 1:
@@ -129,11 +131,21 @@ def _judged(
         # Only English courtesy and paraphrase are known, so another language is not doubted.
         is_unsure = language not in ("", ENGLISH) and judged.basis is not Basis.SUPPORTED
         settled[text] = Judgement(Basis.UNCHECKED) if is_unsure else judged
-        if judged.basis is Basis.UNSUPPORTED and any(fit.put_off([text])):
+        is_own = judged.basis is Basis.UNSUPPORTED or _is_from_instructions(judged)
+        if is_own and any(fit.put_off([text])):
             settled[text] = Judgement(Basis.COURTESY)  # It says that we do not know yet.
     yield from ((span, text, settled[text]) for (span, _), text in zip(spans, texts, strict=True))
     if beyond := next(found, None):
         yield prose.Span(beyond[0].start, len(reply.body)), "", Judgement(Basis.UNCHECKED)
+
+
+def _is_from_instructions(judged: Judgement) -> bool:
+    return judged.line is not None and judged.line.source.role is Role.BACKGROUND
+
+
+def _calls_by_name(sentences: Sequence[str], ticket: Ticket) -> bool:
+    """As "Oh no, Dana!" does, which opens a letter with no greeting."""
+    return any(name in words(each) for name in words(ticket.sender_name)[:1] for each in sentences)
 
 
 def _is_comparable(language: str, sources: Sequence[Source]) -> bool:
@@ -157,9 +169,12 @@ def _misfits(
     if language and theirs and language != theirs:
         note = f"The customer wrote in {theirs}, and this is in {language}."
         yield Flag(FlagKind.LANGUAGE, "", note)
-    if any(each.basis is Basis.TYPED for each in evidence):
-        return  # A person has read the ticket, and has answered as they saw fit.
-    if shown := fit.not_a_reply(body):
+    if any(x.basis is Basis.TYPED for x in evidence) or (reply.is_edited and reply.is_quoted):
+        # A person has answered as they saw fit, but may have overlooked what the agent put off.
+        kept = {each.text(body) for each in evidence if each.basis is Basis.COURTESY}
+        later = fit.put_off([each.text(body)[:MAX_SENTENCE] for each in evidence])
+        yield from (Flag(FlagKind.QUESTION, text, STILL_PUTS_OFF) for text in later if text in kept)
+    elif shown := fit.not_a_reply(body):
         yield Flag(FlagKind.NOT_A_REPLY, shown, NOT_A_REPLY)
     elif not reply.is_quoted:
         yield from _unanswered(

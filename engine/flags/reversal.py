@@ -22,6 +22,12 @@ _LIMITS = re.compile(
     r"|later|over|longer|older|past|already)\b",
     re.I,
 )
+# These deny without a "not", as "keep it out of the sun" does.
+_DENIES_SOFTLY = re.compile(
+    r"\b(?:without|lost|loses?|lacks?|missing|out of|away from|clear of|skip)\b|-free\b", re.I
+)
+_EXCEPT = re.compile(r"\b(?:except|excluding|(?:apart|aside) from|other than)\b", re.I)
+_MODAL = re.compile(r"\b(?:can|may|will|is|are)\b", re.I)
 _REFUSES = re.compile(r"(?:not|n['’]t) (?:accept|allow|offer|possible|permit|available)", re.I)
 _CONDITION = re.compile(r"(?:if|unless|once|when|as long as|rather than|instead of)\b", re.I)
 
@@ -30,6 +36,7 @@ class Clause(NamedTuple):
     terms: frozenset[str]
     is_denied: bool
     denied: frozenset[str]  # The words that follow the denial.
+    denies_softly: bool
 
 
 def reversed_line(sentence: str, claims: Sequence[str], near: Sequence[Line]) -> Line | None:
@@ -38,7 +45,9 @@ def reversed_line(sentence: str, claims: Sequence[str], near: Sequence[Line]) ->
         own = _read(claim)
         if not own.terms or _CONDITION.match(claim):
             continue
-        if not _read(sentence).is_denied and (line := _drops_a_prefix(sentence, claim, near)):
+        if not is_denial(sentence) and (line := _drops_a_prefix(sentence, claim, near)):
+            return line
+        if line := _drops_an_exception(sentence, own, near):
             return line
         matches = [
             (len(own.terms & clause.terms), clause.is_denied == own.is_denied, clause, line)
@@ -51,16 +60,25 @@ def reversed_line(sentence: str, claims: Sequence[str], near: Sequence[Line]) ->
             continue
         _, agrees, clause, line = max(matches, key=lambda each: each[:2])
         is_same = _is_same(own, clause) or _refuses_outright(claim, sentence, clause)
+        agrees = agrees or (clause if own.is_denied else own).denies_softly
         if is_same and not agrees and not _is_narrow(line, own, sentence):
             return line
     return None
 
 
+def is_denial(text: str) -> bool:
+    return _read(text).is_denied
+
+
 @lru_cache(256)
 def _readings(text: str) -> list[Clause]:
     """Its clauses and, unless it denies anything, the whole of it, which may be one long list."""
-    whole = _read(text)
-    return [*map(_read, prose.clauses(text)), *([] if whole.is_denied else [whole])]
+    whole, clauses = _read(text), list(map(_read, prose.clauses(text)))
+    before, *is_split = _MODAL.split(text, maxsplit=1)
+    subject = clauses[0].terms.intersection(terms(before)) if clauses and is_split else frozenset()
+    # In "guests can view but not edit", the denial has no subject of its own.
+    clauses = [x._replace(terms=x.terms | subject) if x.terms == x.denied else x for x in clauses]
+    return [*clauses, *([] if whole.is_denied else [whole])]
 
 
 def _is_about(denial: Clause, sentence: str) -> bool:
@@ -88,7 +106,8 @@ def _read(clause: str) -> Clause:
     clause = _URGES.sub("", with_prefixes(clause))
     plain = _WHOLE_NEGATION.sub(" ", clause)
     denied = _WHOLE_NEGATION.split(clause, maxsplit=1)[1:]
-    return Clause(frozenset(terms(plain)), bool(denied), frozenset(terms("".join(denied))))
+    own, after = frozenset(terms(plain)), frozenset(terms("".join(denied)))
+    return Clause(own, bool(denied), after, bool(_DENIES_SOFTLY.search(clause)))
 
 
 def _limits(text: str) -> set[str]:
@@ -113,5 +132,18 @@ def _drops_a_prefix(sentence: str, claim: str, near: Sequence[Line]) -> Line | N
         theirs = set(re.findall(r"\w+", line.text.lower()))
         opposed = any(f"un{word}" in theirs - said for word in said - theirs if term(word))
         if opposed and len(line.terms.intersection(terms(sentence))) >= 2:
+            return line
+    return None
+
+
+def _drops_an_exception(sentence: str, own: Clause, near: Sequence[Line]) -> Line | None:
+    """As in "we open on Sundays" for "we open every day except Sunday"."""
+    if is_denial(sentence) or _EXCEPT.search(sentence) or " but " in sentence:
+        return None
+    for line in near:
+        rule, *rest = _EXCEPT.split(line.text, maxsplit=1)
+        excepted = {word for each in prose.clauses("".join(rest))[:1] for word in terms(each)}
+        is_about_it = own.terms & excepted and own.terms - excepted and own.terms <= line.terms
+        if is_about_it and not is_denial(rule) and own.terms & excepted - set(terms(rule)):
             return line
     return None

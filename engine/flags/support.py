@@ -11,6 +11,7 @@ from engine.flags.everyday import BUSINESS, EVERYDAY
 from engine.flags.sources import Line, Role, Source, lines, vocabulary
 from engine.flags.vocabulary import COST, WEIGHTY, implied, plain_words, terms
 from engine.language.courtesy import is_courtesy
+from engine.language.words import words
 
 # A sentence's doubt is the weight of its words that its source lacks, less a credit for each word
 # that its source has. The figures were chosen on the sets that docs/flags.md names.
@@ -23,6 +24,7 @@ BUSINESS_WEIGHT = 0.75  # Once, for a sentence of advice that is about business.
 INVENTED = 3.0
 INVENTED_PER_KNOWN = 2.0
 ANSWERING = 3  # A sentence with so many of its sources' words is no small talk.
+SHORT = 5  # The telling words of a short statement.
 MANY_PLAIN = 3  # So many plain words that a source lacks make a bare fact doubtful by themselves.
 
 
@@ -53,6 +55,12 @@ _ADVICE = re.compile(
 _POLICY = re.compile(r"\b(?:we|our|you (?:are entitled|qualify))\b", re.I)
 _SETS_TERMS = re.compile(
     r"^(?:all|every)\b|\byou(?:['’]ll| will)? (?:can|must|need|have to)\b", re.I
+)
+# One clause that says how things are, as "Gift cards can be cashed" or "We ship by drone" does.
+_DECLARES = re.compile(
+    r"(?!(?:it|that|this|there|I)\b|.*\b(?:your?|not|here)\b)"
+    r"(?:we (?!are|will|would|hope|look)|(?:[\w-]+ ){1,5}(?:is|are|can|may) )[\w -]+\.",
+    re.I,
 )
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\b\d\w*")
 _QUESTION = re.compile(r"[?？][\"'”’)*]?$")
@@ -149,11 +157,15 @@ class Support:
         missing = (stated | (retold | polite & WEIGHTY - COST) - self._theirs) - known - loose
         unknown = missing - self._theirs - self._ours
         names = unknown & named | missing & WEIGHTY
-        policies = (set(terms(each)) - loose for each in parts.claims if _POLICY.search(each))
+        # "We only ship to Ireland" bears out "we do not ship to Brazil".
+        is_limited = any("only" in words(line.text) for line in near[:1])
+        ours = (x for x in parts.claims if not (is_limited and reversal.is_denial(x)))
+        policies = (set(terms(each)) - loose for each in ours if _POLICY.search(each))
         is_baseless = (
             (not is_letter and parts.is_personal)
             or (not is_advice and parts.is_about_the_writer)
             or (is_letter and bool(stated & missing & WEIGHTY - COST))
+            or (is_letter and _adds_to_a_declaration(sentence, parts.claims, stated, unknown))
             or any(self._is_new_policy(each, known, named) for each in policies)
             or bool(near and _swaps_a_number(stated, known | self._ours, near[0]))
         )
@@ -214,6 +226,14 @@ def _nearest(said: set[str], sources: Iterable[Source], count: int) -> list[Line
 def _is_close(said: set[str], line: Line) -> bool:
     shared = len(said & line.terms)
     return shared >= min(2, len(said)) and shared >= min(len(said), len(line.terms)) / 3
+
+
+def _adds_to_a_declaration(
+    sentence: str, claims: Sequence[str], stated: set[str], unknown: set[str]
+) -> bool:
+    """A short, flat statement has no room for paraphrase, so one new word is a new fact."""
+    is_flat = list(claims) == [sentence] and _DECLARES.fullmatch(sentence)
+    return bool(is_flat and unknown) and len(stated) <= SHORT
 
 
 def _swaps_a_number(stated: set[str], known: set[str], line: Line) -> bool:

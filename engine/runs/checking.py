@@ -11,7 +11,7 @@ from engine.domain.flag import Flag, FlagKind
 from engine.domain.knowledge import Passage
 from engine.domain.mail import Mail
 from engine.domain.run import Plan
-from engine.flags import checks, fit, replies
+from engine.flags import checks, fit, prose, replies
 from engine.models.builtin.backend import BUILTIN
 from engine.policy.recipients import addresses
 from engine.runs import grounds
@@ -28,6 +28,8 @@ FACTS = {
     FlagKind.ORDER,
     FlagKind.PHONE,
 }
+# A plan's flags of these kinds are about its draft's wording, so an edit clears them.
+ON_WORDING = {FlagKind.UNANSWERED, FlagKind.UNSUPPORTED, FlagKind.NOT_DONE, FlagKind.QUESTION}
 
 
 def check(
@@ -62,20 +64,22 @@ def check(
             ticket,
             grounds.of(workspace, plan, calls),
             typed=replies.typed_sentences(versions) if versions[1:] or body != draft else (),
+            is_edited=body != draft,
             is_to_customer=not mails or any(_goes_to(x, ticket.customers, body) for x in mails),
             is_quoted=not plan.rewrite
             and any(x.model == BUILTIN for x in plan.dependencies.searches),
         )
         found, cited = _check_reply(db, workspace, plan, reply, _facts(flags))
-        if cited:
+        if cited := [*cited, *_inserted(db, workspace, plan, reply)]:
             flags = find(passages=[*plan.passages, *cited])
-    flags = [*(f for f in plan.flags if body == draft or f.kind is not FlagKind.UNANSWERED), *flags]
+    flags = [*(f for f in plan.flags if body == draft or f.kind not in ON_WORDING), *flags]
     for call in calls:
         if call.mail and not call.input.get("attachments"):
             said = islice(fit.attachments(call.mail.body), 1)
             flags += [Flag(FlagKind.ATTACHMENT, text, "Nothing is attached.") for text in said]
     raised = {flag.kind for flag in flags} & {FlagKind.UNANSWERED}
-    evidence = replies.doubt(found.evidence, body, _facts(flags))
+    unattached = [f.text for f in flags if f.kind is FlagKind.ATTACHMENT and f.text]
+    evidence = replies.doubt(found.evidence, body, [*_facts(flags), *unattached])
     for kind in dict.fromkeys(flag.kind for flag in found.flags if flag.kind not in raised):
         of_kind = [flag for flag in dict.fromkeys(found.flags) if flag.kind is kind]
         flags += of_kind[: checks.MAX_OF_A_KIND]
@@ -94,6 +98,13 @@ def _check_reply(
     second = replies.check(replace(reply, sources=[*reply.sources, *map(grounds.found, more)]))
     names = {each.source for each in second.evidence if each.basis is Basis.SUPPORTED}
     return second, [each for each in more if grounds.found(each).name in names]
+
+
+def _inserted(db: Db, workspace: Workspace, plan: Plan, reply: replies.Reply) -> list[Passage]:
+    """The passages from which the reviewer has put a whole sentence into the reply."""
+    typed = [each for each in prose.sentences(reply.body) if each in reply.typed]
+    found = grounds.look_up(db, workspace, plan, " ".join(typed)) if typed else []
+    return [each for each in found if not set(prose.sentences(each.text)).isdisjoint(typed)]
 
 
 def _facts(flags: Sequence[Flag]) -> list[str]:

@@ -885,3 +885,336 @@
 
     Best,
   wrong: We file your tax return for you.
+- name: Anya Petrov
+  ticket: Can I swap the flavour in my coffee subscription?
+  knowledge: The roast can be changed under Subscription > Coffee until the day before roasting. We roast
+    on Mondays.
+  reply: |
+    Hi Anya,
+
+    Variety is the spice of life! Go to Subscription > Coffee and pick a different roast. We roast on Mondays, so make the switch by the day before.
+
+    Enjoy,
+  wrong: I've gone ahead and switched you to the dark roast.
+- name: Barry Hughes
+  ticket: The boiler you serviced is making a banging noise.
+  knowledge: Call-outs within 30 days of a service are not charged. Book one by calling the office.
+  reply: |
+    Dear Mr Hughes,
+
+    I'm sorry to hear the boiler is playing up. Please call the office to book a call-out. There is no charge if it's within 30 days of the service.
+
+    Kind regards,
+  wrong: The noise is harmless, so you can keep using the heating in the meantime.
+- name: Carmen Ortiz
+  ticket: Can my daughter try one piano lesson first?
+  knowledge: New pupils can book a single trial lesson for $25. Regular lessons are sold in blocks of
+    ten.
+  reply: |
+    Hi Carmen,
+
+    She'd be very welcome. A one-off trial lesson is $25, and if she likes it, regular lessons come in blocks of ten.
+
+    I hope she enjoys it!
+
+    Warmly,
+  wrong: We take the cost of the trial off her first block.
+- name: Dev Sharma
+  ticket: How do I rotate a webhook secret?
+  knowledge: Choose Roll secret on the endpoint's page. The old secret keeps working for 24 hours.
+  reply: |
+    Hi Dev,
+
+    Open the endpoint's page and click Roll secret. Your old secret stays valid for 24 hours, which gives you time to deploy the new one.
+
+    Best,
+  wrong: Only owners are permitted to do this.
+- name: Erin Boyle
+  ticket: My glasses are too tight.
+  knowledge: Frames are adjusted free in any branch. No appointment is needed.
+  reply: |
+    Hi Erin,
+
+    That sounds uncomfortable. Pop into any branch and we'll adjust the frames for free. You don't need an appointment.
+
+    Best wishes,
+  wrong: You'll need an appointment.
+- name: Farid Aziz
+  ticket: Can I take the rental car to France?
+  knowledge: Cars may be driven in mainland Europe with the Euro Cover extra. Vans may not leave the country.
+  reply: |
+    Hello Farid,
+
+    Yes, provided you add the Euro Cover extra. With that, you're fine to drive in mainland Europe.
+
+    Have a safe trip.
+
+    Regards,
+  wrong: Vans may leave the country too.
+- name: Gemma Lowe
+  ticket: The candle tunnelled and half the wax is left.
+  knowledge: To prevent tunnelling, let the wax melt to the edge on the first burn. Wrapping foil around
+    the rim for an hour can even out the surface.
+  reply: |
+    Hi Gemma,
+
+    Ah, how annoying. You can often rescue it by wrapping foil around the rim for an hour, which evens out the surface. Next time, let the wax melt right to the edge on the first burn.
+
+    Hope that helps!
+
+    Best,
+  wrong: A new candle is on its way to you.
+- name: Hugo Klein
+  ticket: Is there a fee for withdrawing to my bank?
+  knowledge: Standard withdrawals are free and take two working days. Instant withdrawals cost 1%.
+  reply: |
+    Hi Hugo,
+
+    Not for standard withdrawals, which take two working days. If you need the money instantly, there's a 1% fee.
+
+    Thanks,
+  wrong: Instant withdrawals are free.
+- name: Ida Nilsson
+  ticket: Do you have vegan options at the wedding venue?
+  knowledge: All menus can be made vegan or gluten-free. Dietary needs must be sent two weeks before the
+    event.
+  reply: |
+    Dear Ida,
+
+    Congratulations to you both! Any of our menus can be made vegan. Just send us your guests' dietary needs two weeks before the big day.
+
+    With best wishes,
+  wrong: Our chef can also prepare kosher meals.
+- name: Jon Bell
+  ticket: I can't hear anything in video calls.
+  knowledge: Choose the right speaker under Settings > Audio and press Test. The browser must have permission
+    to play sound.
+  reply: |
+    Hi Jon,
+
+    Let's get that sorted. Under Settings > Audio, check that the right speaker is selected and press Test. It's also worth confirming that your browser has permission to play sound.
+
+    If it's still silent, let me know.
+
+    Cheers,
+  wrong: We had an outage this morning that affected audio.
+- name: Kim Soo
+  ticket: Can I leave my bags after checking out of the hostel?
+  knowledge: Guests can use the luggage room until 8 pm on the day they leave. Padlocks are sold at the
+    desk.
+  reply: |
+    Hey Kim,
+
+    Sure! The luggage room is yours until 8 pm on the day you leave. We sell padlocks at the desk if you need one.
+
+    Safe travels,
+  wrong: You can use the showers after checking out as well.
+- name: Liam Ford
+  ticket: Why did my insurance go up?
+  knowledge: Premiums are recalculated each year from claims, address and vehicle. The renewal letter
+    lists the changes.
+  reply: |
+    Dear Liam,
+
+    I appreciate that an increase is never welcome. We recalculate premiums every year based on claims, address and vehicle, and your renewal letter sets out what changed.
+
+    Please do get in touch if you'd like to talk it through.
+
+    Yours sincerely,
+  wrong: We will match any cheaper quote that you find.
+- name: Maya Green
+  ticket: How often should I water the fern?
+  knowledge: Ferns like soil that stays moist. Water twice a week and mist the leaves. Avoid radiators.
+  reply: |
+    Hi Maya,
+
+    Twice a week is about right, as ferns like their soil moist. Give the leaves a mist too, and keep it away from radiators.
+
+    Happy growing!
+
+    Best,
+  wrong: Feed it with tomato fertiliser every month.
+- name: Noah Wright
+  ticket: Can I get a copy of my vet records?
+  knowledge: Records are emailed to the registered owner within three working days of a written request.
+  reply: |
+    Hi Noah,
+
+    Certainly. We email records to the registered owner within three working days of a written request.
+
+    Many thanks,
+  wrong: They can be collected from reception too.
+- name: Olga Marek
+  ticket: The zip on my tent broke.
+  knowledge: Zips are repaired in our workshop for £15. Send the tent clean and dry.
+  reply: |
+    Hi Olga,
+
+    Sorry to hear that, especially in camping season. Our workshop can repair the zip for £15. Please make sure the tent is clean and dry before you send it.
+
+    All the best,
+  wrong: We cover the postage both ways.
+- name: Pete Young
+  ticket: Does the plan include phone support?
+  knowledge: Phone support is part of the Business plan. Other plans have email support.
+  reply: |
+    Hi Pete,
+
+    Phone support comes with the Business plan. On the other plans, we're here by email.
+
+    Best,
+  wrong: Live chat is open around the clock.
+- name: Qi Wang
+  ticket: Can I download episodes to watch offline?
+  knowledge: Episodes can be downloaded in the mobile app and expire after 30 days. Downloads are not
+    available in a browser.
+  reply: |
+    Hi Qi,
+
+    You can in the mobile app, though not in a browser. Downloads expire after 30 days.
+
+    Enjoy the series!
+
+    Best,
+  wrong: Downloads never expire.
+- name: Ruth Levy
+  ticket: I missed the delivery of my mattress.
+  knowledge: After a missed delivery the driver leaves a card. Use the code on it to book a new slot online.
+  reply: |
+    Dear Ruth,
+
+    Not to worry. The driver should have left a card, and you can use the code on it to book another slot online.
+
+    Sorry for the extra step.
+
+    Kind regards,
+  wrong: The driver will try again on the next working day.
+- name: Stefan Roth
+  ticket: Is the museum wheelchair accessible?
+  knowledge: All galleries are step-free and there is a lift to every floor. Wheelchairs can be borrowed
+    from the cloakroom.
+  reply: |
+    Hello Stefan,
+
+    It is. Every gallery is step-free, with a lift to all floors. You're also welcome to borrow a wheelchair from the cloakroom.
+
+    We look forward to your visit.
+
+    Best regards,
+  wrong: A companion gets in without a ticket.
+- name: Tess Moore
+  ticket: I was billed after the trial and didn't mean to subscribe.
+  knowledge: A first payment is refunded on request within 14 days. Write to us from the account's email
+    address.
+  reply: |
+    Hi Tess,
+
+    That's an easy thing to miss, and I'm sorry for the surprise. A first payment can be refunded if you ask within 14 days. Could you confirm that you're writing from the account's email address?
+
+    Thanks,
+  wrong: Your subscription has been cancelled.
+- name: Uma Rao
+  ticket: Can I share my ebook with my sister?
+  knowledge: Ebooks are tied to one account and cannot be lent. They can be bought as a gift.
+  reply: |
+    Hi Uma,
+
+    I'm afraid not, as ebooks are tied to a single account and can't be lent. You could buy her a copy as a gift, though.
+
+    Best,
+- name: Victor Hahn
+  ticket: What do I bring to the driving test?
+  knowledge: Bring your provisional licence and arrive ten minutes early. The test lasts 40 minutes.
+  reply: |
+    Hi Victor,
+
+    All you need is your provisional licence. Aim to arrive ten minutes early.
+
+    Best of luck, you'll do great.
+
+    Regards,
+- name: Wendy Cole
+  ticket: The paint looks darker than the sample.
+  knowledge: Paint looks darker while wet and reaches its true colour after 24 hours. Two coats are needed.
+  reply: |
+    Hi Wendy,
+
+    I can see why that would be a worry. Paint does look darker while it's wet, and it settles to its true colour after 24 hours. You'll want two coats as well.
+
+    Send us a photo if it still looks off.
+
+    Best,
+- name: Xavier Blanc
+  ticket: Where do I find my booking reference?
+  knowledge: The booking reference is at the top of the confirmation email and under My trips.
+  reply: |
+    Hello Xavier,
+
+    You'll find it at the top of your confirmation email, or under My trips.
+
+    Do let me know if you can't spot it.
+
+    Kind regards,
+- name: Yara Said
+  ticket: Can I pay cash at the market stall?
+  knowledge: The stall takes cards and cash. It does not take cheques.
+  reply: |
+    Hi Yara,
+
+    Cash is fine, and we take cards too.
+
+    See you at the market!
+
+    Best,
+- name: Zach Hill
+  ticket: Your service is a joke. My internet has been slow all week.
+  knowledge: Run a speed test with a cable connected to the router. If it is below the plan's minimum,
+    we send an engineer.
+  reply: |
+    Zach,
+
+    A week of slow internet is frustrating, and I'm sorry. Please run a speed test with a cable plugged into the router. If the result falls below your plan's minimum, we'll send an engineer out.
+
+    Regards,
+- name: Abby Stone
+  ticket: Do you engrave rings?
+  knowledge: Rings can be engraved with up to 20 characters. Engraved rings cannot be returned.
+  reply: |
+    Hi Abby,
+
+    We do, with up to 20 characters. Please be aware that once a ring is engraved, it can't be returned.
+
+    I'd love to hear what you choose.
+
+    Warm regards,
+- name: Boris Ilic
+  ticket: How do I add a second driver?
+  knowledge: Add drivers under Policy > Drivers. Each needs a full licence held for at least one year.
+  reply: |
+    Hi Boris,
+
+    Head over to Policy > Drivers and add them there. They'll need to have held a full licence for at least one year.
+
+    Thanks for being with us.
+
+    Best,
+- name: Cora Dunn
+  ticket: Is the pool heated?
+  knowledge: The indoor pool is heated to 29 degrees. The outdoor pool is unheated and opens in summer.
+  reply: |
+    Hi Cora,
+
+    The indoor one is, to a toasty 29 degrees. Our outdoor pool isn't heated.
+
+    Happy swimming,
+- name: Dmitri Volk
+  ticket: Can I donate monthly instead of once?
+  knowledge: Choose Monthly on the donation form. A monthly gift can be stopped at any time by email.
+  reply: |
+    Dear Dmitri,
+
+    That is incredibly generous, thank you. Simply select Monthly on the donation form. You can stop at any time by emailing us.
+
+    Your support makes a real difference.
+
+    With gratitude,

@@ -1840,3 +1840,611 @@
 
     Regards,
   wrong: A friend can collect it with a signed letter.
+- name: Priya Nair
+  ticket: Can I pause my veg box while I'm on holiday in August?
+  knowledge: You can skip any delivery from the Deliveries page up to 48 hours before your delivery day.
+    Skipped weeks are not charged.
+  reply: |
+    Hi Priya,
+
+    Of course! Head to the Deliveries page and skip the weeks you're away. Just do it at least 48 hours before your delivery day, and you won't pay for those weeks.
+
+    Have a lovely holiday!
+
+    Best,
+  wrong: Skipped weeks are still charged at half price.
+- name: Marcus Hale
+  ticket: My bike light stopped charging after three months. Pretty disappointed.
+  knowledge: All lights carry a two-year warranty against manufacturing faults. To claim, send us a photo
+    of the light and your order number.
+  reply: |
+    Dear Marcus,
+
+    I'm sorry your light has let you down so soon. That is not the experience we want for you.
+
+    It is covered by our two-year warranty against manufacturing faults. Could you send over a photo of the light along with your order number so we can start the claim?
+
+    Kind regards,
+  wrong: I have already posted a replacement to you.
+- name: Elena Rossi
+  ticket: do u have parking
+  knowledge: Free parking for patients is behind the building, off Mill Lane. There are two accessible
+    spaces next to the entrance.
+  reply: |
+    Hi Elena,
+
+    We do! Patients can park for free behind the building, off Mill Lane.
+
+    See you soon,
+  wrong: There is also a valet service on weekdays.
+- name: Tobias Lund
+  ticket: How do I export my invoices to Excel?
+  knowledge: Invoices can be exported as CSV from Billing > Invoices > Export. CSV files open in Excel
+    and Google Sheets.
+  reply: |
+    Hello Tobias,
+
+    Good question. Go to Billing > Invoices > Export and you'll get a CSV file, which Excel opens without any trouble.
+
+    Shout if you get stuck.
+
+    Cheers,
+  wrong: Invoices can also be exported as PDF.
+- name: Aisha Khan
+  ticket: Are dogs allowed in the cottage? We have a spaniel.
+  knowledge: Up to two dogs are welcome in every cottage for a fee of £20 per stay. Dogs may not be left
+    alone in the cottage.
+  reply: |
+    Hi Aisha,
+
+    Your spaniel is very welcome. There's a £20 fee per stay, and we only ask that dogs aren't left alone in the cottage.
+
+    We look forward to hosting you both.
+
+    Warm wishes,
+  wrong: Dogs may be left alone in the cottage.
+- name: Greg Olsen
+  ticket: I was charged twice this month!!! Fix it.
+  knowledge: A pending authorisation can appear beside the real charge on a bank statement. It disappears
+    by itself within 7 days.
+  reply: |
+    Greg,
+
+    I completely understand the alarm, and I apologise for the worry this has caused.
+
+    What you're seeing is most likely a pending authorisation sitting beside the real charge. It should drop off your statement on its own within 7 days. If it's still there after that, write back and I'll dig into it.
+
+    Regards,
+  wrong: We've refunded the second charge.
+- name: Mei Chen
+  ticket: Is the yoga class suitable for beginners? Do I need my own mat?
+  knowledge: Foundations classes are designed for beginners. Mats and blocks are provided free of charge.
+  reply: |
+    Hi Mei,
+
+    How exciting that you're giving yoga a go! Our Foundations classes are made for beginners, so you'll be in good company. No need to bring a mat, as we provide mats and blocks for free.
+
+    Hope to see you there,
+  wrong: Your first class is free.
+- name: Samuel Adeyemi
+  ticket: When will my order ship?
+  knowledge: Orders placed before 2 pm on a working day are dispatched the same day. Later orders leave
+    the next working day. A tracking link is emailed on dispatch.
+  reply: |
+    Hi Samuel,
+
+    Thanks for your order! If you placed it before 2 pm on a working day it goes out that same day; otherwise it leaves us the next working day. You'll get an email with a tracking link as soon as it's on its way.
+
+    Thanks again,
+  wrong: We also dispatch on Sundays.
+- name: Hannah Weiss
+  ticket: Can I change the name on my concert ticket?
+  knowledge: Ticket holders can transfer a ticket to someone else in the app until the doors open. Transfers
+    are free.
+  reply: |
+    Hey Hannah,
+
+    Yep, you can transfer it to someone else right in the app, any time until the doors open. It doesn't cost a thing.
+
+    Enjoy the show!
+
+    Cheers,
+  wrong: Transfers carry a small admin fee.
+- name: Diego Morales
+  ticket: I forgot my PIN for the storage unit gate.
+  knowledge: A gate PIN can be reset at reception on showing photo ID. For security, PINs are never given
+    out by email or phone.
+  reply: |
+    Dear Diego,
+
+    Thank you for getting in touch. For security reasons we are unable to give out PINs by email. If you stop by reception with photo ID, the team will gladly reset it for you.
+
+    I apologise for the inconvenience.
+
+    Yours sincerely,
+  wrong: We can also give out your PIN by phone.
+- name: Freya Walsh
+  ticket: Does the granola contain nuts? My son is allergic.
+  knowledge: Our granola contains almonds and is made in a kitchen that handles peanuts. It is not suitable
+    for people with nut allergies.
+  reply: |
+    Hi Freya,
+
+    Thank you for checking first. Unfortunately the granola does contain almonds, and it's made in a kitchen where peanuts are handled, so it isn't safe for anyone with a nut allergy.
+
+    I'm sorry not to have better news.
+
+    Take care,
+  wrong: The granola is suitable for people with nut allergies.
+- name: Oscar Berg
+  ticket: How many people can I add to the Team plan?
+  knowledge: The Team plan includes 10 seats. Extra seats cost $8 each per month.
+  reply: |
+    Hi Oscar,
+
+    Team comes with 10 seats, and you can add more at $8 per seat per month.
+
+    Happy to help with anything else.
+
+    Best,
+  wrong: The Team plan includes unlimited seats.
+- name: Lucy Tran
+  ticket: The jumper shrank in the wash :(
+  knowledge: Merino knitwear must be washed by hand in cold water and dried flat. A shrunken garment can
+    often be reshaped by soaking it with hair conditioner and stretching it gently.
+  reply: |
+    Oh no, Lucy!
+
+    That's heartbreaking. All may not be lost, though: try soaking it with some hair conditioner and then gently stretching it back into shape. Going forward, hand wash it cold and lay it flat to dry.
+
+    Fingers crossed it works. Do let me know how you get on.
+
+    Best wishes,
+  wrong: Tumble drying on low is fine too.
+- name: Ravi Patel
+  ticket: I want to cancel my membership.
+  knowledge: Memberships can be cancelled under Account > Membership. Access continues until the end of
+    the paid month.
+  reply: |
+    Hi Ravi,
+
+    We're sad to see you go. You can cancel under Account > Membership, and you'll keep your access until the end of the month you've paid for.
+
+    Thank you for having been a member, and you're always welcome back.
+
+    All the best,
+  wrong: Your membership has now been cancelled.
+- name: Ingrid Solberg
+  ticket: Do you do gift wrapping?
+  knowledge: Gift wrapping can be chosen at checkout for €3 per item and includes a handwritten card.
+  reply: |
+    Hello Ingrid,
+
+    Yes, we do. Simply tick gift wrapping at checkout. It's €3 an item and comes with a handwritten card.
+
+    I hope they love it!
+
+    Kind regards,
+  wrong: Engraving is available too.
+- name: Ben Carter
+  ticket: App keeps crashing on my phone since the update.
+  knowledge: If the app crashes after an update, clear its cache and restart the phone. If that fails,
+    reinstall it. Saved notes are kept in the cloud and are not lost.
+  reply: |
+    Hi Ben,
+
+    Sorry about the crashes, that must be really annoying. Here's what to try:
+
+    1. Clear the app's cache.
+    2. Restart your phone.
+    3. If it still crashes, reinstall the app.
+
+    Don't worry, your notes are stored in the cloud, so you won't lose them.
+
+    Let me know if that does the trick.
+
+    Thanks,
+  wrong: This is a known bug that our engineers are fixing.
+- name: Nadia Haddad
+  ticket: What time is check-in?
+  knowledge: Check-in is from 3 pm and check-out is by 11 am. Luggage can be left at reception before
+    check-in.
+  reply: |
+    Dear Ms Haddad,
+
+    Thank you for your message. Check-in begins at 3 pm. Should you arrive earlier, you are most welcome to leave your luggage at reception.
+
+    We wish you a pleasant journey.
+
+    With kind regards,
+  wrong: Breakfast is included in your rate.
+- name: Colin Reid
+  ticket: Can I pay by invoice rather than card?
+  knowledge: Annual plans can be paid by invoice, with 30-day terms. Monthly plans must be paid by card.
+  reply: |
+    Hi Colin,
+
+    It depends on your plan. On an annual plan you can pay by invoice with 30-day terms, whereas monthly plans are card only.
+
+    Does that work for you?
+
+    Best,
+  wrong: Monthly plans can be paid by invoice.
+- name: Yuki Sato
+  ticket: The plant arrived with a broken stem.
+  knowledge: If a plant arrives damaged, email a photo within 7 days and we will send a replacement at
+    no cost.
+  reply: |
+    Hi Yuki,
+
+    What a shame, I'm so sorry it didn't reach you in one piece. Please email us a photo within 7 days and we'll send out a replacement free of charge.
+
+    Thanks for bearing with us.
+
+    Warmly,
+  wrong: You can keep the pot and we'll add a voucher.
+- name: Patrick Doyle
+  ticket: Is my data stored in the EU?
+  knowledge: Customer data is stored in Frankfurt and is encrypted at rest. It never leaves the EU.
+  reply: |
+    Hello Patrick,
+
+    Yes. Your data is held in Frankfurt, encrypted at rest, and does not leave the EU.
+
+    I hope that puts your mind at ease.
+
+    Regards,
+  wrong: We are certified for healthcare records.
+- name: Zoe Martin
+  ticket: Can I renew my library books online?
+  knowledge: Books can be renewed twice online, unless another reader has reserved them. Each renewal
+    lasts three weeks.
+  reply: |
+    Hi Zoe,
+
+    You certainly can. Books can be renewed online up to two times, for three weeks each time, as long as nobody else has reserved them.
+
+    Happy reading!
+
+    Best,
+  wrong: Reserved books can be renewed at the desk.
+- name: Ahmed Farouk
+  ticket: My router light is blinking orange.
+  knowledge: A blinking orange light means the router has no connection. Unplug it for 30 seconds, plug
+    it back in and wait five minutes.
+  reply: |
+    Hi Ahmed,
+
+    That blinking orange light tells us the router has lost its connection. Pull the plug for 30 seconds, plug it back in, and give it five minutes.
+
+    Still no luck? Drop me a line and we'll figure it out together.
+
+    Thanks,
+  wrong: There is an outage in your area.
+- name: Clara Fischer
+  ticket: Do students get a discount?
+  knowledge: Students get 15% off with a valid student card. The discount cannot be combined with other
+    offers.
+  reply: |
+    Hi Clara,
+
+    They do: it's 15% off with a valid student card. One thing to note is that it can't be used together with other offers.
+
+    Good luck with your studies!
+
+    Best,
+  wrong: Teachers get the same discount.
+- name: Jack Nguyen
+  ticket: I need to move my dentist appointment.
+  knowledge: Appointments can be moved without charge up to 24 hours ahead, using the link in the confirmation
+    text.
+  reply: |
+    Hi Jack,
+
+    No problem at all, these things happen. Use the link in your confirmation text to pick a new time. There's no charge provided you do so at least 24 hours ahead.
+
+    See you soon,
+  wrong: I've moved you to Thursday morning.
+- name: Sofia Lindgren
+  ticket: Can viewers comment on my boards?
+  knowledge: Viewers can read and comment on a board but cannot move cards. Editors can change everything
+    except billing.
+  reply: |
+    Hi Sofia,
+
+    Yes, viewers can read your boards and leave comments. They just can't move cards around.
+
+    Hope that clears it up!
+
+    Best,
+  wrong: Editors can change billing.
+- name: Owen Price
+  ticket: Third time writing. Where is my refund?
+  knowledge: Refunds are made to the original payment method within 10 working days of the return reaching
+    our warehouse.
+  reply: |
+    Dear Owen,
+
+    You shouldn't have had to write three times, and I sincerely apologise. Refunds go back to your original payment method within 10 working days of the return arriving at our warehouse.
+
+    If you can share your order number, I'll check exactly where things stand.
+
+    Sincerely,
+  wrong: Your return reached our warehouse yesterday.
+- name: Amara Obi
+  ticket: Is the cast iron pan ok on induction?
+  knowledge: Our cast iron pans work on gas, electric and induction hobs and are oven safe. They must
+    not go in the dishwasher.
+  reply: |
+    Hi Amara,
+
+    Absolutely, it works on induction, as well as gas and electric. It's oven safe too. Just keep it out of the dishwasher.
+
+    Happy cooking!
+
+    Best,
+  wrong: It can go in the dishwasher.
+- name: Felix Braun
+  ticket: How long is the gift card valid?
+  knowledge: Gift cards are valid for 24 months from purchase and can be spent online or in the shop.
+  reply: |
+    Hi Felix,
+
+    It's good for 24 months from the day it was bought, and you can use it online or in the shop.
+
+    Thanks,
+  wrong: Gift cards can be exchanged for cash.
+- name: Grace Kim
+  ticket: Do you take children's bookings for the climbing wall?
+  knowledge: Children aged 6 and over can climb when supervised by an adult. Harness hire is included
+    in the entry price.
+  reply: |
+    Hi Grace,
+
+    Thanks for thinking of us! Kids aged 6 and up can climb as long as an adult supervises them, and harness hire is part of the entry price.
+
+    We can't wait to meet them.
+
+    Best,
+  wrong: Shoe hire is included in the entry price.
+- name: Henry Moss
+  ticket: I moved house. How do I update my address for the magazine?
+  knowledge: Subscribers can change their address under My details. Changes made after the 15th apply
+    from the issue after next.
+  reply: |
+    Dear Henry,
+
+    Congratulations on the move! You can update your address under My details. Do bear in mind that changes made after the 15th take effect from the issue after next.
+
+    Wishing you all the best in your new home.
+
+    Kind regards,
+  wrong: The post office forwards missed issues automatically.
+- name: Isla Grant
+  ticket: Can I get a receipt for my ride?
+  knowledge: Receipts are under Trips in the app. Choose a trip and tap Send receipt.
+  reply: |
+    Hi Isla,
+
+    Sure thing. Open Trips in the app, pick the ride, and tap Send receipt.
+
+    Cheers,
+- name: Karl Novak
+  ticket: Your API returns 429 all the time.
+  knowledge: The API allows 100 requests per minute per key. Beyond that it returns 429 with a Retry-After
+    header.
+  reply: |
+    Hi Karl,
+
+    A 429 means you've gone over the limit of 100 requests per minute for that key. The response includes a Retry-After header, so I'd suggest waiting that long before retrying.
+
+    Feel free to send a code snippet if you'd like a second pair of eyes.
+
+    Best,
+- name: Leah Cohen
+  ticket: Just wanted to say the cake was wonderful. Can I freeze what's left?
+  knowledge: Sponge cakes can be frozen for up to three months if wrapped tightly. Thaw them overnight
+    in the fridge.
+  reply: |
+    Dear Leah,
+
+    What a lovely message, you've made our day! I'll be sure to pass your kind words on.
+
+    Yes, wrap it tightly and it will keep in the freezer for up to three months. Let it thaw overnight in the fridge.
+
+    With thanks,
+- name: Mateo Silva
+  ticket: Do you ship to Brazil?
+  knowledge: We deliver only within the European Union and the United Kingdom.
+  reply: |
+    Hi Mateo,
+
+    Thanks for your interest. I'm afraid we don't ship to Brazil, as we only deliver within the European Union and the United Kingdom.
+
+    Sorry to disappoint.
+
+    Best regards,
+- name: Nora Quinn
+  ticket: How do I turn on two-factor?
+  knowledge: Two-factor authentication is switched on under Settings > Security. Scan the QR code with
+    an authenticator app and save the recovery codes.
+  reply: |
+    Hi Nora,
+
+    Great idea. Here are the steps:
+
+    - Open Settings > Security
+    - Scan the QR code with your authenticator app
+    - Save your recovery codes somewhere safe
+
+    That's all there is to it.
+
+    Best,
+- name: Paul Dubois
+  ticket: Can I bring a bike on the ferry?
+  knowledge: Bicycles travel free on all sailings but must be booked in advance, as space is limited.
+  reply: |
+    Good morning Paul,
+
+    You can, and it travels free. Space is limited, so please remember to book it in advance.
+
+    Bon voyage!
+
+    Kind regards,
+- name: Rosa Jimenez
+  ticket: My father passed away and I need to close his account.
+  knowledge: To close the account of someone who has died, send a copy of the death certificate. Any remaining
+    balance is paid to the estate.
+  reply: |
+    Dear Rosa,
+
+    I am so very sorry for your loss. Please accept our deepest condolences.
+
+    When you feel ready, send us a copy of the death certificate and we will close the account. Any remaining balance will be paid to his estate. There is no rush at all.
+
+    With sympathy,
+- name: Sean Murphy
+  ticket: what size should i get, im between M and L
+  knowledge: Our jackets run small. Customers between two sizes should choose the larger.
+  reply: |
+    Hey Sean,
+
+    Go for the L. Our jackets run a bit small, so the larger size is the safer bet.
+
+    Cheers,
+- name: Tara Singh
+  ticket: Will I get a certificate after the course?
+  knowledge: A certificate is issued once all modules are finished and the final quiz is passed with 70%
+    or more. It can be downloaded from the dashboard.
+  reply: |
+    Hi Tara,
+
+    You will! Once you've finished every module and scored at least 70% on the final quiz, your certificate will be ready to download from your dashboard.
+
+    You've got this.
+
+    Best,
+- name: Umar Malik
+  ticket: The meter reading on my bill looks wrong.
+  knowledge: Bills marked E use an estimated reading. Submit an actual reading in your online account
+    and a corrected bill is issued within 5 days.
+  reply: |
+    Hello Umar,
+
+    Thanks for flagging this. If your bill is marked E, it was based on an estimated reading. Submit an actual reading through your online account and we'll issue a corrected bill within 5 days.
+
+    Apologies for any confusion.
+
+    Regards,
+- name: Vera Ivanova
+  ticket: Can I print from my iPad?
+  knowledge: The printer supports AirPrint. The iPad and the printer must be on the same Wi-Fi network.
+  reply: |
+    Hi Vera,
+
+    Yes, via AirPrint. Just make sure your iPad and the printer are connected to the same Wi-Fi network.
+
+    Any other questions, you know where to find us.
+
+    Best,
+- name: Will Turner
+  ticket: Do you offer a free trial?
+  knowledge: Every plan has a 14-day free trial. No card is needed to start.
+  reply: |
+    Hi Will,
+
+    We sure do. Every plan comes with a free 14-day trial, and you don't need a card to get started.
+
+    Give it a spin and tell us what you think!
+
+    Best,
+- name: Xenia Pappas
+  ticket: I left my scarf in the theatre last night.
+  knowledge: Lost property is kept at the box office for 30 days. The box office is open from noon to
+    8 pm daily.
+  reply: |
+    Dear Xenia,
+
+    I'm sorry to hear about your scarf. Lost property is held at the box office for 30 days, and you can call in any day between noon and 8 pm.
+
+    I do hope it turns up, and that you enjoyed the performance.
+
+    Best wishes,
+- name: Yusuf Demir
+  ticket: Can I use my own SIM in the tracker?
+  knowledge: The tracker has a built-in SIM that cannot be removed or replaced.
+  reply: |
+    Hi Yusuf,
+
+    Unfortunately not. The SIM is built in and can't be taken out or swapped.
+
+    I realise that's not the answer you were hoping for.
+
+    Kind regards,
+- name: Alice Brown
+  ticket: How do I stop the marketing emails?
+  knowledge: Use the unsubscribe link at the bottom of any newsletter. Order confirmations are still sent.
+  reply: |
+    Hi Alice,
+
+    Totally fair, nobody likes a crowded inbox. Click the unsubscribe link at the bottom of any newsletter. You'll still receive order confirmations.
+
+    Best,
+- name: Bruno Costa
+  ticket: Is the sofa delivered assembled?
+  knowledge: Sofas are delivered with the legs detached. The delivery team attaches them and takes the
+    packaging away.
+  reply: |
+    Hello Bruno,
+
+    Almost! It arrives with the legs detached, but our delivery team will attach them for you and take away the packaging.
+
+    I hope you enjoy your new sofa.
+
+    Best regards,
+- name: Chloe Adams
+  ticket: Can I split the payment?
+  knowledge: Orders over £100 can be paid in three interest-free instalments. Choose Pay in 3 at checkout.
+  reply: |
+    Hi Chloe,
+
+    If your order is over £100, yes. Select Pay in 3 at checkout to spread it across three instalments, with no interest.
+
+    Please don't hesitate to reach out if anything is unclear.
+
+    Many thanks,
+- name: Dan Foster
+  ticket: My coffee grinder is jammed.
+  knowledge: To clear a jam, unplug the grinder, remove the hopper and brush out the burrs. Never use
+    water on the burrs.
+  reply: |
+    Hi Dan,
+
+    Not a great start to the morning! Unplug the grinder first, then take off the hopper and brush out the burrs. Whatever you do, don't use water on them.
+
+    That should get you going again.
+
+    Cheers,
+- name: Eva Horvat
+  ticket: Are you open on bank holidays?
+  knowledge: The shop is open Monday to Saturday, 9 am to 5 pm. It is closed on Sundays and bank holidays.
+  reply: |
+    Hi Eva,
+
+    Sorry, we're closed on bank holidays. Our usual hours are 9 am to 5 pm, Monday to Saturday.
+
+    Thanks for checking, and enjoy the long weekend.
+
+    Best,
+- name: Finn Larsen
+  ticket: I deleted a photo album by mistake. Can I get it back?
+  knowledge: Deleted albums stay in the Bin for 60 days and can be restored from there. After that they
+    are gone for good.
+  reply: |
+    Hi Finn,
+
+    Don't panic! Deleted albums sit in the Bin for 60 days, so you can restore yours from there.
+
+    We've all been there.
+
+    Best,

@@ -21,6 +21,7 @@ RETURNS = "You can return an unused item within 30 days. Sale items cannot be re
 SHIPPING = "We ship to the United States, Canada and Ireland."
 QUESTION = "I bought a jacket last week. Can I return it?"
 ANSWER = "You can return an unused item within 30 days."
+PUT_OFF = "I need to look into this before I can give you a reliable answer."
 WORKFLOW = "workflows/support-reply/workflow.yaml"
 
 
@@ -84,6 +85,11 @@ def test_each_sentence_has_its_evidence_and_repeated_flags_share_a_line(vocion, 
         ("We do not ship to Canada.", "unsupported"),
         ("I'm happy to confirm that shipping is free.", "unsupported"),
         ("Return shipping to Canada is free.", "unsupported"),
+        ("We ship by drone.", "unsupported"),
+        ("Items can be exchanged for cash.", "unsupported"),
+        ("This is a known bug that our engineers are fixing.", "unsupported"),
+        ("Your return reached us yesterday.", "date"),
+        ("I have posted a label to you.", "not-done"),
         ("I have cancelled your order.", "not-done"),
         ("Your address has been updated.", "not-done"),
         ("Please find the label attached.", "attachment"),
@@ -94,6 +100,27 @@ def test_one_wrong_sentence_is_flagged_beside_a_true_one(drafted, sentence, kind
     review = drafted(letter(ANSWER, sentence))
     assert kind in kinds(review)
     assert all(text in sentence for _, text in flags(review))
+    assert bases(review)[sentence] != "supported"
+
+
+@pytest.mark.parametrize(
+    ("passage", "sentence", "is_flagged"),
+    [
+        ("Guests can view but not edit.", "Guests can edit.", True),
+        ("Guests can view but not edit.", "Guests can view, but they cannot edit.", False),
+        ("Guests can see every page except billing.", "Guests can see billing.", True),
+        ("Guests can see every page except billing.", "Guests see all pages but billing.", False),
+        ("Pans must not go in the dishwasher.", "Keep pans out of the dishwasher.", False),
+        ("We ship only to Ireland.", "We don't ship to Peru, as we only ship to Ireland.", False),
+    ],
+)
+def test_a_denial_counts_however_it_is_put(drafted, passage, sentence, is_flagged):
+    review = drafted(letter(sentence), f"About Peru, and this: {passage}", [passage])
+    assert flags(review) == [("unsupported", sentence)] * is_flagged
+
+
+def test_a_reply_that_opens_with_their_name_may_chat(drafted):
+    assert flags(drafted(f"Oh no, Dana!\n\nThat's heartbreaking.\n\n{ANSWER}")) == []
 
 
 def test_a_reversal_names_its_source(drafted):
@@ -275,7 +302,36 @@ def test_trust_releases_an_answer_and_no_non_answer(vocion, fake_model, draft, s
 
 def test_builtin_says_once_that_it_has_no_answer(vocion):
     take(vocion, mail("Do you sell parrots?", Subject="Parrots"))
-    assert kinds(vocion.json("reviews", "show", 1)) == ["unanswered"]
+    review = vocion.json("reviews", "show", 1)
+    assert kinds(review) == ["unanswered"]
+    assert bases(review)[PUT_OFF] == "courtesy"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("Thanks for", "Thank you for", [("question", PUT_OFF)]),
+        ("Thanks for getting in touch.", "", [("question", PUT_OFF)]),
+        (PUT_OFF, "We sell no parrots.", []),
+        (PUT_OFF, "I will check with the owner.", []),
+    ],
+)
+def test_an_edit_that_leaves_the_put_off_is_still_flagged(vocion, old, new, expected):
+    take(vocion, mail("Do you sell parrots?", Subject="Parrots"))
+    body = vocion.json("reviews", "show", 1)["body"]
+    assert flags(edited(vocion, body.replace(old, new))) == expected
+
+
+def test_an_inserted_passage_bears_out_its_own_facts(vocion, drafted):
+    wrapping = "Wrapping costs $4, and takes two days."
+    drafted(letter(ANSWER), passages=[RETURNS, wrapping])
+    assert flags(edited(vocion, letter(ANSWER, wrapping))) == []
+
+
+def test_an_inserted_passage_of_the_starters_is_flagged_as_made_up(vocion):
+    take(vocion, mail("Do you sell parrots?", Subject="Parrots"))
+    sample = vocion.json("search", "refund")[0]["text"]
+    assert kinds(edited(vocion, sample)) == ["sample"]
 
 
 def test_the_workflows_own_cc_is_not_flagged_but_a_reviewers_is(vocion, drafted):
