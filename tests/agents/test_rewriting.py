@@ -69,6 +69,21 @@ def test_one_call_sees_the_edit_and_its_answer_is_what_goes_out(desk, fake_model
     assert bodies(desk.root) == [SHORT + SIGNED]
 
 
+def test_a_translation_keeps_the_flags_that_only_english_can_raise(desk, fake_model):
+    invented = "All our products have a lifetime warranty."
+    german = "Hallo Jo,\n\nAlle unsere Produkte haben eine lebenslange Garantie, und das ist gut."
+    fake_model.say(f"Hi Jo,\n\n{invented}", german, f"{german} Danke!", german)
+    rewrite(desk, "--note", "shorter")
+    translated = rewrite(desk, "--for-customer", command="translate")
+    for review in (translated, rewrite(desk, "--note", "warmer")):
+        [flag] = [each for each in review["flags"] if each["kind"] == "unsupported"]
+        assert flag["text"] == invented and flag["note"].count("Before the translation") == 1
+    assert "unsupported" not in kinds(rewrite(desk, "--note", "leave out the warranty"))
+    assert "unsupported" in kinds(rewrite(desk, "--undo"))
+    type_in(desk, body="Hallo Jo, es gibt keine Garantie.")
+    assert "unsupported" not in kinds(shown(desk))
+
+
 def test_undo_goes_back_exactly_one_rewrite_at_a_time(desk, fake_model):
     first = shown(desk)
     fake_model.say("It costs $77.", "Second.", "Third.")

@@ -134,3 +134,15 @@ async def test_typing_outlives_a_translation_that_fails(office, foreign, fake_mo
         fake_model.say(GERMAN)
         await ui.press("W", "c")
         await ui.see("Ihr Paket ist auf dem Weg", pane="reply")
+
+
+async def test_a_translation_under_way_is_not_offered_for_approval(office, foreign, fake_model):
+    async with office.open(model=MODEL) as ui:
+        await ui.press("l")
+        await ui.see("Where is my parcel?")
+        fake_model.say(Reply(GERMAN, hold=threading.Event()))
+        await ui.press("e", *"It is on its way. ", "escape")
+        await ui.see("Translating…")
+        assert "approves it" not in ui.text
+        await ui.quit()
+    assert (await body(office)).startswith("It is on its way. ")

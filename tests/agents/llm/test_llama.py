@@ -1,10 +1,12 @@
 """The real llama.cpp server. SmolLM2 proves the path; its drafts are too poor to judge."""
 
+import asyncio
 import time
 
 import httpx
 import pytest
 
+from tests.console.driver import console
 from tests.servers.emulate import HOME
 from tests.servers.process import free_port, serving
 from tests.support import bodies, mail, take
@@ -64,6 +66,21 @@ def test_rewriting_and_translating(vocion, llama):
     assert all(each["tokensIn"] and each["tokensOut"] for each in calls)
     vocion("reviews", "rewrite", 1, "--undo")
     assert vocion.json("reviews", "rewrite", 1, "--undo")["body"] == before["body"]
+
+
+async def test_rewriting_in_the_console(vocion, llama):
+    await asyncio.to_thread(take, vocion)
+    await asyncio.to_thread(vocion, "connect", "model", "openai/local", "--url", llama)
+    async with console(vocion.root, model="openai/local") as ui:
+        before = ui.main.item.revisions[-1].body
+        await ui.press("W", "s")
+        await ui.until(lambda: ui.main.state.writing)
+        await ui.main.state.writing.worker.wait()  # The model may outlast the driver's patience.
+        await ui.see("Rewrote the reply", "before → rewritten")
+        assert ui.main.item.revisions[-1].body != before
+        await ui.press("z")
+        await ui.see("Undone")
+        assert ui.main.item.revisions[-1].body == before
 
 
 @pytest.fixture

@@ -75,6 +75,7 @@ class Rewriting(Intent):
             writing.text = text
             self.draw_soon()
 
+        self.say("")  # "`a` approves it", said of an edit, no longer holds.
         self.app.free_keys()
         self.show_plainly()
         self.draw(keep_place=False)
