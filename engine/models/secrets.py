@@ -38,7 +38,8 @@ _IS = r"(?:is|was|to|as|ist|war|lautet|est|es|era|é|è)(?!\w)"
 _GAPS = [
     re.compile(gap, re.I)
     for gap in (
-        rf"[\\\"'*]*+[ \t]*+(?:[:=：は是]|{_IS} ?:?)\s{{0,4}}(?:(?:now|still|just) )?",
+        rf"[\\\"'*]*+[ \t]*+(?:[:=：は是]|{_IS} ?:?|(?<=')s |’s )\s{{0,4}}"
+        r"(?:(?:now|still|just) )?",
         rf"(?:,? [^\s:=]{{1,40}}(?<![.!?])){{1,6}}?(?: {_IS} ?:?| ?:)\s{{1,4}}",
         r"[ \t]*+[-–(]?[ \t]*+",
     )
@@ -46,6 +47,7 @@ _GAPS = [
 _QUOTED = re.compile(r"\\?[\"'“‘„«`]([^\n\"'“”‘’»`]{3,80}?)\\?[\"'“”’»`]")
 _WORD = re.compile(r"(?![\[(])(?:(?!\\n)[^\s\"，。、]){4,80}")
 _REST_OF_LINE = re.compile(r"(?: [^\s.,?!]{1,30}){1,5}(?=[ \t]*(?:\r?\n|\Z))")
+_BEFORE_FIELD = re.compile(r"(?:^|[.,;!?] )(?:my )?\Z", re.I | re.M)
 _CLAUSE_END = re.compile(r"[ \t]*(?:[.,;!?)\r\n，。]|\Z|(?:and|but|if|so|und|et|y)\b)", re.I)
 _UNLIKE_A_WORD = re.compile(r"\d|[a-z][A-Z]|[@#$%^&*_+=~]|!\w")
 _NO_PASSWORD = re.compile(
@@ -135,8 +137,8 @@ def _password_after(label: re.Match[str], gap: re.Match[str]) -> tuple[int, int]
         return start, end
     if not is_stated or gap[0].strip().lower() in ("to", "as"):
         return None
-    begins_line = text[max(0, label.start() - 1) : label.start()] in ("", "\n")
-    if begins_line and ":" in gap[0] and (rest := _REST_OF_LINE.match(text, end)):
+    is_field = _BEFORE_FIELD.search(text, max(0, label.start() - BEFORE), label.start())
+    if is_field and ":" in gap[0] and (rest := _REST_OF_LINE.match(text, end)):
         return start, rest.end()  # It is a form's field, and may hold several words.
     is_alone = _CLAUSE_END.match(text, end) and not _DESCRIBES.fullmatch(value.rstrip("!"))
     return (start, end) if is_alone else None

@@ -2,13 +2,14 @@
 
 import re
 
+from engine.language import letters
 from engine.language.sentences import MAX_READ, sentences
 from engine.text import fold
 
 MAX_REQUEST = 400
 MAX_VALUES = 5
+MAX_GREETING = 4  # Words.
 
-_GREETING = re.compile(r"\A(?:hi|hello|hey|dear|good \w+)\b(?: [\w.]+){0,3} ?[,:!—–-]\s*", re.I)
 _ASKS = re.compile(
     r"[?？]|n['’]t\b|\b(?:please|need|want|would like|can you|could you|cannot|unable|not)\b", re.I
 )
@@ -43,7 +44,9 @@ _PLEASANT = frozenset(
 
 def request(text: str) -> str:
     """The sentences that ask for something, and as many of the others as there is room for."""
-    lines = sentences(_GREETING.sub("", text.strip()))
+    greeting, body, _ = letters.parts(text)
+    is_hello = len(greeting.split()) <= MAX_GREETING  # "Hi my order is late," is more than that.
+    lines = sentences(body if is_hello else f"{greeting} {body}") or sentences(text)
     while lines[1:] and len(lines[-1].split()) <= 3 and lines[-1][-1].isalpha():
         if _ASKS.search(lines[-1]):
             break
