@@ -57,11 +57,16 @@ async def test_a_decided_ticket_is_only_rehearsed(decided):
 async def test_a_half_typed_file_keeps_the_draft_and_costs_no_call(vocion, fake_model):
     await asyncio.to_thread(fill, vocion, 1, "--model", MODEL)
     async with console(vocion.root, size=(80, 24), model=MODEL) as ui:
-        await ui.press("w", "e", *["up"] * 40, "down", "[", "ctrl+s")
+        await ui.press("w", "e")
+        area = ui.app.focused
+        area.move_cursor((1, 0))  # The first line of the front matter.
+        await ui.press("[", "ctrl+s")
         await ui.see("1 error", "Line ", "last good version", "Thank you for writing.")
         assert len(fake_model.requests) == 3
         fake_model.say(Reply("Streaming along", hold=(hold := threading.Event())))
-        await ui.press("backspace", "down", *"Be brief.", "ctrl+s")
+        await ui.press("backspace")
+        area.move_cursor(area.document.end)
+        await ui.press(*"Be brief.", "ctrl+s")
         await ui.see("Streaming", "▌", "Writing")
         hold.set()
         await ui.see("Streaming along", "Draft ·")

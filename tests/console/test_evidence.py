@@ -66,9 +66,10 @@ async def test_a_dispute_notice_can_be_skipped_but_is_never_drafted(office):
         await ui.press("]")
         await ui.see("Answer it at the payment service. Then r skips it.", pane="reply")
         await ui.see("r skip")
-        assert "bring" not in ui.text
-        await ui.press("b")
-        await ui.see("No reply is drafted to a dispute notice.")
+        assert not any(word in ui.text for word in ("bring", "failed", "e write"))
+        for key in "be":
+            await ui.press(key)
+            await ui.see("No reply is drafted to a dispute notice.")
         await ui.press("r", "enter")
         await ui.see("Skipped 1")
         await ui.press("z")

@@ -16,6 +16,7 @@ KEYS: KeyGroups = {
         bind("a", "approve", "Approve", "approve"),
         bind("m", "recover", "Mend a failed, delayed or unknown delivery", "mend"),
         bind("e", "answer", "On a workflow's question: answer it", "answer"),
+        bind("e", "explain_dispute"),
         bind("e", "write_by_hand", "With no draft: write the reply by hand", "write"),
         bind("e", "edit_translation", "On a translation: type in your own language", "edit"),
         bind("e", "edit", "Edit the reply, or an action's arguments", "edit"),

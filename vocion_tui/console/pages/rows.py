@@ -5,11 +5,13 @@ import time
 from rich.text import Text
 
 from engine.domain.queue import QueueRow, RowStatus
+from engine.domain.ticket import MOVES, Reason
 from engine.text import one_line
 from vocion_tui.console.text import age, left, line, spread, to_width
 
 SOON, VERY_SOON = 24 * 3600, 3600  # With less time left than these a row warns, and then alarms.
 URGENCY = {"urgent": ("‼", "bad"), "high": ("!", "warn")}
+DISPUTE_NOTICE = MOVES[Reason.DISPUTE_NOTICE].explanation
 # Status → its sign, its word, and the style of both.
 STATUSES = {
     RowStatus.NEW: ("…", "drafting", "muted"),
@@ -66,7 +68,9 @@ def _badges(row: QueueRow, *, words: bool) -> Text:
             badges.append(("↻ stale" if words else "↻", "accent"))
         if row.edited:
             badges.append(("✎", "info"))
-    if row.status in STATUSES:
+    if row.status is RowStatus.FAILED and row.explanation == DISPUTE_NOTICE:
+        badges.append(("dispute" if words else "$", "bad"))
+    elif row.status in STATUSES:
         sign, word, style = STATUSES[row.status]
         badges.append((word if words else sign, style))
     return Text(" ").join(line(badge) for badge in badges)
