@@ -96,6 +96,8 @@ async def main():
         subprocess.run([*COMMAND, *words], check=True, capture_output=True)
         print(f"`vocion search`, in a new process: {time.perf_counter() - began:.2f} s")
         print(f"The console with the model loaded: {console_memory(engine.root):.0f} MiB")
+    async with opened({}) as engine:
+        print(f"The same with the starter's knowledge: {console_memory(engine.root):.0f} MiB")
 
 
 if __name__ == "__main__":
