@@ -12,8 +12,13 @@ _HELLO = (
     r"|to whom it may concern|hallo|guten (?:tag|morgen)|sehr geehrte\w?|liebe\w?|bonjour|bonsoir"
     r"|hola|buenos días|buenas tardes|estimad\w+|ciao|buongiorno|gentile|olá|beste|hej)"
 )
+# A word that may address the reader. Any of those that it excludes has begun the message itself.
+_ADDRESS = (
+    r" (?!(?:i|my|we|our|it|the|this|is|was|are|can|could|does|how|what|where|when|why|please)\b)"
+    r"[\w.'’-]+"
+)
 _GREETING = re.compile(
-    rf"{_HELLO}\b(?:(?: [\w.'’-]+){{0,4}} ?(?:[,:!—–]|\.?[ \t]*\n\s*\n| -)|[ \t]*\.?$| there\b)?",
+    rf"{_HELLO}\b(?:(?:{_ADDRESS}){{0,4}} ?(?:[,:!—–]|\.?[ \t]*\n\s*\n| -)|[ \t]*\.?$| there\b)?",
     re.I | re.M,
 )
 _NAME_ALONE = re.compile(r"[^\W\d][\w.'’-]*(?: [^\W\d][\w.'’-]*){0,2}[,:][ \t]*\n")

@@ -93,6 +93,12 @@ def test_a_waiting_drafts_suggestions_follow_the_knowledge(vocion, either_search
     assert (after["hash"], after["stale"]) == (before["hash"], False)
 
 
+@pytest.mark.parametrize("greeting", ["Hi", "hello there", "Dear Acme support team,"])
+def test_a_greeting_does_not_swallow_the_start_of_the_message(vocion, greeting):
+    review = ask(vocion, f"{greeting} I was charged twice, can you check?")
+    assert headings(review) == ["Charged twice"]
+
+
 def test_two_questions_get_two_answers(vocion, either_search):
     review = ask(
         vocion, "Hi,\n\nHow do I change my email address? And can I cancel an order?\n\nJo"

@@ -24,7 +24,7 @@ KEYS: KeyGroups = {
         bind("r", "reject_marked", "With marks: reject them", "reject marked"),
         bind("r", "skip", "With no draft: skip the ticket", "skip"),
         bind("r", "reject", "Reject: no reply, redraft, or write by hand", "reject"),
-        bind("u", "use_suggestion", "With a near miss: put it in the reply", "use near miss"),
+        bind("u", "use_suggestion", "With a near miss: put it in the reply"),
         bind("u", "use_offer", "Use the text on offer, or the revision shown", "use it"),
         bind("b", "explain_dispute"),
         bind("b", "reply_again", "On an answered ticket: draft another reply"),
