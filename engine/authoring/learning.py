@@ -43,8 +43,8 @@ TRIED_ON = 5  # Tickets of its evidence that a rule is replayed on, besides the 
 MAX_RULE = 600  # Characters.
 VOICE = "voice-"  # It begins the id of a note on style. A file holds only the latest.
 UNREAD = (
-    "builtin is rule-based: only a language model reads learnings. To change builtin's drafts,"
-    " edit the skill's template block."
+    "Only a language model reads such a rule. builtin uses your answers, and the skill's"
+    " template block."
 )
 _ABOUT_RULES = {
     "title": "Learned from reviews",

@@ -30,6 +30,20 @@ async def test_one_key_dismisses_merges_edits_or_accepts(shop):
         assert len(shop.files()) == 3
 
 
+async def test_an_accepted_answer_replaces_a_non_answer_with_no_diff(shop):
+    await asyncio.to_thread(shop.history, threads("ireland"))
+    await asyncio.to_thread(shop.ask, "Al Reed", "How much is postage to Dublin?")
+    async with console(shop.root) as ui:
+        await ui.see("I need to look into this", "proposes answers from 3 past threads")
+        await ui.press("L")
+        await ui.see("Told to 3 customers")
+        await ui.press("A", "y")
+        await ui.see("Redrafted 1 waiting ticket")
+        await ui.press("escape")
+        await ui.see("£9", pane="reply")
+        assert "[-" not in ui.pane("reply")
+
+
 async def test_stray_typing_accepts_nothing(shop):
     await asyncio.to_thread(shop.history, threads("ireland"))
     async with console(shop.root) as ui:

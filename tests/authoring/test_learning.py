@@ -25,7 +25,7 @@ def test_habits_become_rules_that_are_written_only_when_accepted(vocion):
     assert (len(wording["evidence"]), len(tone["evidence"])) == (4, 2)
     declined = vocion("learn", "accept", wording["id"], input="n\n", code=1)
     assert f"+++ b/{FILE}" in declined.stdout and "4 unchanged" in declined.stdout
-    assert "only a language model reads learnings" in declined.stderr
+    assert "Only a language model reads such a rule" in declined.stderr
     assert not (vocion.root / FILE).exists()
 
     vocion("learn", "accept", wording["id"], input="y\n")

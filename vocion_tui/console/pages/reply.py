@@ -8,6 +8,7 @@ from dataclasses import replace
 from rich.text import Text
 
 from engine.domain.call import CallState, ProposedCall, Verdict
+from engine.domain.flag import FlagKind
 from engine.domain.item import Item
 from engine.domain.knowledge import Passage
 from engine.domain.mail import MAIL_HEADERS, Mail
@@ -122,10 +123,16 @@ def _baseline(state: State, item: Item, shown: Revision) -> tuple[str, str]:
     if shown.body != shown.draft and shown.draft:
         return edited_from(item, shown), "agent → your edit"
     if shown.origin is Origin.REDRAFT and (item.is_open or state.back):
-        before = item.revisions[shown.number - 2].draft
-        if before and before != shown.draft:
-            return before, "before → after"
+        earlier = item.revisions[shown.number - 2]
+        is_first_answer = _answers_nothing(earlier) and not _answers_nothing(shown)
+        if earlier.draft and earlier.draft != shown.draft and not is_first_answer:
+            return earlier.draft, "before → after"
     return shown.body, ""
+
+
+def _answers_nothing(revision: Revision) -> bool:
+    """A diff of an answer against such a text would only garble the answer."""
+    return any(flag.kind == FlagKind.UNANSWERED and not flag.text for flag in revision.flags)
 
 
 def _proposal(state: State, item: Item, shown: Revision, width: int) -> Iterator[Text]:
