@@ -127,7 +127,7 @@ def test_a_redraft_note_is_said_to_be_unread(vocion):
         (extract.first_name, "J. Doe", ""),
         (extract.request, "Hi team,\n\nIt broke. Can you help?\n\nJo", "It broke. Can you help?"),
         (extract.request, "Hallo, wo ist es?\n\nViele Grüße\nJana Roth", "wo ist es?"),
-        (extract.request, "Hi my order is late, help", "Hi my order is late, help"),
+        (extract.request, "Hi my order is late, help", "my order is late, help"),
     ],
 )
 def test_what_the_rules_read(read, text, found):

@@ -8,7 +8,6 @@ from engine.text import fold
 
 MAX_REQUEST = 400
 MAX_VALUES = 5
-MAX_GREETING = 4  # Words.
 
 _ASKS = re.compile(
     r"[?？]|n['’]t\b|\b(?:please|need|want|would like|can you|could you|cannot|unable|not)\b", re.I
@@ -44,9 +43,7 @@ _PLEASANT = frozenset(
 
 def request(text: str) -> str:
     """The sentences that ask for something, and as many of the others as there is room for."""
-    greeting, body, _ = letters.parts(text)
-    is_hello = len(greeting.split()) <= MAX_GREETING  # "Hi my order is late," is more than that.
-    lines = sentences(body if is_hello else f"{greeting} {body}") or sentences(text)
+    lines = sentences(letters.parts(text).body) or sentences(text)
     while lines[1:] and len(lines[-1].split()) <= 3 and lines[-1][-1].isalpha():
         if _ASKS.search(lines[-1]):
             break
