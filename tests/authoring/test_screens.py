@@ -128,7 +128,7 @@ async def test_a_rule_and_a_case_are_written_only_on_yes(decided):
     rules, case = (decided.root / each for each in ("learnings", "evals/support-case-1.yaml"))
     async with console(decided.root) as ui:
         await ui.press("L")
-        await ui.see("only a language model", "Evidence: 4 tickets", "4 unchanged", "+ rules:")
+        await ui.see("Only a language model", "Evidence: 4 tickets", "4 unchanged", "+ rules:")
         await ui.press("a", "escape")
         assert not rules.exists()
         await ui.press("e", *"Say thanks [/b]", "enter", "a", "y")
