@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -73,6 +74,7 @@ def _erase_documents(db: Db, context: Context, keys: list[str]) -> Erased | None
 def _erase(db: Db, context: Context, who: str, *, again: bool = False) -> Erased | None:
     # Every command opens this module, and few of them need these.
     from engine.extraction import any_text
+    from engine.mail.addresses import comparable
     from engine.mail.participants import stamps_of
     from engine.tickets.strays import recipient_hashes
 
@@ -94,6 +96,9 @@ def _erase(db: Db, context: Context, who: str, *, again: bool = False) -> Erased
     _delete_files(found, context.store.folder)
     found.rewrite_files(CASE_TITLE.strip(), partial(_without_case, cases))
     found.erase(context.actor)
+    if not again:
+        for each in comparable(addresses):
+            exclusions.forget_customer(db, each, time.time())
     if not config.displaced and (muted := config.read(MUTED_FILE)):
         config.write(MUTED_FILE, {who: on for who, on in muted.items() if not found.mentions(who)})
     named = {name for name, data in workspace.files.items() if found.mentions(any_text(name, data))}

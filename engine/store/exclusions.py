@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engine.store.rows import Db, column
+from engine.text import digest
 
 
 def muted(db: Db) -> list[str]:
@@ -31,3 +32,19 @@ def is_forgotten(db: Db, key: str) -> bool:
 
 def forget(db: Db, keys: Iterable[str]) -> None:
     db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", ((key,) for key in keys))
+
+
+def forget_customer(db: Db, address: str, at: float) -> None:
+    """The key holds the time, so that the config folder's copy of the keys has it too."""
+    forget(db, [f"{_customer_key(address)} {at}"])
+
+
+def forgotten_at(db: Db, address: str) -> float | None:
+    """When this customer was last forgotten."""
+    sql = "SELECT key FROM forgotten WHERE key GLOB ?"
+    keys: list[str] = column(db.execute(sql, (f"{_customer_key(address)} *",)))
+    return max((float(key.split()[1]) for key in keys), default=None)
+
+
+def _customer_key(address: str) -> str:
+    return digest("customer", address)

@@ -42,13 +42,15 @@ def take(db: Db, source: str, agent: str, arrivals: Iterable[Message]) -> Counte
     has_history = any(message.past for message in arrivals)
     for message in arrivals:
         if message.past and message.outgoing and not erased.isdisjoint(message.references):
-            fate = Fate.IGNORED  # It would bring back, in its quotation, what was forgotten.
-        else:
-            fate = _take(db, source, agent, message, sent)
-        fates[fate] += 1
-        if has_history and fate is Fate.DUPLICATE and exclusions.is_forgotten(db, _key(message)):
+            fates[Fate.IGNORED] += 1  # It would bring back, in its quotation, what was forgotten.
+            continue
+        if has_history and _was_forgotten(db, message):
+            fates[Fate.DUPLICATE] += 1
             erased.add(message.message_id)
-        elif message.resolution:
+            continue
+        fate = _take(db, source, agent, message, sent)
+        fates[fate] += 1
+        if message.resolution:
             fates.update(_add_resolution(db, message))
         elif has_history and fate in (Fate.NEW, Fate.FOLLOW_UP, Fate.SKIPPED):
             waiting[_key(message)] = fate
@@ -219,6 +221,17 @@ def _key(message: Message) -> str:
 
 def _is_known(db: Db, key: str) -> bool:
     return messages.has_key(db, key) or exclusions.is_forgotten(db, key)
+
+
+def _was_forgotten(db: Db, message: Message) -> bool:
+    """Forgetting a customer also covers their past threads that had not been read by then."""
+    if exclusions.is_forgotten(db, _key(message)):
+        return True
+    if message.received_at is None and not message.past:
+        return False
+    customer = message.recipients[:1] if message.outgoing else [message.requester]
+    times = (exclusions.forgotten_at(db, each) for each in comparable(customer))
+    return any(at and (message.received_at or 0) < at for at in times)
 
 
 def _arrival(message: Message) -> float:

@@ -1,6 +1,8 @@
 import json
 import sqlite3
+import time
 from contextlib import closing
+from email.utils import formatdate
 
 import pytest
 
@@ -20,7 +22,7 @@ QUOTES = {
 
 def asked(name="q1", text=QUESTION, who="Jo <jo@example.com>", day=2, after="", **headers):
     headers |= {"In_Reply_To": f"<{after}@x>"} if after else {}
-    date = f"{day:02} Nov 2026 10:00:00 +0000"
+    date = f"{day:02} Nov 2020 10:00:00 +0000"
     return mail(text, **{"From": who, "Message_ID": f"<{name}@x>", "Date": date} | headers)
 
 
@@ -141,6 +143,36 @@ def test_a_forgotten_customer_does_not_come_back_in_a_quotation(vocion, mbox):
     vocion("tickets", "forget", "jo@example.com")
     vocion("import", mbox(asked(), replied(text=REPLY + QUOTES["marked"])), *OURS)
     assert states(vocion) == []
+
+
+@pytest.mark.parametrize("form", ["both sides", "sent only", "column", "rows"])
+def test_a_forgotten_customers_unread_threads_stay_out(vocion, mbox, said, tmp_path, form):
+    take(vocion, asked("new", "Please erase my data.", day=20))
+    vocion("tickets", "forget", "JO@example.com")
+    al = "al@example.com"
+    (export := tmp_path / "export.csv").write_text(
+        f'email,body,reply\njo@example.com,{QUESTION},"{REPLY}"\n{al},And Peru?,We do ship there.'
+        if form == "column"
+        else f"id,email,body,direction,date\n1,jo@example.com,{QUESTION},inbound,2020-01-01\n"
+        f'1,{US},"{REPLY}",outbound,2020-01-02\n2,{al},And Peru?,inbound,2020-01-01\n'
+        f"2,{US},We do ship there.,outbound,2020-01-02"
+    )
+    questions = [asked(), asked("q2", "And Peru?", al)] if form == "both sides" else []
+    replies = (
+        replied(text=REPLY + QUOTES["marked"]),
+        replied("r2", f"We do ship there.\n\nOn 2 Nov 2020, {al} wrote:\n> And Peru?", al, 3, "q2"),
+    )
+    vocion("import", export if form in ("column", "rows") else mbox(*questions, *replies), *OURS)
+    assert [each["from"] for each in vocion.json("tickets", "list")] == [al]
+    assert [reply for _, reply in said()] == ["We do ship there."]
+
+
+def test_what_a_forgotten_customer_writes_later_is_history(vocion, mbox, said):
+    take(vocion, asked("new", "Please erase my data."))
+    vocion("tickets", "forget", "jo@example.com")
+    later = formatdate(time.time() + 5)
+    vocion("import", mbox(asked(Date=later), replied(Date=later)), *OURS)
+    assert said() == [(QUESTION, REPLY)]
 
 
 def test_a_resolution_column_is_our_reply_unless_it_is_a_label(vocion, tmp_path, said):
