@@ -74,6 +74,8 @@ class AgentLoop:
         if not summarises:  # A summary gets no date, so that it stays cached from day to day.
             passages = await self._search(model)
             request = replace(request, passages=passages, note=job.note, dates=job.dates)
+        if job.drafting and last and not self.above:
+            request = replace(request, cue="Now write the reply to the customer.")
         answer = await job.ask(agent, request, skill.slug, on_text=self._listener(last=last))
         job.outputs.append((skill, answer))
         job.stated += [agent.system_prompt, skill.body, *skill.resource_texts.values(), job.note]
