@@ -51,9 +51,8 @@ class Job:
     ticket: Ticket | None = None
     drafting: bool = False  # The result is a reply to `ticket`.
     note: str = ""  # What the reviewer asks of a redraft.
-    now: float = field(
-        default_factory=lambda: time.time()
-    )  # A replay goes back to when its draft was made.
+    # A replay goes back to when its draft was made.
+    now: float = field(default_factory=lambda: time.time())
     earlier: list[Exchange] = field(default_factory=list)  # With this ticket's customer.
     fresh: bool = False  # No answer comes from the cache.
     dry: bool = False  # No action runs, and no workflow starts.

@@ -22,9 +22,8 @@ def teach(db: Db, review: Review, *, approved: bool) -> None:
     shown = reviews.revision(db, review.id)
     drafted, final = set(telling(shown.draft)), set(telling(shown.body))
     given = {each.answer for each in plan.passages}
-    subject = (
-        plan.input["ticket_subject"] if plan.turn == 1 else ""
-    )  # Later it is the old question.
+    # A follow-up's subject is the old question.
+    subject = plan.input["ticket_subject"] if plan.turn == 1 else ""
     question, taught = letters.question(subject, plan.input["ticket_body"]), []
     for each in answers:
         was_drafted = each.answer in given and _share(each, drafted) >= USED
