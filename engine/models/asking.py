@@ -119,10 +119,10 @@ class Models:
             if span.answer != answer.text:
                 grow(answer.text)
             await self._account(span, answer)
-            check(answer.text)
+            check(text := mask.restored(answer.text))
             if not span.cached:
                 self._cache.put(key, ticket_id, prompt, answer)
-            return replace(answer, text=mask.restored(answer.text))
+            return replace(answer, text=text)
 
     async def _account(self, span: Span, answer: Completion) -> None:
         span.prompt, span.answer = answer.prompt or span.prompt, answer.text or span.answer

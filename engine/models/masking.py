@@ -41,13 +41,15 @@ class Mask:
         def own(text: str) -> str:
             return self._hidden(text, is_own=request.schema is None)
 
+        # A proposed answer or rule is the operator's own wording, and holds no ticket.
+        own_inputs = request.inputs if request.task == "propose" else request.own_inputs
         masked = replace(
             request,
             instructions=own(request.instructions),
             guidance={title: own(text) for title, text in request.guidance.items()},
             note=own(request.note),
             inputs={
-                self._hidden(name): own(text) if name in request.own_inputs else self._hidden(text)
+                self._hidden(name): own(text) if name in own_inputs else self._hidden(text)
                 for name, text in request.inputs.items()
             },
             passages=[replace(p, title=own(p.title), text=own(p.text)) for p in request.passages],
