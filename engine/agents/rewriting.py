@@ -12,14 +12,16 @@ from engine.agents.retrieval import rewrite_citations
 from engine.agents.rewrite_prompts import TEXT, USUAL, Change
 from engine.agents.staleness import Staleness
 from engine.config import language
-from engine.domain.flag import Flag, FlagKind
+from engine.domain.flag import FlagKind
 from engine.domain.item import Item
 from engine.domain.knowledge import Passage
 from engine.domain.review import Revision
 from engine.domain.run import REVIEWER, Plan, Rewrite
 from engine.domain.trace import REWRITE, TRANSLATE
 from engine.errors import BadInput, Conflict
+from engine.flags import carried
 from engine.language import letters
+from engine.language.languages import ENGLISH, language_of
 from engine.language.sentences import sentences
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import ModelError, OnText, ignore
@@ -35,8 +37,6 @@ NEEDS_MODEL = (
     "Rewriting and translating need a language model, and builtin is rule-based. Nothing has"
     " changed. Run `vocion connect model`."
 )
-BEFORE = "Before the translation: "
-_ENGLISH_ONLY = (FlagKind.UNSUPPORTED, FlagKind.NOT_DONE, FlagKind.QUESTION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,9 +150,14 @@ class Rewriter:
             trace_id=job.trace_id,
             confidence=None,
         )
-        is_same_text = given is None and not change.is_reviewers and change is not prompts.EXPAND
-        raised = [*job.flags, *(_carried(item, change) if is_same_text else [])]
-        plan.flags.extend(flag for flag in raised if flag not in plan.flags)
+        is_same_text = given is None and change is not prompts.EXPAND
+        kept = carried.through_rewrite(
+            item.revisions[-1].flags if is_same_text else [],
+            item.run.plan,
+            translates=change.name == TRANSLATE or _is_other_language(new, whole),
+            note=change.note if change.is_reviewers else "",
+        )
+        plan.flags.extend(flag for flag in (*job.flags, *kept) if flag not in plan.flags)
         return await self._store.write(rewrites.put, self._gate, self._context.actor, review, plan)
 
     async def _ask(self, job: Job, item: Item, change: Change, text: str) -> str:
@@ -234,17 +239,9 @@ def _typed(item: Item, text: str) -> list[str]:
     return [each for each in sentences(text) if each not in known]
 
 
-def _carried(item: Item, change: Change) -> list[Flag]:
-    """The flags that the checks cannot raise in another language, so that a translation keeps them.
-
-    They pass on through later rewrites that leave what the text says as it is.
-    """
-    flags = [flag for flag in item.revisions[-1].flags if flag.kind in _ENGLISH_ONLY]
-    return [
-        replace(flag, note=BEFORE + flag.note.removeprefix(BEFORE))
-        for flag in flags
-        if change.name == TRANSLATE or flag.note.startswith(BEFORE)
-    ]
+def _is_other_language(new: str, old: str) -> bool:
+    """A note can ask for a translation too."""
+    return language_of(new) not in ("", ENGLISH, language_of(old))
 
 
 def _with_words(plan: Plan, said: list[str]) -> Plan:
@@ -255,5 +252,5 @@ def _with_words(plan: Plan, said: list[str]) -> Plan:
         FlagKind.NOTE_IGNORED,
         *([FlagKind.UNANSWERED] if said or plan.reviewers_words else []),
     }
-    flags = [f for f in plan.flags if f.kind not in settled and not f.note.startswith(BEFORE)]
+    flags = [f for f in plan.flags if f.kind not in settled and not carried.is_carried(f)]
     return replace(plan, evidence=plan.evidence + [words] * is_new, flags=flags)

@@ -1,8 +1,11 @@
 """Giving a waiting review another draft, and taking that back. An edit or a rewrite stays."""
 
+from dataclasses import replace
+
 from engine.domain.review import Review
 from engine.domain.run import Plan, Progress, Run, RunState, StepType
 from engine.errors import Conflict
+from engine.flags import carried
 from engine.reviews import rewrites
 from engine.runs import steps
 from engine.runs.gate import Gate
@@ -26,13 +29,15 @@ def replace_draft(db: Db, gate: Gate, review_id: int, plan: Plan) -> Run:
     """Cancel the review's run, and start this plan in its place."""
     review, old = waiting_reply(db, review_id)
     plan = rewrites.keep_through_redraft(db, gate, review_id, old, plan)
+    if (last := reviews.revision(db, review_id)).edit.body is not None:
+        plan = replace(plan, flags=carried.through_redraft(last.flags, old.plan, plan))
     # Calls that were made and answers that were typed are not asked for twice.
     kept = {(s.name, s.action) for s in plan.steps if s.type in (StepType.ACTION, StepType.ASK)}
     done = [s.name for s in old.plan.steps[: old.progress.at] if (s.name, s.action) in kept]
-    carried = {name: old.progress.outputs[name] for name in done}
+    outputs = {name: old.progress.outputs[name] for name in done}
     runs.save(db, old, RunState.CANCELLED, "redrafted")
     reviews.withdraw(db, review, "it is being redrafted")
-    progress = Progress(plan.input, replaces=review_id, carried=carried)
+    progress = Progress(plan.input, replaces=review_id, carried=outputs)
     return steps.begin(db, gate, plan, progress=progress)
 
 

@@ -11,7 +11,7 @@ from engine.domain.flag import Flag, FlagKind
 from engine.domain.knowledge import Passage
 from engine.domain.mail import Mail
 from engine.domain.run import Plan
-from engine.flags import checks, fit, prose, replies
+from engine.flags import carried, checks, fit, prose, replies
 from engine.models.builtin.backend import BUILTIN
 from engine.policy.recipients import addresses
 from engine.runs import grounds
@@ -72,7 +72,8 @@ def check(
         found, cited = _check_reply(db, workspace, plan, reply, _facts(flags))
         if cited := [*cited, *_inserted(db, workspace, plan, reply)]:
             flags = find(passages=[*plan.passages, *cited])
-    flags = [*(f for f in plan.flags if body == draft or f.kind not in ON_WORDING), *flags]
+    own = (flag for flag in plan.flags if not carried.is_carried(flag))
+    flags = [*(f for f in own if body == draft or f.kind not in ON_WORDING), *flags]
     for call in calls:
         if call.mail and not call.input.get("attachments"):
             said = islice(fit.attachments(call.mail.body), 1)
@@ -83,7 +84,7 @@ def check(
     for kind in dict.fromkeys(flag.kind for flag in found.flags if flag.kind not in raised):
         of_kind = [flag for flag in dict.fromkeys(found.flags) if flag.kind is kind]
         flags += of_kind[: checks.MAX_OF_A_KIND]
-    return Findings(flags, evidence)
+    return Findings([*carried.standing(plan, draft, body, flags), *flags], evidence)
 
 
 def _check_reply(

@@ -1,6 +1,10 @@
 """Shorthand for changing the starter's agent and reading what it did."""
 
+import asyncio
+
 import yaml
+
+from engine.service.lifecycle import open_engine
 
 DRAFTER = "skills/draft-reply/SKILL.md"
 BOTH = ["summarize_ticket", "draft_reply"]
@@ -35,6 +39,16 @@ def add_source(vocion, slug, text):
 
 def shown(vocion, review_id=1):
     return vocion.json("reviews", "show", review_id)
+
+
+def type_in(vocion, **fields):
+    async def work():
+        async with open_engine(vocion.root) as engine:
+            editor = await engine.editors.open(1)
+            editor.type(editor.values | fields)
+            await editor.close()
+
+    asyncio.run(work())
 
 
 def calls(review):

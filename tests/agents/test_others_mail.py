@@ -5,6 +5,7 @@ import json
 import pytest
 import yaml
 
+from tests.agents.starter import kinds, shown, type_in
 from tests.fake_model import MODEL
 from tests.servers.boxes import box, everywhere
 from tests.servers.dovecot import dovecot
@@ -105,6 +106,17 @@ def test_a_named_file_is_flagged_for_others_even_after_an_edit(vocion, name):
     assert is_flagged(review)
     vocion("reviews", "approve", review["id"], "--edit", '{"body": "It ships flat."}')
     assert is_flagged(vocion.json("reviews", "show", review["id"]))
+
+
+def test_the_flag_stays_with_an_edit_when_a_redraft_no_longer_has_the_mail(vocion):
+    file = vocion.write("knowledge/ticket.md", FILES["ticket.md"])
+    type_in(vocion, body=f"{draft(vocion, 'jo@example.com')['body']}\n\nP.S. It is blue.")
+    file.unlink()
+    vocion("reviews", "redraft", 1)
+    review = shown(vocion)
+    assert "asthma" in review["body"] and "others-mail" in kinds(review)
+    type_in(vocion, body=review["draft"])
+    assert "others-mail" not in kinds(shown(vocion))
 
 
 def test_trust_releases_a_draft_from_ones_own_mail_and_no_other(vocion, fake_model):

@@ -8,7 +8,7 @@ import pytest
 from engine.domain.review import Edit
 from engine.errors import Conflict
 from engine.service.lifecycle import open_engine
-from tests.agents.starter import DRAFTER, calls, edit, kinds, shown
+from tests.agents.starter import BOTH, DRAFTER, calls, decision, edit, kinds, shown, type_in
 from tests.fake_model import MODEL, PAID_MODEL, Reply
 from tests.support import APPROVE, add_workflow, bodies, mail, send, start, take
 
@@ -16,6 +16,8 @@ SIGNED = "\n\nAcme Support"
 TYPED = "Hi Jo,\n\nI have put a spare lid in the post for you." + SIGNED
 SHORT = "Hi Jo, a spare lid is in the post."
 GERMAN = "Wo bleibt meine Bestellung? Sie ist seit einer Woche überfällig."
+INVENTED = "All our products have a lifetime warranty."
+IN_GERMAN = "Hallo Jo,\n\nAlle unsere Produkte haben eine lebenslange Garantie, und das ist gut."
 
 
 @pytest.fixture
@@ -27,16 +29,6 @@ def desk(vocion, fake_model):
 
 def rewrite(desk, *options, model=MODEL, command="rewrite"):
     return desk.json("--model", model, "reviews", command, 1, *options)
-
-
-def type_in(desk, **fields):
-    async def work():
-        async with open_engine(desk.root) as engine:
-            editor = await engine.editors.open(1)
-            editor.type(editor.values | fields)
-            await editor.close()
-
-    asyncio.run(work())
 
 
 def evidence(desk):
@@ -70,18 +62,70 @@ def test_one_call_sees_the_edit_and_its_answer_is_what_goes_out(desk, fake_model
 
 
 def test_a_translation_keeps_the_flags_that_only_english_can_raise(desk, fake_model):
-    invented = "All our products have a lifetime warranty."
-    german = "Hallo Jo,\n\nAlle unsere Produkte haben eine lebenslange Garantie, und das ist gut."
-    fake_model.say(f"Hi Jo,\n\n{invented}", german, f"{german} Danke!", german)
+    fake_model.say(f"Hi Jo,\n\n{INVENTED}", IN_GERMAN, f"{IN_GERMAN} Danke!", IN_GERMAN)
     rewrite(desk, "--note", "shorter")
     translated = rewrite(desk, "--for-customer", command="translate")
     for review in (translated, rewrite(desk, "--note", "warmer")):
         [flag] = [each for each in review["flags"] if each["kind"] == "unsupported"]
-        assert flag["text"] == invented and flag["note"].count("Before the translation") == 1
+        assert flag["text"] == INVENTED and flag["note"].count("Before the translation") == 1
     assert "unsupported" not in kinds(rewrite(desk, "--note", "leave out the warranty"))
     assert "unsupported" in kinds(rewrite(desk, "--undo"))
     type_in(desk, body="Hallo Jo, es gibt keine Garantie.")
     assert "unsupported" not in kinds(shown(desk))
+
+
+@pytest.fixture
+def translated(desk, fake_model):
+    """An invented sentence, in a language in which the checks cannot see that."""
+    fake_model.say(f"Hi Jo,\n\n{INVENTED}", IN_GERMAN)
+    rewrite(desk, "--note", "shorter")
+    rewrite(desk, "--for-customer", command="translate")
+    return desk
+
+
+def carried(desk):
+    return [(f["kind"], f["text"]) for f in shown(desk)["flags"] if f["note"].startswith("Before")]
+
+
+def test_a_redraft_that_keeps_a_translation_keeps_its_flags(translated):
+    flags = carried(translated)
+    assert ("unsupported", INVENTED) in flags
+    for _ in range(2):
+        translated("reviews", "redraft", 1)
+        assert shown(translated)["body"] == IN_GERMAN + SIGNED and carried(translated) == flags
+    type_in(translated, cc="jo@example.com")
+    assert carried(translated) == flags
+    type_in(translated, body=shown(translated)["draft"])
+    assert carried(translated) == []
+
+
+def test_a_change_to_something_else_keeps_them(translated, fake_model):
+    type_in(translated, body=IN_GERMAN.replace("Hallo", "Guten Tag") + SIGNED)
+    assert ("unsupported", INVENTED) in carried(translated)
+    fake_model.say(f"{IN_GERMAN} Schönes Wochenende!")
+    rewrite(translated, "--note", "wish her a good weekend")
+    assert ("unsupported", INVENTED) in carried(translated)
+
+
+@pytest.mark.parametrize("how", ["translate --for-customer", "rewrite --note Deutsch"])
+@pytest.mark.parametrize(
+    ("english", "kind"),
+    [
+        (INVENTED, "unsupported"),
+        ("I need to look into this, and will get back to you.", "unanswered"),
+        ("We will waive the fee for you.", "promise"),
+        ("I have attached the label for you.", "attachment"),
+        ("You will have it by Friday.", "date"),
+    ],
+)
+def test_no_kind_of_flag_is_lost_in_another_language(vocion, fake_model, how, english, kind):
+    fake_model.say(decision(*BOTH), "A late order.", f"Hi Jo,\n\n{english}", IN_GERMAN)
+    vocion("--model", MODEL, "import", vocion.write("../late.eml", mail()))
+    assert kind in kinds(shown(vocion))
+    command, *options = how.split()
+    assert kind in kinds(rewrite(vocion, *options, command=command))
+    vocion("reviews", "redraft", 1)
+    assert kind in kinds(shown(vocion))
 
 
 def test_undo_goes_back_exactly_one_rewrite_at_a_time(desk, fake_model):
