@@ -29,4 +29,5 @@ class Match(NamedTuple):
 
 def answer_id(document: Document) -> str:
     """It is empty for any other document, such as a table's row with an `answer` column."""
-    return str(document.metadata.get(ANSWER_KEY, "")) if document.id.endswith(".md") else ""
+    is_markdown = document.id.lower().endswith(".md")
+    return str(document.metadata.get(ANSWER_KEY, "")) if is_markdown else ""

@@ -3,6 +3,8 @@
 `extract` takes bytes from anywhere. A format's library is imported when it is first needed.
 """
 
+import re
+from collections.abc import Collection
 from hashlib import sha256
 from pathlib import PurePosixPath
 
@@ -18,10 +20,26 @@ WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 HTML = "text/html"
 MEDIA_TYPES = {".pdf": PDF, ".docx": WORD, ".html": HTML, ".htm": HTML}
 
+# How the folder beside a saved page is named, after the page's own name, in the commoner languages.
+_BESIDE_PAGE = re.compile(
+    r"(?:[_.](?:files|fld|fichiers|archivos|arquivos|ficheiros|bestanden|file|pliki|soubory)"
+    r"|-(?:dateien|filer))/"
+)
+
 
 def media_type(name: str) -> str | None:
     """The type of a file that `extract` can read, by its name."""
     return MEDIA_TYPES.get(PurePosixPath(name).suffix.lower())
+
+
+def without_page_parts(paths: Collection[str]) -> list[str]:
+    """A browser saves a page's frames, adverts and scripts in a folder beside it."""
+    pages = {path.lower().rpartition(".")[0] for path in paths if media_type(path) == HTML}
+    return [
+        path
+        for path in paths
+        if not any(at.string[: at.start()] in pages for at in _BESIDE_PAGE.finditer(path.lower()))
+    ]
 
 
 def extract(data: bytes, kind: str, *, encoding: str | None = None) -> Extracted:

@@ -81,8 +81,13 @@ def linked(words: str, address: str) -> str:
 def table(rows: Sequence[Sequence[str]], *, has_header: bool) -> Iterator[Block]:
     """Each row as a list item that makes sense alone, as in `Region: Europe; Price: £14`."""
     rows = [row for row in rows if any(row)]
+    if rows[1:] and rows[0][1:] and not any(rows[0][1:]):  # A title stands across the top.
+        yield Block("paragraph", _named(rows.pop(0)[0], "").strip())
+        has_header = False
     names = rows[0] if rows[1:] else []
-    looks_like_names = len(names) > 2 and not any(map(str.isdigit, "".join(names)))
+    looks_like_names = len(names) > 2 and (
+        not any(map(str.isdigit, "".join(names))) or _stand_over_figures(names[1:], rows[1][1:])
+    )
     if not (has_header or looks_like_names) or any(len(n) > MAX_LABEL_CHARS for n in names):
         names = []
     for row in rows[1:] if names else rows:
@@ -93,6 +98,12 @@ def table(rows: Sequence[Sequence[str]], *, has_header: bool) -> Iterator[Block]
             first, *rest = filter(None, row)
             text = _named(first, "; ".join(rest)) if rest else first
         yield Block("item", f"- {text}")
+
+
+def _stand_over_figures(names: Sequence[str], below: Sequence[str]) -> bool:
+    """As "Up to 2 kg" does over "£9"."""
+    are_words = all(name[:1].isalpha() for name in names)
+    return are_words and any(below) and not any(cell[:1].isalpha() for cell in below)
 
 
 def _named(name: str, value: str) -> str:

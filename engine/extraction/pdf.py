@@ -16,6 +16,7 @@ from engine.extraction.blocks import MAX_UNPACKED_BYTES, Extracted
 from engine.extraction.pdf_layout import Line
 
 MAX_PAGES = 1000
+MAX_STAMP_CHARS = 80  # A scanner may write its name, a date or a page number on its picture.
 MAX_OPERATIONS = 3_000_000  # A small file can draw one large form over and over.
 CURE = "Run text recognition (OCR) on it, or add the original document."
 
@@ -51,14 +52,18 @@ def _read(reader: pypdf.PdfReader, whole: bool) -> Extracted:
         if (room := room - (0 if content is None else len(content.get_data()))) < 0:
             raise blocks.too_much_unpacked()
     collector, pages, unread = _Collector(), list[list[Line]](), []
+    stamps = 0
     for number, page in enumerate(reader.pages, 1):
         lines = collector.lines(page)
         pages.append(lines)
         if not lines and collector.has_content:
             unread.append(number)
+        elif lines and collector.is_picture and sum(len(x.text) for x in lines) <= MAX_STAMP_CHARS:
+            stamps += 1
         if not whole and len(lines) > pdf_layout.EDGE_LINES * 2:
             break
-    if not (text := blocks.markdown(pdf_layout.prose(pages))) and unread:
+    text = blocks.markdown(pdf_layout.prose(pages))
+    if (not text and unread) or 0 < stamps == sum(map(bool, pages)):
         raise BadInput(f"the file is scanned, or its text cannot be copied. {CURE}")
     listed = ", ".join(map(str, unread[:10])) + (" and more" if unread[10:] else "")
     warning = f"no text could be read on page{'s' * bool(unread[1:])} {listed}. If it is scanned,"
@@ -71,12 +76,14 @@ class _Collector:
 
     def __init__(self) -> None:
         self.has_content = False  # Whether the last page shows a picture or any letters.
-        self._operations = 0
+        self.is_picture = False  # Whether one picture fills most of it.
+        self._operations, self._area = 0, 0.0
         self._pieces: list[tuple[int, Line]] = []  # Each with the angle at which it is written.
         self._marks: list[bool] = []  # For each open mark, whether it is of a header or a footer.
 
     def lines(self, page: pypdf.PageObject) -> list[Line]:
         self._pieces, self._marks, self.has_content = [], [], False
+        self.is_picture, self._area = False, abs(page.mediabox.width * page.mediabox.height)
         page.extract_text(visitor_operand_before=self._operation, visitor_text=self._text)
         text = "".join(piece.text for _, piece in self._pieces)
         if not text or len(_UNREADABLE.findall(text)) > len(text) / 3:
@@ -87,7 +94,7 @@ class _Collector:
         upright = max(angles, key=angles.__getitem__)  # Any other text is a watermark or a stamp.
         return _joined([piece for angle, piece in self._pieces if angle == upright])
 
-    def _operation(self, operator: bytes, operands: list[Any], *_: object) -> None:
+    def _operation(self, operator: bytes, operands: list[Any], matrix: Any, _: object) -> None:
         self._operations += 1
         if self._operations > MAX_OPERATIONS:
             raise BadInput("the file's drawings are too complex. Save its text alone.")
@@ -98,6 +105,8 @@ class _Collector:
             del self._marks[-1:]
         elif operator in (b"Do", b"INLINE IMAGE", b"Tj", b"TJ"):
             self.has_content = True
+            area = abs(matrix[0] * matrix[3] - matrix[1] * matrix[2])
+            self.is_picture |= operator not in (b"Tj", b"TJ") and area > self._area / 2
 
     def _text(self, text: str, page: Any, matrix: Any, font: Any, size: float) -> None:
         if not text or any(self._marks[-1:]):

@@ -22,7 +22,7 @@ _TAG = re.compile(
 _NEVER_TEXT = (
     "script, style, template, noscript, svg, iframe, select, textarea, nav, footer, dialog,"
     " [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=dialog],"
-    " del, s, strike, main[hidden]"
+    " del, s, strike, [style*=line-through], main[hidden]"
 )
 # The words by which sites name what surrounds an article. Comments are not the business's words.
 _SURROUNDINGS = re.compile(
@@ -239,7 +239,7 @@ class _Writer:
             rows.append(row)
         if caption := node.css_first("caption"):
             self._add(self._inner(caption))
-        has_header = all(
+        has_header = bool(node.css_first("thead tr")) or all(
             c.tag == "th" or c.css_first("b, strong") or not c.text() for c in lines[0]
         )
         return self._add(list(blocks.table(rows, has_header=has_header)))

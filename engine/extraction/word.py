@@ -1,5 +1,6 @@
 """A Word document's body, as it reads with its tracked changes accepted."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,9 +9,8 @@ from io import BytesIO
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
-import docx
-from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml.ns import qn
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsmap, qn
 
 from engine.errors import BadInput
 from engine.extraction import blocks
@@ -21,7 +21,14 @@ Element = Any  # Of lxml, which has no types.
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"  # Both are kept in Microsoft's older container.
 _OFF = ("0", "false", "off")
 _VALUE, _PARAGRAPH, _TABLE, _RUN, _LINK = map(qn, ("w:val", "w:p", "w:tbl", "w:r", "w:hyperlink"))
+_CONTROL, _FIELD_CODE = qn("w:sdt"), qn("w:instrText")
 _DELETED = (qn("w:del"), qn("w:moveFrom"))
+_FIELD_LINK = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')
+# "Strict Open XML" has the same elements under other names.
+_STRICT = {
+    b"http://purl.oclc.org/ooxml/wordprocessingml/main": "w",
+    b"http://purl.oclc.org/ooxml/officeDocument/relationships": "r",
+}
 _MAX_COLUMNS = 63  # As in Word.
 
 
@@ -36,22 +43,38 @@ def read(data: bytes) -> Extracted:
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise BadInput("the file is encrypted. Save a copy without the password.")
         raise BadInput("the file is in Word's old format. Open it, and save it as docx.")
-    document = docx.Document(_without_pictures(data))
-    text = blocks.markdown(_Reader(document).blocks(document.element.body))
+    with ZipFile(BytesIO(data)) as packed:
+        reader = _Reader(_Package(packed))
+    text = blocks.markdown(reader.blocks(reader.body))
     return Extracted(blocks.title_of(text), text)
 
 
-def _without_pictures(data: bytes) -> BytesIO:
-    """python-docx would unpack every part, however large it is."""
-    copy, room = BytesIO(), blocks.MAX_UNPACKED_BYTES
-    with ZipFile(BytesIO(data)) as packed, ZipFile(copy, "w") as plain:
-        for name in set(packed.namelist()):
-            with packed.open(name) as part:
-                content = part.read(room + 1) if name.endswith((".xml", ".rels")) else b""
-            if (room := room - len(content)) < 0:
-                raise blocks.too_much_unpacked()
-            plain.writestr(name, content)
-    return copy
+class _Package:
+    """Only the parts with text are unpacked, so a large or a missing picture does no harm."""
+
+    def __init__(self, packed: ZipFile) -> None:
+        self._packed, self._room = packed, blocks.MAX_UNPACKED_BYTES
+
+    def part(self, name: str) -> Element:
+        with self._packed.open(name) as part:
+            content = part.read(self._room + 1)
+        self._room -= len(content)
+        if self._room < 0:
+            raise blocks.too_much_unpacked()
+        for strict, prefix in _STRICT.items():
+            content = content.replace(strict, nsmap[prefix].encode())
+        return parse_xml(content)
+
+    def relations(self, name: str) -> list[Element]:
+        folder, file = posixpath.split(name)
+        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        return list(self.part(listing)) if listing in self._packed.namelist() else []
+
+    def related(self, name: str, kind: str) -> list[str]:
+        """The names of the parts of one kind that a part refers to."""
+        found = (each for each in self.relations(name) if each.get("Type").endswith(f"/{kind}"))
+        paths = (posixpath.join(posixpath.dirname(name), each.get("Target")) for each in found)
+        return [posixpath.normpath(path).lstrip("/") for path in paths]
 
 
 def _value(element: Element, path: str) -> str | None:
@@ -74,8 +97,15 @@ def _within(element: Element, *tags: str) -> Iterator[Element]:
     for child in element:
         if child.tag in tags:
             yield child
-        elif child.tag not in _DELETED and not str(child.tag).endswith("}Fallback"):
+        elif not _is_left_out(child):
             yield from _within(child, *tags)
+
+
+def _is_left_out(element: Element) -> bool:
+    """A form's field that nobody has filled in shows words such as "Click here to enter text"."""
+    if element.tag == _CONTROL:
+        return _is_on(element, "w:sdtPr/w:showingPlcHdr")
+    return element.tag in _DELETED or str(element.tag).endswith("}Fallback")
 
 
 def _is_read(run: Element) -> bool:
@@ -92,28 +122,34 @@ def _is_bold(element: Element) -> bool:
 
 
 class _Reader:
-    def __init__(self, document: Any) -> None:
-        relations = document.part.rels
-        self._links = {id: each.target_ref for id, each in relations.items() if each.is_external}
-        self._styles = {each.get(qn("w:styleId")): each for each in document.styles.element}
+    def __init__(self, package: _Package) -> None:
+        [main] = package.related("", "officeDocument")
+        self.body = package.part(main).find(qn("w:body"))
+        self._links = {each.get("Id"): each.get("Target") for each in package.relations(main)}
+        styles = (each for name in package.related(main, "styles") for each in package.part(name))
+        self._styles = {each.get(qn("w:styleId")): each for each in styles}
         self._counts = Counter[tuple[str, int]]()
         self._begun: set[str] = set()
         self._lists: dict[str, _List] = {}
-        for each in relations.values():
-            if each.reltype == RELATIONSHIP_TYPE.NUMBERING:
-                self._lists = _lists(each.target_part.element)
+        for name in package.related(main, "numbering"):
+            self._lists = _lists(package.part(name))
 
     def blocks(self, parent: Element) -> Iterator[Block]:
+        begun = ""  # The text of paragraphs whose ends were deleted, which joins the next one.
         for element in _within(parent, _PARAGRAPH, _TABLE):
             if element.tag == _TABLE:
                 yield from self._table(element)
                 continue
-            yield from self._paragraph(element)
+            begun += self._text(element)
+            following = element.getnext()
+            goes_on = following is not None and following.tag == _PARAGRAPH
+            if not (goes_on and _is_on(element, "w:pPr/w:rPr/w:del")):
+                yield from self._paragraph(element, begun)
+                begun = ""
             for text_box in _within(element, qn("w:txbxContent")):
                 yield from self.blocks(text_box)
 
-    def _paragraph(self, paragraph: Element) -> Iterator[Block]:
-        text = self._text(paragraph)
+    def _paragraph(self, paragraph: Element, text: str) -> Iterator[Block]:
         style = self._styles.get(_value(paragraph, "w:pPr/w:pStyle") or "")
         name = (_value(style, "w:name") or "").lower()  # Built-in names are English in every file.
         if not (line := blocks.tidy(text)) or name.startswith(("toc ", "contents ")):
@@ -150,14 +186,25 @@ class _Reader:
         return f"  {mark}" if depth else mark
 
     def _text(self, element: Element) -> str:
-        parts = []
+        parts, code, start = list[str](), "", 0
         for child in _within(element, _RUN, _LINK):
             if child.tag == _LINK:
                 address = self._links.get(child.get(qn("r:id")), "")
                 parts.append(blocks.linked(self._text(child), address))
-            elif _is_read(child):
+                continue
+            if _is_read(child):
+                for each in child.findall(qn("w:br")):
+                    each.attrib.clear()  # The end of a page or a column parts two words as well.
                 is_raised = _value(child, "w:rPr/w:vertAlign") == "superscript"
                 parts.append(blocks.raised(child.text) if is_raised else child.text)
+            for each in child:  # A link that was pasted in is often a field.
+                mark = each.get(qn("w:fldCharType"))
+                if each.tag == _FIELD_CODE:
+                    code += each.text or ""
+                elif mark == "begin":
+                    code, start = "", len(parts)
+                elif mark == "end" and (link := _FIELD_LINK.match(code)):
+                    code, parts[start:] = "", [blocks.linked("".join(parts[start:]), link[1])]
         return "".join(parts)
 
     def _table(self, table: Element) -> Iterator[Block]:
@@ -177,7 +224,16 @@ class _Reader:
                 row += [text, *[""] * (span - 1)]
             rows.append(row)
         has_header = _is_on(lines[0], "w:trPr/w:tblHeader") or _is_bold(lines[0])
-        yield from blocks.table(rows, has_header=has_header)
+        yield from blocks.table(rows, has_header=has_header or self._has_bold_top(table))
+
+    def _has_bold_top(self, table: Element) -> bool:
+        """Whether the table's style makes its first row bold."""
+        look = table.find(_qualified("w:tblPr/w:tblLook"))
+        style = self._styles.get(_value(table, "w:tblPr/w:tblStyle") or "")
+        if style is None or look is None or look.get(qn("w:firstRow"), "0") in _OFF:
+            return False
+        parts = style.findall(qn("w:tblStylePr"))
+        return any(x.get(qn("w:type")) == "firstRow" and _is_on(x, "w:rPr/w:b") for x in parts)
 
 
 def _lists(numbering: Element) -> dict[str, _List]:

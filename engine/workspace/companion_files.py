@@ -8,7 +8,7 @@ from pathlib import PurePath
 from engine.decoding import detect
 from engine.domain.problem import Problem
 from engine.errors import BadInput
-from engine.extraction import MEDIA_TYPES, media_type
+from engine.extraction import MEDIA_TYPES, media_type, without_page_parts
 from engine.text import valid
 from engine.workspace.documents import quote
 from engine.workspace.entries import BESIDE, Definition
@@ -17,8 +17,11 @@ from engine.workspace.templates import Key
 from engine.workspace.tree import Tree, is_absolute, within
 
 KNOWLEDGE_FILES = (".md", ".txt", *MEDIA_TYPES)  # Unless a source names its `extensions`.
-OTHER_DOCUMENTS = (".doc", ".odt", ".rtf", ".pages", ".ppt", ".pptx")
-CANNOT_READ = "this kind of file cannot be read. Save it as docx, PDF or Markdown."
+OTHER_DOCUMENTS = (
+    *(".doc", ".docm", ".dotx", ".gdoc", ".odt", ".rtf", ".pages", ".ppt", ".pptx"),
+    *(".mht", ".mhtml", ".webarchive", ".xhtml"),  # A browser can save a page as these too.
+)
+CANNOT_READ = "this kind of file cannot be read. Save it as docx, PDF, HTML or Markdown."
 MAX_KNOWLEDGE_BYTES = 20_000_000  # In one file.
 RESOURCE = re.compile(r"(?!license|readme).*\.(md|txt|csv|json|ya?ml)", re.IGNORECASE)
 PLACES = {"local-files": "directory", "file-import": "path"}  # The key under `config`.
@@ -114,7 +117,7 @@ def _documents(
     inner = (place.relative_to(top) for place in apart if place.is_relative_to(top))
     skipped = tuple(f"{PurePath(folder, place).as_posix()}/" for place in inner)
     is_apart = any(map(top.is_relative_to, apart))
-    found = [] if is_apart else tree.under(folder)
+    found = [] if is_apart else without_page_parts(tree.under(folder))
     found = [path for path in found if not f"{path}/".startswith(skipped)]
     paths = [path for path in found if path.lower().endswith(suffixes)]
     if not paths and (found or is_apart or not tree.is_folder(folder)):  # It may be empty as yet.

@@ -142,7 +142,7 @@ def parse(model: type[M], data: bytes, file: str) -> tuple[M | None, list[Proble
 
 def frontmatter(text: str) -> tuple[Json, str]:
     """A text's frontmatter and the rest. If the top is no valid frontmatter, all of it is text."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     head, body = syntax.split_frontmatter(text)
     if not head:
         return {}, text

@@ -1,5 +1,6 @@
 """PDF, Word and HTML files as knowledge."""
 
+import asyncio
 import zipfile
 from io import BytesIO
 
@@ -8,9 +9,10 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from engine import extraction
+from engine.authoring.answers import saved
 from engine.extraction import pdf as pdf_reader
 from engine.extraction.blocks import MAX_UNPACKED_BYTES
-from engine.service.lifecycle import reload
+from engine.service.lifecycle import open_engine, reload
 from engine.workspace import tree
 from tests.sources.made_up import PICTURE, pdf, text, word
 from tests.sources.vendor import Raw, Vendor, add_source, connect, find, sync
@@ -176,11 +178,147 @@ def test_a_page_keeps_what_its_reader_would_learn(vocion, page, said):
     assert [found for _, found in passages(vocion, "knowledge/faq.html", "hire")] == [said]
 
 
-def bomb():
-    file = BytesIO()
+def repacked(*changes):
+    """A Word document with each change, which is the old bytes and the new, in all of its parts."""
+    file, clean = BytesIO(), zipfile.ZipFile(BytesIO(word(("Tandems are hired by the day.", None))))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as packed:
-        packed.writestr("word/document.xml", b" " * (MAX_UNPACKED_BYTES + 1))
+        for name in clean.namelist():
+            content = clean.read(name)
+            for old, new in changes:
+                content = content.replace(old, new)
+            packed.writestr(name, content)
     return file.getvalue()
+
+
+def bomb():
+    return repacked((b"Tandems", b" " * (MAX_UNPACKED_BYTES + 1)))
+
+
+def run(words):
+    return b'<w:r><w:t xml:space="preserve">%b</w:t></w:r>' % words
+
+
+def field(kind):
+    return b'<w:r><w:fldChar w:fldCharType="%b"/></w:r>' % kind
+
+
+SENTENCE = b"<w:r><w:t>Tandems are hired by the day.</w:t></w:r>"
+OPEN_XML, STRICT = b"http://schemas.openxmlformats.org/", b"http://purl.oclc.org/ooxml/"
+AS_WORD_SAVES = {
+    "strict": [
+        (OPEN_XML + b"wordprocessingml/2006/main", STRICT + b"wordprocessingml/main"),
+        (OPEN_XML + b"officeDocument/2006/", STRICT + b"officeDocument/"),
+    ],
+    "template": [(b"document.main+xml", b"template.main+xml")],
+    "missing part": [(b'Target="theme/theme1.xml"', b'Target="../NULL"')],
+    "page break": [(b"are hired", b'are</w:t><w:br w:type="page"/><w:t>hired')],
+    "joined paragraphs": [
+        (
+            SENTENCE,
+            b"<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>%b</w:p><w:p>%b"
+            % (run(b"Tandems are "), run(b"hired by the day.")),
+        )
+    ],
+    "empty field": [
+        (
+            SENTENCE,
+            b"%b<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>%b</w:sdtContent></w:sdt>"
+            % (SENTENCE, run(b"Click here to enter text.")),
+        )
+    ],
+}
+
+
+@pytest.mark.parametrize("form", AS_WORD_SAVES)
+def test_a_word_document_reads_the_same_in_another_form(vocion, form):
+    vocion.write("knowledge/HIRE.DOCX", repacked(*AS_WORD_SAVES[form]))
+    vocion.write("knowledge/~$HIRE.DOCX", b"\x03Sam")
+    vocion("sync")
+    [(_, found)] = passages(vocion, "knowledge/HIRE.DOCX", "tandems")
+    assert found.split() == ["Tandems", "are", "hired", "by", "the", "day."]
+
+
+def test_a_link_that_is_a_field_keeps_its_address(vocion):
+    code = b'<w:r><w:instrText> HYPERLINK "https://example.com/hire" </w:instrText></w:r>'
+    link = field(b"begin") + code + field(b"separate") + run(b"here") + field(b"end")
+    vocion.write("knowledge/hire.docx", repacked((SENTENCE, run(b"Hire tandems ") + link)))
+    [(_, found)] = passages(vocion, "knowledge/hire.docx", "tandems")
+    assert found == "Hire tandems here (https://example.com/hire)"
+
+
+def word_table(rows, style=None):
+    def finish(document):
+        table = document.add_table(0, len(rows[-1]), style)
+        for row in rows:
+            cells = table.add_row().cells
+            for cell, words in zip(cells, row, strict=False):
+                cell.text = words
+            cells[len(row) - 1].merge(cells[-1])
+
+    return word(finish=finish)
+
+
+BY_DAYS = [["Hire", "Up to 2 days", "Up to 7 days"], ["Tandem", "£9", "£14"]]
+BY_DAYS_SAID = "- Hire: Tandem; Up to 2 days: £9; Up to 7 days: £14"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("a.docx", lambda: word_table(BY_DAYS), BY_DAYS_SAID),
+        ("a.docx", lambda: word_table([["Prices"], *BY_DAYS]), f"Prices:\n\n{BY_DAYS_SAID}"),
+        (
+            "a.docx",
+            lambda: word_table([["Hire", "1 day"], ["Tandem", "£9"]], "Light Grid"),
+            "- Hire: Tandem; 1 day: £9",
+        ),
+        (
+            "a.html",
+            lambda: (
+                "<table><thead><tr><td>Hire<td>1 day</thead><tr><td>Tandem"
+                '<td><span style="text-decoration: line-through">£12</span> £9</table>'
+            ),
+            "- Hire: Tandem; 1 day: £9",
+        ),
+    ],
+)
+def test_a_price_keeps_the_name_of_its_column(vocion, name, content, said):
+    vocion.write(f"knowledge/{name}", content())
+    assert [found for _, found in passages(vocion, f"knowledge/{name}", "tandem")] == [said]
+
+
+@pytest.mark.parametrize("is_inside", [True, False])
+def test_the_folder_beside_a_saved_page_is_not_read(vocion, tmp_path, is_inside):
+    folder = "knowledge" if is_inside else tmp_path / "papers"
+    read = {"Hire.html", "Miete.HTM", "other_files/page.html"}
+    for name in (*read, "Hire_files/advert.html", "Hire_files/f.txt", "Miete-Dateien/chat.html"):
+        vocion.write(f"{folder}/{name}", f"<p>Tandems are in {name}.")
+    vocion.write(f"{folder}/Hire_files/saved_resource.html", "<html></html>")
+    assert vocion.json("add", vocion.root / folder)["problems"] == []
+    found = {hit["text"] for hit in vocion.json("search", "tandems", "-n", 50)}
+    assert found == {f"Tandems are in {name}." for name in read}
+
+
+ANSWER = "---\nanswer: a1\n---\n\n## Hire\n\nTandems are hired by the day, and cost £30.\n\n"
+ANSWER += "Bring some identification and a deposit for the tandems.\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "ending", "encoding"),
+    [
+        ("hire.md", "\r\n", "utf-8-sig"),
+        ("hire.md", "\r", "utf-8"),
+        ("hire.md", "\r\n", "utf-16"),
+        ("hire.md", "\r\n", "cp1252"),
+        ("HIRE.MD", "\n", "utf-8"),
+    ],
+)
+async def test_a_saved_answer_stays_one_however_an_editor_saves_it(vocion, name, ending, encoding):
+    vocion.write(f"knowledge/answers/{name}", ANSWER.replace("\n", ending).encode(encoding))
+    [hit] = await asyncio.to_thread(vocion.json, "search", "tandems")
+    async with open_engine(vocion.root) as engine:
+        [answer] = saved.answers(engine.toolkit.context.workspace).values()
+    assert hit["text"] == answer.text == ANSWER.partition("## Hire")[2].strip()
 
 
 @pytest.mark.parametrize("is_inside", [True, False])
@@ -188,6 +326,11 @@ def test_each_unreadable_document_is_named_and_the_rest_load(vocion, tmp_path, i
     ole = b"\xd0\xcf\x11\xe0"
     causes = {
         "scan.pdf": (pdf(PICTURE), "scanned"),
+        "stamped.pdf": (
+            pdf(PICTURE.replace("9 0 0 9", "595 0 0 842") + " " + text("Scanned by an app", 790)),
+            "scanned",
+        ),
+        "page.mhtml": (b"MIME-Version: 1.0", "HTML"),
         "locked.pdf": (pdf(text("Secret.", 100), password="x"), "encrypted"),
         "locked.docx": (ole + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
         "cut.pdf": (GOOD[:200], "damaged"),

@@ -95,7 +95,7 @@ def _scan(job: SyncJob[Settings]) -> Files:
                     file = File(entry.path, "refused", refusal=CANNOT_READ)
                 origin = valid(prefix + entry.path[cut:].replace(os.sep, "/"))
                 files[origin] = file or File.of(entry.path, entry.stat())
-    return files
+    return files if inbox else {name: files[name] for name in extraction.without_page_parts(files)}
 
 
 def _linked(link: os.DirEntry[str], *allowed: Path) -> File:

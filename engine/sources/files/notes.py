@@ -41,7 +41,7 @@ def read_note(path: Path, columns: Columns, encoding: Encoding) -> ExportRow:
 
 def page(path: str, text: str) -> Document:
     """A document whose id is its path, so that a reviewer can find the file."""
-    name, text = PurePosixPath(path), re.sub(r"\r\n?", "\n", text)
+    name = PurePosixPath(path)
     front, body = frontmatter(valid(text))
     cells = {valid(key): valid(cell) for key, cell in flatten(front).items()}
     heading = _HEADING.match(body.lstrip())
