@@ -190,6 +190,21 @@ def test_a_resolution_column_is_our_reply_unless_it_is_a_label(vocion, tmp_path,
     assert said() == []
 
 
+@pytest.mark.parametrize(
+    ("column", "cell", "reply"),
+    [
+        ("Public reply", "Hi Jo,<br><br>It&rsquo;s <b>free</b>.", "Hi Jo,\n\nIt’s free."),
+        ("Our answer", "Type <br> to break a line.", "Type <br> to break a line."),
+        ("Reply", "Hi Jo,_x000D_\nIt is free.", "Hi Jo,\nIt is free."),
+        ("Resolution comment", "はい、送料は無料です", "はい、送料は無料です"),
+    ],
+)
+def test_a_reply_is_read_as_help_desks_export_it(vocion, said, column, cell, reply):
+    rows = f'email,body,{column}\njo@example.com,{QUESTION},"{cell}"\n'
+    vocion("import", vocion.write("../export.csv", rows))
+    assert said() == [(QUESTION, reply)]
+
+
 def test_any_column_can_be_named_as_the_reply(vocion, tmp_path, said):
     (file := tmp_path / "export.json").write_text(json.dumps([{"text": QUESTION, "fix": REPLY}]))
     vocion("import", file, "--map", "reply=fix")

@@ -36,6 +36,7 @@ TICKETS = {
         "reply ourreply agentreply staffreply supportreply lastreply replytext replybody answer"
         " agentanswer response ourresponse agentresponse supportresponse resolutionnotes"
         " resolutionnote resolutiontext resolutiondetails resolutionsummary closenotes solution"
+        " ouranswer publicreply replymessage answertext responsetext solutiontext resolutioncomment"
         " resolution ticketresolution antwort lösung réponse respuesta"
     ),
     "direction": "direction messagedirection authortype sendertype authorrole senderrole",

@@ -30,6 +30,7 @@ _FINISHED = {"solved", "closed", "resolved", *_DISCARDED}
 _UNANSWERED = {"new", "open", "reopened", "unresolved", *_DISCARDED}
 _NO_PERSON = (Skip.BOUNCE, Skip.AUTO_REPLY)
 _HTML = re.compile(r"<(!doctype html|html|body|div|p)[\s>]", re.I)
+_HTML_BREAK = re.compile(r"<br ?/?>|</p>|</div>", re.I)
 _EMPTY = {"-", "n/a", "na", "null", "none", "nan", "#n/a"}  # How programs write an empty cell.
 _NO_BODY = "has no body, and a subject alone is not enough to answer. Add its text."
 
@@ -65,7 +66,8 @@ def messages(
     status = first(values, "status").lower()
     if is_ours:
         sender = "".join((_person(first(values, "email")) or ())[1:])
-        ours = Message(sender, subject, _body(values), received_at=at, external_id=id)
+        body = _text(first(values, "body"), is_ours=True)
+        ours = Message(sender, subject, body, received_at=at, external_id=id)
         held[id].extend([] if status in _DISCARDED else [replace(ours, outgoing=True, past=True)])
     elif is_part:
         held[id].append(_question(values, subject, status, at, own))
@@ -129,7 +131,8 @@ def _with_entries(question: Message, row: ExportRow, dates: Dates) -> list[Messa
             is_listed = True
             found.append(replace(question, received_at=at or question.received_at))
             continue
-        said = replace(question, body=_text(entry.texts[0]), received_at=at, resolution="")
+        body = _text(entry.texts[0], is_ours=entry.is_ours)
+        said = replace(question, body=body, received_at=at, resolution="")
         ours = replace(said, sender="", sender_name="", skip=None, outgoing=True, past=True)
         found.append(ours if entry.is_ours else said)
     return found if is_listed else [question, *found]
@@ -138,13 +141,14 @@ def _with_entries(question: Message, row: ExportRow, dates: Dates) -> list[Messa
 def _reply(values: Values) -> str:
     """A column such as Resolution may hold only a date, or a label such as `Won't fix`."""
     for cell in values.get("reply", ()):
-        letters = sum(map(str.isalpha, cell[:200]))
+        # One Chinese or Japanese character says about as much as three letters.
+        letters = sum(3 if each > "\u2e7f" else 1 for each in cell[:200] if each.isalpha())
         if (
             letters > 20
             or (letters > 10 and cell.count(" ") > 2)
             or (letters > 1 and cell.endswith((".", "!", "?", "。")))
         ):
-            return _text(cell)
+            return _text(cell, is_ours=True)
     return ""
 
 
@@ -152,11 +156,14 @@ def _body(values: Values) -> str:
     return _text(first(values, "body"))
 
 
-def _text(body: str) -> str:
+def _text(body: str, *, is_ours: bool = False) -> str:
+    """A customer may paste in some HTML, but in a reply it is the work of a help desk's editor."""
     if len(body) > MAX_TEXT:
         raise BadInput(text.TOO_LONG)
-    body = valid(body).replace("\r\n", "\n")
-    return html.to_text(body) if _HTML.match(body) and body.endswith(">") else body
+    body = valid(body).replace("\r\n", "\n").replace("_x000D_\n", "\n")  # That is Excel's CR.
+    is_document = _HTML.match(body) and body.endswith(">")
+    is_fragment = is_ours and len(_HTML_BREAK.findall(body)) > 1
+    return html.to_text(body) if is_document or is_fragment else body
 
 
 def _id(values: Values) -> str:
