@@ -41,7 +41,7 @@ _STATED, _LOOSE, _AT_LENGTH, _BESIDE = _GAPS = [
 _PAIR = re.compile(
     rf"(?:(?P<named>{_USER} ?(?:/|&|\+|and) ?(?:password|pass|pwd?|p)\b)"
     r"|\b(?:log-?in(?: details| info)?|credentials|creds|sign-?in details|user(?: ?name)?)\b)"
-    r"(?: is | are |[ :=]{1,3})[^\s/:,|]{1,80}(?: ?[/:|] ?|, | and |(?(named) |(?!)))",
+    r"(?: is | are |[ :=]{1,3})[^\s/:,|]{1,80}(?: ?[/|] ?|:|, | and |(?(named) |(?!)))",
     re.I,
 )
 _BEFORE_LABEL = re.compile(r"(?<!\S)(\S{4,80}) (?:is|was|as|for) (?:my|the|a) (?:\w+ )?\Z", re.I)
@@ -54,6 +54,7 @@ _WORD = re.compile(r"(?![\[(])(?:(?!\\n)[^\s\"，。、]){4,80}")
 _REST_OF_LINE = re.compile(r"(?: [^\s.,?!]{1,30}){1,5}(?=[ \t]*(?:\r?\n|\Z))")
 _BEFORE_FIELD = re.compile(r"(?:^|[.,;!?] )(?:my )?\Z", re.I | re.M)
 _CLAUSE_END = re.compile(r"[ \t]*(?:[.,;!?)\r\n，。]|\Z|(?:and|but|if|so|und|et|y)\b)", re.I)
+_SPACE_AND_LETTER = re.compile(r" [^\W\d]")
 _NEXT_SENTENCE = re.compile(r" [A-Z]")
 _UNLIKE_A_WORD = re.compile(r"\d|[a-z][A-Z]|[@#$%^&*_+=~]|!\w")
 # Order numbers and other codes have no small letters.
@@ -92,7 +93,8 @@ def _of_label(label: re.Match[str]) -> Span | None:
     before = text[max(0, label.start() - 2 * BEFORE) : label.start()]
     follows_user = bool(_AFTER_USER.search(before))
     if label["short"] and not follows_user and not (label[0][1:] and _BEFORE_SHORT.search(before)):
-        return None
+        is_beside = _SPACE_AND_LETTER.match(text, label.end())
+        return _unmistakable(text, label.end() + 1) if is_beside else None
     for gap in filter(None, (each.match(text, label.end()) for each in _GAPS)):
         is_field = gap.re is _STATED and bool(re.search("[:=]", gap[0]))
         if gap.re is _LOOSE or (label["short"] and not (follows_user or is_field)):
