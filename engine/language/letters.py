@@ -7,7 +7,7 @@ from engine.language.courtesy import is_courtesy
 from engine.language.sentences import MAX_READ, sentences
 from engine.language.words import words
 
-_HELLO = (
+HELLO = (
     r"(?:hi|hiya|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)|morning"
     r"|to whom it may concern|hallo|guten (?:tag|morgen)|sehr geehrte\w?|liebe\w?|bonjour|bonsoir"
     r"|hola|buenos días|buenas tardes|estimad\w+|ciao|buongiorno|gentile|olá|beste|hej)"
@@ -18,11 +18,11 @@ _ADDRESS = (
     r"[\w.'’-]+"
 )
 _GREETING = re.compile(
-    rf"{_HELLO}\b(?:(?:{_ADDRESS}){{0,4}} ?(?:[,:!—–]|\.?[ \t]*\n\s*\n| -)|[ \t]*\.?$| there\b)?",
+    rf"{HELLO}\b(?:(?:{_ADDRESS}){{0,4}} ?(?:[,:!—–]|\.?[ \t]*\n\s*\n| -)|[ \t]*\.?$| there\b)?",
     re.I | re.M,
 )
 _NAME_ALONE = re.compile(r"[^\W\d][\w.'’-]*(?: [^\W\d][\w.'’-]*){0,2}[,:][ \t]*\n")
-_FAREWELL = (
+FAREWELL = (
     r"(?:(?:with |very )?(?:best|kind|kindest|warm|warmest|many) )?(?:regards|wishes|thanks)"
     r"(?: again| so much| a lot| in advance| and regards)?|thank you(?: (?:very|so) much)?"
     r"|(?:all the )?best|cheers|warmly|take care|thx|br|(?:yours )?(?:sincerely|faithfully|truly)"
@@ -31,13 +31,15 @@ _FAREWELL = (
 )
 _NAME = r"(?-i:[^\W\da-z][\w.'’-]*(?: [^\W\da-z][\w.'’-]*){0,2})"
 _CLOSING = re.compile(
-    rf"^[ \t]*(?:(?:{_FAREWELL})(?:[,.!]* {_NAME})?[,.!]*|--|[-–—] ?{_NAME}"
+    rf"^[ \t]*(?:(?:{FAREWELL})(?:[,.!]* {_NAME})?[,.!]*|--|[-–—] ?{_NAME}"
     r"|sent from .{1,40}|get outlook for .{1,20})[ \t]*$",
     re.I | re.M,
 )
 _SIGNED = re.compile(rf"{_NAME}(?: ?[|,·–—-] |$)|[A-Z]\w+(?: [A-Z&]\w*)+$|.*confidential")
-_POSTSCRIPT = re.compile(r"^[ \t]*p\.? ?s\b[.:]*", re.I | re.M)
-_LAST_LINES = re.compile(rf"\n\s*\n[ \t]*{_NAME}(?: ?[|,].{{0,60}})?(?:\n.{{1,50}}){{0,3}}\Z")
+POSTSCRIPT = re.compile(r"^[ \t]*p\.? ?s\b[.:]*", re.I | re.M)
+_LAST_LINES = re.compile(
+    rf"(?<![:\n])\n\s*\n[ \t]*{_NAME}(?: ?[|,].{{0,60}})?(?:\n.{{1,50}}){{0,3}}\Z"
+)
 _REPLY_MARKS = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg)\s*:)+", re.I)
 # A subject that holds only these words and common ones says nothing about the question.
 _VAGUE = """
@@ -61,7 +63,7 @@ def parts(text: str) -> Letter:
     greeting, body = (opening[0], text[opening.end() :].strip()) if opening else ("", text)
     ends = (each.start() for each in _CLOSING.finditer(body) if _closes(body, each))
     end = next(ends, len(body))
-    body, (closing, *postscripts) = body[:end].rstrip(), _POSTSCRIPT.split(body[end:], maxsplit=1)
+    body, (closing, *postscripts) = body[:end].rstrip(), POSTSCRIPT.split(body[end:], maxsplit=1)
     signed = _LAST_LINES.search(body[-300:])
     if signed and not signed[0].endswith((".", "?", "!")):
         body, closing = body[: -len(signed[0])], f"{signed[0]}\n{closing}"
@@ -71,7 +73,7 @@ def parts(text: str) -> Letter:
 
 def _closes(body: str, farewell: re.Match[str]) -> bool:
     """A "Thanks!" that opens the mail, or after which the mail goes on, does not close it."""
-    rest = _POSTSCRIPT.split(body[farewell.end() :], maxsplit=1)[0]
+    rest = POSTSCRIPT.split(body[farewell.end() :], maxsplit=1)[0]
     next_line = rest.strip().partition("\n")[0]
     is_signed = farewell[0].strip().lower().startswith(("-", "sent from", "get outlook"))
     goes_on = "?" in rest or (len(next_line.split()) > 3 and not _SIGNED.match(next_line))
@@ -80,7 +82,11 @@ def _closes(body: str, farewell: re.Match[str]) -> bool:
 
 def substance(text: str) -> list[str]:
     """The sentences of a mail that are more than courtesy. Its subject may stand before it."""
-    said = (_without_greeting(each) for each in sentences(parts(text).body))
+    return substance_of(parts(text).body)
+
+
+def substance_of(body: str) -> list[str]:
+    said = (_without_greeting(each) for each in sentences(body))
     return [each for each in said if not (VAGUE.issuperset(words(each)) or is_courtesy(each))]
 
 

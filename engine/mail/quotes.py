@@ -12,7 +12,8 @@ _WROTE = re.compile(
 )
 _DATE_OR_MAIL = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d|\w@\w")
 _DATED_ADDRESS = re.compile(r"20\d\d.*\d:\d\d.*<\S+@\S+>\s?:$")
-_OPENS = re.compile(r"(On|Am|Le|El|Em|Il|Op|Den|W dniu|\d{1,4}[./年-]\d+\S*) .*\d")
+_ON = re.compile(r"(On|Am|Le|El|Em|Il|Op|Den|W dniu|\d{1,4}[./年-]\d+\S*) ")
+_OPENS = re.compile(rf"{_ON.pattern}.*(\d|<\S+@\S+>)")
 _ORIGINAL = re.compile(
     r"-{2,} ?(original message|ursprüngliche nachricht|message d'origine|mensaje original"
     r"|mensagem original|messaggio originale|oorspronkelijk bericht|исходное сообщение) ?-{2,}$",
@@ -99,6 +100,26 @@ def first_quoted(history: str) -> tuple[str, str]:
         author, lines = lines[0], list(dropwhile(str.strip, lines))
     lines = fold("\n".join(lines), reply=True)[0].split("\n")
     return author, "\n".join(line for line in lines if not line.startswith(">")).strip()
+
+
+def unquoted(text: str) -> str:
+    """Only the lines that are surely the writer's own. Unlike `fold`, it may lose some of those."""
+    lines = text.replace("\r\n", "\n").split("\n")
+    bare = [line.strip()[:_MAX_MARKER] for line in lines]
+    own: list[str] = []
+    for n, line in enumerate(bare):
+        is_header = _FIELD.match(line) and _fields(bare[n : n + 8])
+        if is_header or _ORIGINAL.match(line) or _FORWARDED.match(line):
+            break
+        if line.endswith((":", "：")) and (_WROTE.search(line) or _DATED_ADDRESS.search(line)):
+            if own and _ON.match(own[-1]) and not _ON.match(line) and own[-1][-1] not in ".!?":
+                own.pop()  # The attribution is wrapped.
+            if not next(filter(None, bare[n + 1 :]), "").startswith(">"):
+                break  # Nothing marks where this quotation ends.
+            own.append("")
+        else:
+            own.append("" if line.startswith(">") or _RULE.match(line) else lines[n])
+    return "\n".join(own).strip()
 
 
 def _words(text: str) -> Counter[str]:

@@ -18,6 +18,7 @@ OUTLOOK = "From: Shop\nSent: Monday, January 5, 2026\nTo: Jo\nSubject: Order\n\n
             "4821\nOn Mon, 5 Jan 2026 at 10:00, Shop <\nhelp@shop.example> wrote:\n\n> Which?",
             "4821",
         ),
+        ("4821\n\nOn Monday Shop <help@shop.example> wrote:\n> Which order?", "4821"),
         ("4821\nAm 05.01.2026 um 10:00 schrieb Shop:\n> Welche?", "4821"),
         ("4821\nLe 5 janv. 2026 à 10:00, Shop a écrit :\n> Laquelle ?", "4821"),
         ("4821\n2026年1月5日(月) 10:00 Shop <help@shop.example>:\n> どれ", "4821"),

@@ -8,9 +8,17 @@ from heapq import nlargest
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from engine.authoring.answers.figures import disagree, figures, names, other_figures, other_names
+from engine.authoring.answers.figures import (
+    Figure,
+    disagree,
+    figures,
+    names,
+    other_figures,
+    other_names,
+)
+from engine.authoring.answers.grouping import CUSTOMERS
 from engine.authoring.answers.history import History, Statement
-from engine.authoring.answers.statements import subject, without_opener, worded_in
+from engine.authoring.answers.statements import subject, without_asides, without_opener, worded_in
 from engine.language.sentences import sentences
 from engine.language.words import stem, telling, words
 from engine.models.search.encoders import Vectors
@@ -75,7 +83,9 @@ class Comparer:
             if against:
                 newest = against[-1].text
                 evidence = [each for each in against if not disagree(each.text, newest)]
-                yield Contradiction(old, _corrected(old, newest), evidence)
+                new = _corrected(old, newest, known)
+                if len(self._history.people(evidence)) >= CUSTOMERS or _codes(new) <= _codes(old):
+                    yield Contradiction(old, new, evidence)
 
     def _denies(self, old: str, statement: Statement, text: str, known: set[str]) -> bool:
         new, question = statement.text, self._history.replies[statement.reply].question
@@ -117,11 +127,16 @@ def _repeats(old: str, new: str) -> bool:
     return len(subject(old) & subject(new)) >= 2 and not disagree(old, new)
 
 
-def _corrected(old: str, new: str) -> str:
+def _codes(text: str) -> set[Figure]:
+    """A long bare number may be one customer's own, or a phone number that only they were given."""
+    return {each for each, said in figures(text).items() if each.kind == "number" and said[2:]}
+
+
+def _corrected(old: str, new: str, known: set[str]) -> str:
     """Where only figures differ, nothing else of the one customer's reply is taken."""
     pairs = other_figures(old, new)
     swaps = dict(pairs)
     if not pairs or not len(pairs) == len(swaps) == len(set(swaps.values())):
-        return without_opener(new)
+        return without_opener(without_asides(new, known.__contains__))
     figure = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, swaps))})(?![\w]|[.,]\d)")
     return figure.sub(lambda found: swaps[found[0]], old)

@@ -67,6 +67,12 @@ def names(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
+def has_code(text: str) -> bool:
+    """Whether it has a bare number, or a mix of letters and digits, which may be one person's."""
+    is_bare = (each.kind == "number" for each in figures(text))
+    return any(is_bare) or any(re.search(r"[\d@]", each) for each in names(text))
+
+
 @lru_cache(256)
 def tokens(text: str) -> frozenset[str]:
     """Every form in which `names` or `telling` could give a word of this text."""

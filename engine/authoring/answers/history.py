@@ -10,7 +10,7 @@ from zlib import crc32
 
 import numpy as np
 
-from engine.authoring.answers import statements
+from engine.authoring.answers import customers, own_words, statements
 from engine.authoring.answers.figures import figures
 from engine.domain.exchange import Exchange
 from engine.language import letters
@@ -28,6 +28,7 @@ MAX_QUESTION = 600  # Characters of a question that are compared.
 class Reply(NamedTuple):
     exchange: Exchange
     person: str
+    called: str  # Their first name or, if that is not known, the same as `person`.
     question: str
     statements: list[str]
 
@@ -39,11 +40,14 @@ class Statement(NamedTuple):
 
 def read(exchanges: Iterable[Exchange], template: Collection[str]) -> list[Reply]:
     """The replies that state anything, oldest first."""
-    return [
-        Reply(each, statements.person(each), letters.question(each.subject, each.question), said)
-        for each in sorted(exchanges, key=lambda each: (each.at, each.ticket_id))
-        if (said := statements.of_reply(each, template))
-    ]
+    found, in_order = [], sorted(exchanges, key=lambda each: (each.at, each.ticket_id))
+    for each, person in zip(in_order, customers.people(in_order), strict=True):
+        greeting, body, _ = own_words.parts(each.reply)
+        names = customers.names_of(each, greeting)
+        if said := statements.of_reply(each, body, names, template):
+            question = letters.question(each.subject, each.question)
+            found.append(Reply(each, person, next(iter(names.given), person), question, said))
+    return found
 
 
 class Space:

@@ -127,7 +127,7 @@ def _told(
         texts[each.reply].add(each.text)
     found = []
     for at in sorted(texts, reverse=True):
-        exchange, person, question, in_order = past.replies[at]
+        exchange, person, _, question, in_order = past.replies[at]
         lines = "\n".join(text for text in in_order if text in texts[at])
         is_example = examples is None or at in examples
         found.append(Told(exchange.ticket_id, person, exchange.at, question, lines, is_example))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from engine.authoring.answers import saved, statements, titles
+from engine.authoring.answers import customers, own_words, saved, statements, titles
 from engine.authoring.answers.figures import figures, names, tokens
 from engine.authoring.answers.statements import subject, without_opener, worded_in
 from engine.domain.exchange import Exchange
@@ -16,6 +16,7 @@ from engine.flags import facts
 from engine.language import letters
 from engine.language.courtesy import is_courtesy
 from engine.language.sentences import sentences
+from engine.language.words import COMMON, words
 from engine.text import digest
 from engine.workspace.version import Workspace
 
@@ -23,8 +24,14 @@ NEW_WORDS = 3  # The fewest telling words of a sentence that is worth offering a
 
 _SOMEONE = re.compile(
     r"\b(?i:my|our|your|his|her) (?:\w+ )?(?:wife|husband|partner|son|daughter|child|mum|mom|mother"
-    r"|dad|father|sister|brother|friend|colleague|boss|neighbou?r|dog|cat|name is),? ([A-Z]\w+)"
-    r"|\b(?:called|named|Mrs?|Ms|Dr)\.? ([A-Z]\w+)"
+    r"|dad|father|sister|brother|friend|colleague|boss|neighbou?r|dog|cat|name is),? "
+    r"([A-Z]\w+|[a-z]+(?<!ed)(?<!s)\b)|\b(?:called|named|Mrs?|Ms|Dr)\.? ([A-Z]\w+)"
+    r"|\b(?:mrs?|ms|dr|you and|(?:hi|hello|love) to)\.? (\w+)"
+)
+# The checks on a draft know these only by their capitals.
+_IN_LOWER_CASE = re.compile(
+    r"\b\d+\w? (?:[a-z]+ ){1,2}(?:road|rd|street|st|lane|avenue|ave|close|drive|way|row|terrace)\b"
+    rf"|(?<=\bcode )(?!(?:{'|'.join(sorted(COMMON))})\b)\w+"
 )
 _CODE = re.compile(r"[^\W\d]-?\d|\d{4}")
 _PLAIN_LINK = re.compile(r"[^\d?=]*")
@@ -38,7 +45,7 @@ class Prepared:
 
 def prepare(workspace: Workspace, ticket: Ticket, reply: str, at: float) -> Prepared:
     """The reply's body keeps its paragraphs and lists."""
-    body = letters.parts(reply).body
+    body = own_words.parts(reply).body
     text, left_out, end = "", [], 0
     for sentence, kept in _cleaned(workspace, ticket, reply):
         place = re.compile(r"\s+".join(map(re.escape, sentence.split()))).search(body, end)
@@ -67,24 +74,27 @@ def is_new(workspace: Workspace, ticket: Ticket, reply: str, known: Iterable[str
 
 def _cleaned(workspace: Workspace, ticket: Ticket, reply: str) -> Iterator[tuple[str, str]]:
     """Each sentence of the body, and what may be kept of it."""
-    exchange = Exchange(ticket.id, 0, ticket.requester, ticket.sender_name, "", "", reply, 0)
+    who = ticket.requester, ticket.sender_name
+    exchange = Exchange(ticket.id, 0, *who, ticket.subject, ticket.body, reply, 0)
     theirs = [ticket.subject, ticket.body, *(m.body for m in ticket.messages if not m.outgoing)]
     signed = " ".join(letters.parts(each).closing for each in theirs)
-    people = " ".join(a or b for text in (*theirs, reply) for a, b in _SOMEONE.findall(text))
-    private, written = tokens(f"{signed} {people}"), "\n".join(theirs)
+    mentioned = ("".join(each) for text in (*theirs, reply) for each in _SOMEONE.findall(text))
+    people = set(words(" ".join(mentioned))) - COMMON
+    private, written = tokens(signed), "\n".join(theirs)
     sums = {each for each in figures(written) if each.kind in ("price", "number")}
 
     def is_theirs(clause: str) -> bool:
         details = [*_details(clause), *(text for f, text in figures(clause).items() if f in sums)]
-        is_named = not private.isdisjoint(names(f"and {clause}"))
+        is_named = private & names(f"and {clause}") or people.intersection(words(clause))
         is_own_sum = clause.lower().startswith("your ") and "price" in (
             f.kind for f in figures(clause)
         )
         is_told = any(each in written or not _is_known(workspace, each) for each in details)
-        return is_named or is_own_sum or is_told
+        return bool(is_named or is_own_sum or is_told)
 
-    said = sentences(letters.parts(reply).body)
-    general = statements.general(said, exchange, statements.template_of(workspace))
+    greeting, body, _ = own_words.parts(reply)
+    said, called = sentences(body), customers.names_of(exchange, greeting)
+    general = statements.general(said, exchange, called, statements.template_of(workspace))
     for sentence, rest in zip(said, general, strict=True):
         parts = [] if is_courtesy(sentence) else statements.clauses(rest)
         kept = [part for part in parts if not is_theirs(part)]
@@ -100,6 +110,7 @@ def _details(clause: str) -> Iterator[str]:
         is_link = fact.kind is FlagKind.LINK and not _PLAIN_LINK.fullmatch(fact.text)
         if is_day or is_link or fact.kind in (FlagKind.ORDER, FlagKind.PHONE, FlagKind.ADDRESS):
             yield fact.text
+    yield from _IN_LOWER_CASE.findall(clause)
     yield from (word.strip(".,;:!?()") for word in clause.split() if _CODE.search(word))
 
 

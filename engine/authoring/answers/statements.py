@@ -1,11 +1,12 @@
 """The sentences of a reply that could be said to any customer."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, lru_cache
 
+from engine.authoring.answers.customers import Names
 from engine.authoring.answers.figures import figures
-from engine.domain.exchange import Exchange, stands_for_many
+from engine.domain.exchange import Exchange
 from engine.language import letters
 from engine.language.sentences import sentences
 from engine.language.words import telling, words
@@ -31,7 +32,10 @@ goodwill|good will|as a (?:courtesy|gesture|favou?r|thank|token|special|loyal|va
 (?:make|made|making|as) an exception|exceptionally|(?:bend|bent|bending) the rules|on the house
 between (?:us|you and me)|(?:don't|do not) tell any|to make (?:it )?up (?:for|to)
 by way of (?:an )?apolog
-(?:i|we)(?:'ll| will|'ve| have) waive
+(?:i|we)(?:'ll| will|'ve| have) waive|i can waive|mates?'?s? rates?|^for you\b
+(?:i|we)(?:'ll| will| can) (?:also |even )?(?:throw|chuck|knock|let you (?:have|off))\b
+i(?:'ll| will| can| could) (?:do (?:it|that|yours|you)|make it|call it) (?:for )?\W?\d
+(?:as|since|because) (?:you(?:'re| are) (?:such )?an? |it's you|you(?:'ve| have) been)
 (?:i|we)(?: would not| wouldn't| don't| do not) (?:normally|usually)
 ausnahmsweise|kulanz|exceptionnellement|geste commercial|excepcionalmente
 """)
@@ -69,37 +73,38 @@ _OPENER = re.compile(
     r"|there is|we do|also|and|so|well|oh)(?:[,:!]| [-–—]) (?=\S+ \S+ \S)",
     re.I,
 )
-_CLAUSE = re.compile(r"((?:, (?:and|but|so) |; | [-–—] |—))")
+_CLAUSE = re.compile(r"((?:, (?:and|but|so) |; | [-–—] |—| and (?=[Ii](?:['’]?(?:ll|ve))? )))")
 _NEWS = frozenset(
     telling("new changed updated longer anymore unfortunately sadly afraid sorry recently stopped")
 )
-_TITLES = frozenset({"mr", "mrs", "ms", "dr", "the", "customer", "team", "support", "info"})
+# What adds to a sentence without narrowing what it says.
+_ASIDE = re.compile(
+    r"(?=( \([^()]*\)|^\w+(?: \w+)?, |, \w+(?=[.!]?$)"
+    r"|,? (?:and|so(?! long)|like|including|because|since|plus|which) .*?(?=[.!]?$)))",
+    re.I,
+)
+_JOINTS = frozenset(telling("like including since plus"))
+_NO_APOSTROPHE = re.compile(r"\b(i(?=ve\b|ll\b|m\b)|we(?=ve\b)|you(?=re\b|ve\b)|don(?=t\b))", re.I)
 
 
-def person(exchange: Exchange) -> str:
-    """What tells one customer from another. A tag after a plus sign makes no new one."""
-    address = exchange.customer.lower().split(", ")[0]
-    if stands_for_many(address):
-        return exchange.customer_name.casefold() or exchange.ticket_id
-    return re.sub(r"\+[^@]*", "", address)
-
-
-def of_reply(exchange: Exchange, template: Collection[str]) -> list[str]:
-    found = general(letters.substance(exchange.reply), exchange, template)
+def of_reply(exchange: Exchange, body: str, names: Names, template: Collection[str]) -> list[str]:
+    found = general(letters.substance_of(body), exchange, names, template)
     return list(dict.fromkeys(each for each in found if _says_enough(each)))[:MAX_STATEMENTS]
 
 
-def general(said: Iterable[str], exchange: Exchange, template: Collection[str]) -> Iterator[str]:
+def general(
+    said: Iterable[str], exchange: Exchange, names: Names, template: Collection[str]
+) -> Iterator[str]:
     """Each sentence without what concerns only this customer, which may leave nothing."""
-    called = _called(exchange)
-    addresses = (re.escape(each) for each in exchange.customer.split(", ") if each)
-    theirs = "|".join([*(f"(?i:{each})" for each in addresses), *filter(None, [called])])
+    addresses = [each for each in exchange.customer.lower().split(", ") if each]
+    asked = set(sentences(exchange.question))  # A reply may quote them with no mark.
     for sentence in said:
-        if len(sentence) > MAX_CHARS or _is_from(template, sentence):
+        if len(sentence) > MAX_CHARS or sentence in asked or _is_from(template, sentence):
             yield ""
             continue
-        rest = _general_part(_without_address(_THEIR_ORDER.sub("", sentence), called))
-        yield "" if theirs and re.search(rf"\b(?:{theirs})\b", rest) else rest
+        bare = names.unaddressed(plain := _THEIR_ORDER.sub("", sentence))
+        rest = _general_part(plain if bare == plain else joined([bare]))
+        yield "" if names.are_in(rest) or any(each in rest.lower() for each in addresses) else rest
 
 
 def template_of(workspace: Workspace) -> frozenset[str]:
@@ -146,8 +151,12 @@ def worded_in(text: str, sentence: str) -> bool:
 
 def is_personal(text: str) -> bool:
     """Whether it grants a favour, reports on one customer's case, or only puts them off."""
-    text = text.replace("’", "'")
+    text = _with_apostrophes(text)
     return any(each.search(text) for each in (_FAVOUR, _THEIR_CASE, _NO_ANSWER))
+
+
+def _with_apostrophes(text: str) -> str:
+    return _NO_APOSTROPHE.sub(r"\1'", text.replace("’", "'"))
 
 
 def clauses(sentence: str) -> list[str]:
@@ -169,11 +178,21 @@ def without_opener(sentence: str) -> str:
     return joined([sentence[opener.end() :]]) if opener else sentence
 
 
+def without_asides(sentence: str, is_known: Callable[[str], bool]) -> str:
+    """An aside goes if none of its stems is known. That is how a name with no capital is caught."""
+    for aside in _ASIDE.finditer(sentence):
+        stems = set(telling(aside[1])) - _JOINTS
+        if stems and not figures(aside[1]) and not any(map(is_known, stems)):
+            rest = sentence[: aside.start()] + sentence[aside.end(1) :]
+            return without_asides(joined([rest]), is_known)
+    return sentence
+
+
 def _general_part(sentence: str) -> str:
     """All that follows a favour is part of the favour."""
     parts, kept = clauses(sentence), []
     for part in parts:
-        if _FAVOUR.search(part.replace("’", "'")):
+        if _FAVOUR.search(_with_apostrophes(part)):
             break
         if not (is_personal(part) or _is_pleasantry(joined([part]))):
             kept.append(part)
@@ -185,21 +204,3 @@ def _general_part(sentence: str) -> str:
 def _is_pleasantry(text: str) -> bool:
     goes_on = re.search(r"\d|, (?:we|you|our|it|the)\b", text)
     return bool(_PLEASANTRY.match(text.replace("’", "'"))) and not goes_on
-
-
-def _called(exchange: Exchange) -> str:
-    """A pattern for the names that this customer goes by, in the header and in our greeting."""
-    greeted = re.findall(r"[^\W\d]{2,}", letters.parts(exchange.reply).greeting)
-    greeted = greeted[1:] if len(greeted) > 1 else []
-    found = {*re.findall(r"[^\W\d]{2,}", exchange.customer_name.title())}
-    found |= {each for each in greeted if each[0].isupper()}
-    return "|".join(sorted(each for each in found if each.lower() not in _TITLES))
-
-
-def _without_address(sentence: str, called: str) -> str:
-    """ "No need, Gus, it is safe" becomes "No need, it is safe"."""
-    if not called:
-        return sentence
-    name = rf"(?:{called})(?: (?:{called}))?"
-    bare = re.sub(rf"^{name}, |(?:,|(?<=^Yes)|(?<=^No)) {name}(?=[,.!?]|$)", "", sentence)
-    return sentence if bare == sentence else joined([bare])

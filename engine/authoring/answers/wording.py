@@ -5,11 +5,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
+from operator import attrgetter
 
 import numpy as np
 
 from engine.authoring.answers import statements
-from engine.authoring.answers.figures import disagree, figures, names, tokens
+from engine.authoring.answers.figures import disagree, figures, has_code, names, tokens
 from engine.authoring.answers.grouping import (
     ALIKE,
     CUSTOMERS,
@@ -139,17 +140,23 @@ class Writer:
                 if how >= (ALIKE if about & statements.subject(other.text) else in_other_words)
                 or _is_spread_over(terms, other.text, wholes[other.reply])
             )
-            agreeing = {self._history.replies[each.reply].person}
+            # One person may write from addresses that nothing else ties together.
+            who = attrgetter("called" if has_code(each.text) else "person")
+            first = self._history.replies[each.reply]
+            agreeing = {who(first): first.person}
             for other in alike:
-                if len(agreeing) < CUSTOMERS and not disagree(each.text, other.text):
-                    agreeing.add(self._history.replies[other.reply].person)
+                reply = self._history.replies[other.reply]
+                is_new = len(agreeing) < CUSTOMERS and reply.person not in agreeing.values()
+                if is_new and not disagree(each.text, other.text):
+                    agreeing.setdefault(who(reply), reply.person)
             if len(agreeing) < CUSTOMERS:
                 continue
-            asked = set(telling(self._history.replies[each.reply].question))
+            asked = set(telling(first.question))
             parts = statements.clauses(each.text)
             kept = [part for part in parts if self._is_shared(part, asked, told)]
             if kept and (kept[0] == parts[0] or not kept[0].startswith(", but")):
                 text = each.text if kept == parts else statements.joined(kept)
+                text = statements.without_asides(text, lambda stem: told[stem] > 1)
                 yield each, statements.without_opener(text)
 
     def _is_shared(self, clause: str, asked: set[str], told: Counter[object]) -> bool:
