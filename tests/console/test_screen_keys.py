@@ -10,7 +10,7 @@ from tests.console.test_app import key_tables, matches
 from vocion_tui.console.screens.agents.screen import AgentsScreen
 from vocion_tui.console.screens.case import CaseScreen
 from vocion_tui.console.screens.chat.screen import ChatScreen
-from vocion_tui.console.screens.learnings import LearningsScreen
+from vocion_tui.console.screens.learnings.screen import LearningsScreen
 from vocion_tui.console.screens.replay import ReplayScreen
 from vocion_tui.console.screens.sources import SourcesScreen
 from vocion_tui.console.screens.versions import VersionsScreen

@@ -191,6 +191,6 @@ class WorkspaceScreen(Browser):
 
     @in_turn()
     async def action_learnings(self) -> None:
-        from vocion_tui.console.screens.learnings import LearningsScreen
+        from vocion_tui.console.screens.learnings.screen import LearningsScreen
 
         await self.app.push_screen(LearningsScreen())

@@ -1,0 +1,1 @@
+"""The learnings screen: proposed answers and rules, with their evidence."""
