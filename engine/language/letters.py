@@ -7,6 +7,8 @@ from engine.language.courtesy import is_courtesy
 from engine.language.sentences import MAX_READ, sentences
 from engine.language.words import words
 
+MAX_GREETING = 3  # Words. A longer one that only a sign-off follows is the message itself.
+
 HELLO = (
     r"(?:hi|hiya|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)|morning"
     r"|to whom it may concern|hallo|guten (?:tag|morgen)|sehr geehrte\w?|liebe\w?|bonjour|bonsoir"
@@ -61,6 +63,9 @@ def parts(text: str) -> Letter:
     text = text[:MAX_READ].replace("\r\n", "\n").strip()
     opening = _GREETING.match(text) or _NAME_ALONE.match(text)
     greeting, body = (opening[0], text[opening.end() :].strip()) if opening else ("", text)
+    hello = len(greeting.split()) > MAX_GREETING and re.match(HELLO, text, re.I)
+    if hello and body and greeting[-1] != "," and parts(f"Yes.\n{body}").body == "Yes.":
+        greeting, body = hello[0], text[hello.end() :].strip()  # As in "Hi card not working".
     ends = (each.start() for each in _CLOSING.finditer(body) if _closes(body, each))
     end = next(ends, len(body))
     body, (closing, *postscripts) = body[:end].rstrip(), POSTSCRIPT.split(body[end:], maxsplit=1)
@@ -100,5 +105,5 @@ def question(subject: str, text: str) -> str:
     """What a customer asks, in a form that can be compared with what others have asked."""
     subject, said = _REPLY_MARKS.sub("", subject).strip(), " ".join(substance(text))
     if VAGUE.issuperset(words(subject)) or subject in said:
-        return said or " ".join(text[:MAX_READ].split())
+        return said or " ".join((parts(text).body or text[:MAX_READ]).split())
     return f"{subject}\n\n{said}".strip()

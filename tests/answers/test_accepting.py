@@ -226,3 +226,18 @@ def test_accepting_everything_leaves_no_fresh_draft_stale(shop):
     shop.vocion("work", "--once")
     shown = shop.vocion.json("reviews", "show", review)
     assert ("£9" in shown["body"], "Best," in shown["body"], shown["stale"]) == (True, True, False)
+
+
+def test_a_draft_that_is_an_answer_is_not_saved_again(shop):
+    shop.history(threads("ireland"))
+    shop.accept_all()
+    review = shop.ask("Al Reed", "How much is postage to Dublin?")
+    assert "already an answer" in shop.vocion("learn", "answer", review, "-y", code=1).stderr
+
+
+def test_a_question_that_runs_on_from_its_hello_is_an_example_without_the_signature(shop):
+    shop.history(threads("ireland"))
+    shop.accept_all()
+    review = shop.ask("Al Reed", "Hi deliver to Ireland\n\nKind regards,\nAl Reed")
+    shop.vocion("reviews", "approve", review)
+    assert "deliver to Ireland" in questions(shop)

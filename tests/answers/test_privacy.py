@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from tests.answers.mailbox import Thread, threads
+from tests.answers.mailbox import Thread, address, threads
+from tests.fake_model import MODEL
 
 ASKED = "Do you mend chipped mugs?"
 FACT = "We mend chipped mugs for £8."
@@ -152,3 +153,24 @@ def test_one_reply_brings_no_code_name_or_favour_into_a_change(shop):
     assert shop.proposed() == []
     shop.told("Cy Moss", asked, "We no longer ship to Ireland (dave).")
     assert shop.proposed()[0]["text"].startswith("We no longer ship to Ireland. Postage")
+
+
+def test_forgetting_erases_the_reply_that_cast_doubt_on_a_proposal(shop):
+    shop.history(threads("ireland"))
+    shop.told("Al Reed", "Postage to Ireland?", "Postage to Ireland is currently £11.")
+    assert "currently" in shop.about("£9")["doubt"]
+    shop.vocion("tickets", "forget", address("Al Reed"))
+    stored = (shop.root / ".vocion").glob("store.db*")
+    assert not any(b"is currently" in each.read_bytes() for each in stored)
+
+
+def test_a_model_gets_an_answer_without_its_example_questions(shop, fake_model):
+    asked = f"{ASKED} It was my late uncle's."
+    shop.history([Thread([], name, asked, FACT) for name in PEOPLE])
+    shop.accept_all()
+    ticket = shop.root.parent / "ticket.md"
+    ticket.write_text(f"From: Al Reed <al@example.com>\nSubject: Mug\n\n{ASKED}", "utf-8")
+    shop.vocion("--model", MODEL, "import", ticket)
+    prompts = " ".join(each.prompt for each in fake_model.requests)
+    assert FACT in prompts
+    assert [each for each in ("uncle", *PEOPLE) if each in prompts] == []

@@ -207,7 +207,11 @@ class _Judge:
             texts = passages.get(each.proposal.id, ())
             if not is_disputed and not any(self._is_said(text, each) for text in texts):
                 evidence = found.groups[each.proposal.id] = self._with_strays(each, grouped)
-                found.proposed.append(replace(self._with_doubt(each), evidence=evidence))
+                doubt = self._doubt(each)
+                # It is stored as evidence too, so that it goes if its ticket is forgotten.
+                found.groups[f"doubt {each.proposal.id}"] = _told(self.past, doubt)
+                said_since = "".join(one.text for one in doubt)
+                found.proposed.append(replace(each.proposal, evidence=evidence, doubt=said_since))
         return found
 
     def _about(self, answer: Answer) -> list[Statement]:
@@ -272,9 +276,10 @@ class _Judge:
         strays = _told(self.past, self._agreeing(text, about))
         return sorted([*evidence, *strays], key=lambda each: -each.at)
 
-    def _with_doubt(self, candidate: Candidate) -> ProposedAnswer:
+    def _doubt(self, candidate: Candidate) -> list[Statement]:
+        """The newest statement that says otherwise, if there is one."""
         group, each = candidate
         last, said = max(replies_of(group)), [s for fact in group for s in fact]
         newer = self.comparer.about(each.text, last)
         against = next(self.comparer.contradictions(each.text, newer, said), None)
-        return replace(each, doubt=against.evidence[-1].text) if against else each
+        return against.evidence[-1:] if against else []

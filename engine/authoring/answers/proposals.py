@@ -98,11 +98,12 @@ def changes(context: Context, chosen: Sequence[ProposedAnswer]) -> list[FileChan
     """One for each proposal, in order, and then any that make the agent read the answers."""
     root, workspace = context.root, context.workspace
     (folder, wiring), answers = saved.folder(root, workspace), saved.answers(workspace)
+    by_words = {tuple(each.text.split()): each for each in answers.values()}
     found: list[FileChange] = []
     for each in chosen:
         title, text = saved.checked(each.title, each.text)
-        if each.id in answers:
-            raise Conflict(f"That is already an answer: {answers[each.id].file}.")
+        if same := answers.get(each.id) or (not each.changes and by_words.get(tuple(text.split()))):
+            raise Conflict(f"That is already an answer: {same.file}.")
         if not each.changes:
             taken = [change.file for change in found]
             found.append(saved.new_file(root, folder, each.id, title, text, taken))
