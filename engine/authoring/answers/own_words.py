@@ -10,14 +10,17 @@ from itertools import pairwise
 from engine.language import letters
 from engine.language.letters import Letter
 from engine.language.sentences import MAX_READ
-from engine.language.words import COMMON
+from engine.language.words import COMMON, UNSPACED
 from engine.mail import quotes
 
 WRAPPED = range(55, 81)  # The lengths of a line that a mail program may have broken.
 SIGNATURE_LINE = 60  # Characters.
 
-_WORD = rf"(?!(?:{'|'.join(sorted(COMMON - {'don', 'will'}))})\b)[^\W\d][\w'’-]*"
+_COMMON = "|".join(sorted(COMMON - {"don", "will"}))
+# In a script with no spaces, a run of more than five letters is a sentence and not a name.
+_WORD = rf"(?!(?:{_COMMON})\b|(?={UNSPACED.pattern})\w{{6}})[^\W\d][\w'’-]*"
 _NAME = rf"{_WORD}(?: (?:& |and )?{_WORD}){{0,2}}"
+_CAPITAL = r"(?=(?-i:[A-Z]))"
 _THANKS = r"(?:(?:many |kind |best )?(?:thanks|regards)|cheers|ta|thx|(?:speak|talk|chat) soon)"
 _FAREWELL = rf"(?:{letters.FAREWELL}|{_THANKS}|happy \w+ing|see you(?: soon| then)?|love)"
 FAREWELL = re.compile(rf"\b{_FAREWELL}\b", re.I)
@@ -25,14 +28,16 @@ SPEAKS_ON = r"(?:we|i|you|your|yes|no|the|its?|our|thanks|sorry|sure)\b"  # Afte
 
 _GREETED = re.compile(rf"{_NAME}[ \t]*\.?\n|{_WORD}(?:\.(?= )|(?= {SPEAKS_ON}))", re.I)
 _SIGNING_LINE = re.compile(
-    rf"{_FAREWELL}(?:[,.!]* {_NAME})?[,.!]*|[-–—~/]* ?{_NAME}(?: ?[|@(].*)?|(?:\S+ ){{0,4}}\S+,",
+    rf"{_FAREWELL}(?:[,.!]* {_NAME})?[,.!]*|[-–—~/]* ?{_NAME}(?: ?[|@(].*)?"
+    rf"|(?!{SPEAKS_ON})(?:\S+ ){{0,4}}\S+,",
     re.I,
 )
 _SIGNED_IN_LINE = re.compile(
-    rf"(?:(?<=[.!?)])\s+(?:{_FAREWELL}[,.!]* {_NAME}\.?|[-–—~/]* ?{_WORD}(?: {_WORD})?)"
-    rf"|,?\s+{_THANKS}(?:[,.!]* {_NAME})?[.!]?| [-–—~] ?(?=(?-i:[A-Z])){_WORD})(?: x+)?\Z| x+\Z",
+    rf"(?:(?<=[.!?)])\s+(?:{_FAREWELL}[,.!]* {_NAME}\.?|[-–—~/]* ?{_WORD}(?: {_CAPITAL}{_WORD})?)"
+    rf"|,?\s+{_THANKS}(?:[,.!]* {_NAME})?[.!]?| [-–—~] ?{_CAPITAL}{_WORD})(?: x+)?\Z| x+\Z",
     re.I,
 )
+_MENU_PATH = re.compile(r"[^\W\d] [A-Z]\w* [-–—] \w+\Z")  # As in "Go to Settings - Billing".
 _LIST_ITEM = re.compile(r"(?:[-*•]|\d+[.)])\s")
 
 
@@ -45,7 +50,8 @@ def parts(text: str) -> Letter:
     lines = body.split("\n")
     end = _signature_start([line.strip() for line in lines])
     body, signature = "\n".join(lines[:end]).rstrip(), lines[end:]
-    if signed := _SIGNED_IN_LINE.search(body, max(0, len(body) - SIGNATURE_LINE)):
+    signed = _SIGNED_IN_LINE.search(body, max(0, len(body) - SIGNATURE_LINE))
+    if signed and not _MENU_PATH.search(body[-SIGNATURE_LINE:]):
         body, signature = body[: signed.start()], [signed[0].strip(), *signature]
     body = "\n\n".join([body, *(each.strip() for each in postscripts)]).strip()
     return Letter(greeting, body, "\n".join([*signature, closing]).strip())
@@ -72,4 +78,5 @@ def _runs_into(before: str, line: str) -> bool:
     """Whether a short line is only the end of a wrapped sentence."""
     if before[-1] in ".!?)" or FAREWELL.match(line):
         return False
-    return before.split()[-1] in COMMON or (len(before) in WRAPPED and line[0].islower())
+    is_open = before.endswith(",") or before.split()[-1] in COMMON
+    return is_open or (len(before) in WRAPPED and line[0].islower())
