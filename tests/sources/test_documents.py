@@ -314,7 +314,8 @@ ANSWER += "Bring some identification and a deposit for the tandems.\n"
     ],
 )
 async def test_a_saved_answer_stays_one_however_an_editor_saves_it(vocion, name, ending, encoding):
-    vocion.write(f"knowledge/answers/{name}", ANSWER.replace("\n", ending).encode(encoding))
+    typed = ANSWER.replace("## ", "##\xa0")  # On a Mac, the key for # leaves such a space behind.
+    vocion.write(f"knowledge/answers/{name}", typed.replace("\n", ending).encode(encoding))
     [hit] = await asyncio.to_thread(vocion.json, "search", "tandems")
     async with open_engine(vocion.root) as engine:
         [answer] = saved.answers(engine.toolkit.context.workspace).values()

@@ -20,7 +20,7 @@ from engine.workspace.version import Workspace
 FOLDER = "answers"
 MAX_TITLE, MAX_TEXT = 100, 4_000  # Characters.
 
-_HEADING = re.compile(r"\s*#{1,6}[ \t]+(.*)\n?")
+_HEADING = re.compile(r"\s*#{1,6}[^\S\n]+(.*)\n?")
 _SOURCE = """slug: {slug}
 name: Answers
 description: Answers that were learned from past replies.
