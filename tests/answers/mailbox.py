@@ -17,11 +17,15 @@ class Thread(NamedTuple):
     reply: str
 
 
+def threads_in(file):
+    rows = file.read_text("utf-8").splitlines()
+    cells = (row.split(" | ") for row in rows if not row.startswith("#"))
+    return [Thread(labels.strip("-").split(), *rest) for labels, *rest in cells]
+
+
 def threads(*facts):
     """Those of shop.txt that give one of these facts, or all."""
-    rows = Path(__file__).with_name("shop.txt").read_text("utf-8").splitlines()
-    cells = (row.split(" | ") for row in rows if not row.startswith("#"))
-    found = [Thread(labels.strip("-").split(), *rest) for labels, *rest in cells]
+    found = threads_in(Path(__file__).with_name("shop.txt"))
     return [each for each in found if not facts or set(facts) & set(each.facts)]
 
 

@@ -217,3 +217,38 @@ def test_a_long_history_is_grouped_in_cells(shop, monkeypatch):
     shop.history(threads("ireland", "wholesale", "hours", "classes"))
     monkeypatch.setattr("engine.authoring.answers.linkage.CELL", 12)
     assert {"ireland", "wholesale", "hours"} <= {each[0] for each in facts_in(shop.proposed())}
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize(
+    ("questions", "customers"),
+    [
+        (
+            "I need a VAT invoice, please.|Could you send the invoice for the mugs?"
+            "|How do I get a receipt for my order?",
+            [6],
+        ),
+        (
+            "What customs code do mugs have?|Customs in Canada want a declaration from me."
+            "|Which papers does my parcel need at customs?",
+            [3, 3],
+        ),
+    ],
+)
+def test_replies_that_share_only_a_phrase_are_one_answer_to_one_kind_of_question(
+    search_model, shop, questions, customers
+):
+    invoice = "Can I have an invoice for my order?|Where do I get a VAT receipt for what I bought?"
+    invoice += "|My office wants an invoice with VAT on it."
+    told = {
+        invoice: "Log in, open the purchase and press Print Paperwork at the bottom of the page.",
+        questions: "Many people ask for that. Print Paperwork gives a PDF with the tax split out.",
+    }
+    pairs = [(each, reply) for asked, reply in told.items() for each in asked.split("|")]
+    new = [
+        Thread([], f"Asker {letter * 3}", *pair)
+        for letter, pair in zip("abcdef", pairs, strict=True)
+    ]
+    shop.history([*threads(), *new])
+    found = [each["customers"] for each in shop.proposed() if "Paperwork" in each["text"]]
+    assert found == customers

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, groupby
+from itertools import compress, groupby, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -48,6 +48,7 @@ GROUP_WEIGHTS = (0.5, 0.25, 0.25)
 
 Fact = list[Statement]  # The oldest comes first.
 Group = list[Fact]  # The fact that most customers were told comes first.
+Phrase = tuple[str, str]  # Two telling words in a row.
 
 
 def groups(history: History, can_be_worded: Callable[[Group], object]) -> list[Group]:
@@ -74,7 +75,7 @@ def groups(history: History, can_be_worded: Callable[[Group], object]) -> list[G
         left = [each for each in left if each not in taken and each.reply not in asked_once]
     spoken_for = unasked.union(outdated, *facts)
     found = _merged(history, _told_together(_without_chatter(history, facts)), tuning)
-    return [_completed(history, each, spoken_for) for each in found]
+    return [_completed(history, each, spoken_for) for each in _merged_by_phrase(history, found)]
 
 
 def asked_for(history: History, found: list[Group]) -> list[set[int]]:
@@ -206,7 +207,7 @@ def mean_question(history: History) -> Vectors:
 
 def _was_asked_for(history: History, fact: Fact, usual: Vectors, tuning: Tuning) -> bool:
     """Small talk and footers follow any question. An answer follows questions of one kind."""
-    sample = list({each.reply: each for each in fact[-SAMPLE:]}.values())
+    sample = _one_a_reply(fact)
     asked = history.space.meaning(history.questions(sample))
     said = history.space.meaning([each.text for each in sample]).mean(axis=0)
     each_other = _among_themselves(asked)
@@ -215,6 +216,10 @@ def _was_asked_for(history: History, fact: Fact, usual: Vectors, tuning: Tuning)
     # Small talk repeats no figure. A footer may, but it is in many replies.
     needed = tuning.asked_for / (4 if has_figure and len(sample) < FEW else 1)
     return bool(above_usual >= needed or each_other >= SAME_QUESTION)
+
+
+def _one_a_reply(fact: Fact) -> Fact:
+    return list({each.reply: each for each in fact[-SAMPLE:]}.values())
 
 
 def _among_themselves(vectors: Vectors) -> float:
@@ -283,9 +288,45 @@ def _merged(history: History, found: list[Group], tuning: Tuning) -> list[Group]
     for cluster in linkage.clusters(len(found), lambda at: rows[list(at)], tuning.same_answer):
         first, *others = (found[at] for at in cluster)
         for other in others:
-            if _differ(first[0][-1].text, other[0][-1].text):
-                merged.append(other)
+            if joined := _joined(first, other):
+                first = joined
             else:
-                first = [sorted(first[0] + other[0]), *first[1:], *other[1:]]
+                merged.append(other)
         merged.append(first)
     return merged
+
+
+def _merged_by_phrase(history: History, found: list[Group]) -> list[Group]:
+    """Two wordings may share only a phrase, such as a button's name, and their kind of question."""
+    users = defaultdict[Phrase, dict[int, int]](Counter)  # By group, the replies that have it.
+    for at, group in enumerate(found):
+        for phrase, _ in {(p, s.reply) for fact in group for s in fact for p in _phrases(s.text)}:
+            users[phrase][at] += 1
+    left = dict(enumerate(found))
+    for phrase, counts in sorted(each for each in users.items() if len(each[1]) == 2):
+        if not all(at in left and n > len(replies_of(found[at])) / 2 for at, n in counts.items()):
+            continue
+        one, other = counts
+        asked = [history.questions(_one_a_reply(found[at][0])) for at in counts]
+        is_echo = any(phrase in _phrases(question) for each in asked for question in each)
+        is_same = not is_echo and _are_one_kind(*map(history.space.meaning, asked))
+        if is_same and (joined := _joined(left[one], left[other])):
+            left[one] = joined
+            del left[other]
+    return list(left.values())
+
+
+def _phrases(text: str) -> set[Phrase]:
+    return set(pairwise(telling(text)))
+
+
+def _are_one_kind(these: Vectors, those: Vectors) -> bool:
+    own = (_among_themselves(these) + _among_themselves(those)) / 2
+    return float((these @ those.T).mean()) >= ONE_KIND * own
+
+
+def _joined(first: Group, other: Group) -> Group | None:
+    """None if their main facts give other figures, or name other things."""
+    if _differ(first[0][-1].text, other[0][-1].text):
+        return None
+    return [sorted(first[0] + other[0]), *first[1:], *other[1:]]
