@@ -16,7 +16,7 @@ from engine.authoring.past import PastReply
 from engine.authoring.points import Remark
 from engine.domain.flag import FlagKind
 from engine.domain.ticket import Ticket
-from engine.flags.fit import put_off
+from engine.flags.relevance import put_off
 from engine.models.builtin.extract import first_name
 
 if TYPE_CHECKING:

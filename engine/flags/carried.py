@@ -51,7 +51,7 @@ def through_redraft(shown: Iterable[Flag], old: Plan, new: Plan) -> list[Flag]:
     return [*own, *(_marked(flag, REDRAFT) for flag in kept)]
 
 
-def standing(plan: Plan, draft: str, body: str, raised: Sequence[Flag]) -> list[Flag]:
+def still_due(plan: Plan, draft: str, body: str, raised: Sequence[Flag]) -> list[Flag]:
     """Those of the plan's that still apply to this text, and that were not `raised` afresh."""
     flags = list(filter(is_carried, plan.flags))
     if not flags or not _is_kept(plan, draft, body):

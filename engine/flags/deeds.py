@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.flags import prose
-from engine.flags.sources import Line, Role, Source, lines, vocabulary
+from engine.flags.sources import Line, Role, SourceText, lines, vocabulary
 from engine.flags.vocabulary import terms
 
 _DONE = (
@@ -66,7 +66,7 @@ def claimed(sentence: str) -> re.Match[str] | None:
     return None
 
 
-def proof(claim: re.Match[str], sources: Sequence[Source]) -> Line | None:
+def proof(claim: re.Match[str], sources: Sequence[SourceText]) -> Line | None:
     """What shows that it was done: a call of that kind, or our own word for it."""
     verb, what = set(terms(claim["verb"])), set(terms(claim["what"]))
     deed = verb - _VAGUE or what | verb

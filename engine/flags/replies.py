@@ -7,8 +7,8 @@ from itertools import chain, islice
 from engine.domain.evidence import Basis, Evidence, Findings
 from engine.domain.flag import Flag, FlagKind
 from engine.domain.ticket import Ticket
-from engine.flags import deeds, fit, prose
-from engine.flags.sources import Line, Role, Source
+from engine.flags import deeds, prose, relevance
+from engine.flags.sources import Line, Role, SourceText
 from engine.flags.support import Judgement, Support
 from engine.language import letters
 from engine.language.languages import ENGLISH, language_of
@@ -30,10 +30,10 @@ NOT_A_REPLY = "This reads as a summary or a label, and not as a reply."
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ReplyToCheck:
     body: str
     ticket: Ticket
-    sources: Sequence[Source]  # Besides the ticket's own messages.
+    sources: Sequence[SourceText]  # Besides the ticket's own messages.
     typed: Collection[str] = ()  # The sentences that the reviewer wrote.
     is_edited: bool = False
     is_to_customer: bool = True
@@ -49,7 +49,7 @@ def typed_sentences(versions: Iterable[tuple[str, str]]) -> set[str]:
     return typed
 
 
-def check(reply: Reply) -> Findings:
+def check(reply: ReplyToCheck) -> Findings:
     sources = [*reply.sources, *_thread(reply.ticket)]
     language = language_of(reply.body)
     evidence, flags = [], []
@@ -91,17 +91,17 @@ def _sentences(text: str) -> Iterator[str]:
     return (" ".join(text[start:end].split()) for (start, end), _ in prose.reply_spans(text))
 
 
-def _thread(ticket: Ticket) -> Iterator[Source]:
-    yield Source(Role.CUSTOMER, "The customer", f"{ticket.subject}\n\n{ticket.sender_name}")
+def _thread(ticket: Ticket) -> Iterator[SourceText]:
+    yield SourceText(Role.CUSTOMER, "The customer", f"{ticket.subject}\n\n{ticket.sender_name}")
     for message in ticket.messages:
         if message.outgoing:
-            yield Source(Role.OURS, "Our earlier reply", message.body)
+            yield SourceText(Role.OURS, "Our earlier reply", message.body)
         else:  # What they quote of our mail may have been changed, so it is only their word.
-            yield Source(Role.CUSTOMER, "The customer", f"{message.body}\n\n{message.quoted}")
+            yield SourceText(Role.CUSTOMER, "The customer", f"{message.body}\n\n{message.quoted}")
 
 
 def _judged(
-    reply: Reply, sources: Sequence[Source], language: str
+    reply: ReplyToCheck, sources: Sequence[SourceText], language: str
 ) -> Iterator[tuple[prose.Span, str, Judgement]]:
     support, is_comparable = Support(sources), _is_comparable(language, sources)
     found = prose.reply_spans(reply.body)
@@ -132,7 +132,7 @@ def _judged(
         is_unsure = language not in ("", ENGLISH) and judged.basis is not Basis.SUPPORTED
         settled[text] = Judgement(Basis.UNCHECKED) if is_unsure else judged
         is_own = judged.basis is Basis.UNSUPPORTED or _is_from_instructions(judged)
-        if is_own and any(fit.put_off([text])):
+        if is_own and any(relevance.put_off([text])):
             settled[text] = Judgement(Basis.COURTESY)  # It says that we do not know yet.
     yield from ((span, text, settled[text]) for (span, _), text in zip(spans, texts, strict=True))
     if beyond := next(found, None):
@@ -148,7 +148,7 @@ def _calls_by_name(sentences: Sequence[str], ticket: Ticket) -> bool:
     return any(name in words(each) for name in words(ticket.sender_name)[:1] for each in sentences)
 
 
-def _is_comparable(language: str, sources: Sequence[Source]) -> bool:
+def _is_comparable(language: str, sources: Sequence[SourceText]) -> bool:
     """Whether the reply shares a language with its knowledge, as far as one can tell."""
     known = {language_of(each.text) for each in sources if each.role is Role.KNOWLEDGE}
     return not known or "" in known or (language or ENGLISH) in known
@@ -159,10 +159,10 @@ def _cite(line: Line | None) -> tuple[str, str]:
 
 
 def _misfits(
-    reply: Reply, sources: Sequence[Source], evidence: Sequence[Evidence], language: str
+    reply: ReplyToCheck, sources: Sequence[SourceText], evidence: Sequence[Evidence], language: str
 ) -> Iterator[Flag]:
     body, ticket = reply.body, reply.ticket
-    if name := fit.wrong_name(body, ticket):
+    if name := relevance.wrong_name(body, ticket):
         whose = f"is from {ticket.sender_name}" if ticket.sender_name else "does not give this name"
         yield Flag(FlagKind.NAME, name, f"The ticket {whose}.")
     theirs = language_of(letters.parts(ticket.body).body)
@@ -172,9 +172,9 @@ def _misfits(
     if any(x.basis is Basis.TYPED for x in evidence) or (reply.is_edited and reply.is_quoted):
         # A person has answered as they saw fit, but may have overlooked what the agent put off.
         kept = {each.text(body) for each in evidence if each.basis is Basis.COURTESY}
-        later = fit.put_off([each.text(body)[:MAX_SENTENCE] for each in evidence])
+        later = relevance.put_off([each.text(body)[:MAX_SENTENCE] for each in evidence])
         yield from (Flag(FlagKind.QUESTION, text, STILL_PUTS_OFF) for text in later if text in kept)
-    elif shown := fit.not_a_reply(body):
+    elif shown := relevance.not_a_reply(body):
         yield Flag(FlagKind.NOT_A_REPLY, shown, NOT_A_REPLY)
     elif not reply.is_quoted:
         yield from _unanswered(
@@ -186,14 +186,18 @@ def _misfits(
 
 
 def _unanswered(
-    reply: Reply, sources: Sequence[Source], evidence: Sequence[Evidence], *, is_english: bool
+    reply: ReplyToCheck,
+    sources: Sequence[SourceText],
+    evidence: Sequence[Evidence],
+    *,
+    is_english: bool,
 ) -> Iterator[Flag]:
     cited = {each.source for each in evidence if each.basis is Basis.SUPPORTED}
     informing = [each for each in sources if each.role not in (Role.BACKGROUND, Role.CUSTOMER)]
     used = [each for each in informing if each.name in cited]
     names = {each.name for each in used}
     copied = {x.quote for x in evidence if x.basis is Basis.SUPPORTED and x.source in names}
-    asked = fit.questions(reply.ticket.body)
+    asked = relevance.questions(reply.ticket.body)
     # The knowledge itself may say that the team will get back to them.
     own = [
         text
@@ -201,7 +205,7 @@ def _unanswered(
         if (text := each.text(reply.body)[:MAX_SENTENCE]) not in copied
         and (each.quote not in copied or {"i", "me"} & set(words(text)))
     ]
-    if later := list(fit.put_off(own)):
+    if later := list(relevance.put_off(own)):
         yield Flag(FlagKind.UNANSWERED, later[0], PUTS_OFF_PART if used else PUTS_OFF)
     elif not is_english:
         if not informing:
@@ -213,5 +217,5 @@ def _unanswered(
     else:
         stating = [each for each in evidence if each.basis is not Basis.COURTESY]
         texts = [*(each.text(reply.body) for each in stating), *copied, *(s.heading for s in used)]
-        for question in fit.left_open(asked, " ".join(texts), is_informed=bool(used)):
+        for question in relevance.left_open(asked, " ".join(texts), is_informed=bool(used)):
             yield Flag(FlagKind.QUESTION, question, LEFT_OPEN)

@@ -23,7 +23,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceText:
     role: Role
     name: str
     text: str
@@ -33,7 +33,7 @@ class Source:
 class Line(NamedTuple):
     """One sentence of a source."""
 
-    source: Source
+    source: SourceText
     text: str
     terms: frozenset[str]
 
@@ -42,7 +42,7 @@ _TAG = re.compile(r"\{\{[^{}\n]{0,80}\}\}")
 
 
 @lru_cache(128)
-def lines(source: Source) -> list[Line]:
+def lines(source: SourceText) -> list[Line]:
     text = source.text[:MAX_SOURCE]
     if source.role is Role.BACKGROUND:
         text = _TAG.sub("", text)
@@ -52,5 +52,5 @@ def lines(source: Source) -> list[Line]:
 
 
 @lru_cache(128)
-def vocabulary(source: Source) -> frozenset[str]:
+def vocabulary(source: SourceText) -> frozenset[str]:
     return frozenset(terms(source.heading)).union(*(line.terms for line in lines(source)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.domain.evidence import Basis
 from engine.flags import clauses, reversal
 from engine.flags.everyday import BUSINESS, EVERYDAY
-from engine.flags.sources import Line, Role, Source, lines, vocabulary
+from engine.flags.sources import Line, Role, SourceText, lines, vocabulary
 from engine.flags.vocabulary import COST, WEIGHTY, implied, plain_words, terms
 from engine.language.courtesy import is_courtesy
 from engine.language.words import words
@@ -107,7 +107,7 @@ def decide(tallies: Sequence[Tally], *, is_advice: bool) -> list[Judgement]:
 class Support:
     """One reply's sources."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[SourceText]) -> None:
         self._given = [s for s in sources if s.role not in (Role.BACKGROUND, Role.CUSTOMER)]
         self._background = [s for s in sources if s.role is Role.BACKGROUND]
         self._customer = [s for s in sources if s.role is Role.CUSTOMER]
@@ -196,7 +196,7 @@ class Support:
         """
         # Instructions speak of many things, so only a sentence that says much the same counts.
         close = [line for line in _nearest(said, self._background, 2) if _is_close(said, line)]
-        known, used = set[str]().union(*(line.terms for line in close)), list[Source]()
+        known, used = set[str]().union(*(line.terms for line in close)), list[SourceText]()
         for source in sorted(self._given, key=lambda each: -len(said & vocabulary(each))):
             if len(said & vocabulary(source) - known) > (bool(used) or source.role is Role.FOUND):
                 known |= vocabulary(source)
@@ -218,7 +218,7 @@ def _without_small_talk(paragraph: list[Tally]) -> list[Tally]:
     ]
 
 
-def _nearest(said: set[str], sources: Iterable[Source], count: int) -> list[Line]:
+def _nearest(said: set[str], sources: Iterable[SourceText], count: int) -> list[Line]:
     sharing = (line for each in sources for line in lines(each) if not said.isdisjoint(line.terms))
     return sorted(sharing, key=lambda line: (-len(said & line.terms), len(line.terms)))[:count]
 

@@ -13,7 +13,7 @@ from engine.models.search.encoders import MeaningEncoder, Vectors, pack, unpack
 from engine.store import vectors
 from engine.store.db import Store
 from engine.store.rows import Db
-from engine.store.vectors import Encoded, Progress, Text
+from engine.store.vectors import Encoded, IndexProgress, Text
 
 BATCH = 128  # Passages to a transaction.
 BLOCK = 512  # Passages that are unpacked at once, so that a query needs little memory.
@@ -39,7 +39,7 @@ class Similarities:
 
 @dataclass(frozen=True, slots=True)
 class _Loaded:
-    progress: Progress
+    progress: IndexProgress
     ids: NDArray[np.int64]
     packed: NDArray[np.int8]  # Two rows for each passage.
     lengths: Vectors
@@ -52,7 +52,7 @@ class PassageVectors:
         self._loaded: dict[str, _Loaded] = {}
         self._encoding = asyncio.Lock()
 
-    async def complete(self, model: MeaningEncoder, source: str) -> Progress:
+    async def complete(self, model: MeaningEncoder, source: str) -> IndexProgress:
         """Encode what is missing. Several tasks may do so at once, and they share the work."""
         progress = await self._store.read(vectors.progress, source, model.id)
         if progress.encoded == progress.passages:

@@ -11,7 +11,7 @@ from engine.domain.flag import Flag, FlagKind
 from engine.domain.knowledge import Passage
 from engine.domain.mail import Mail
 from engine.domain.run import Plan
-from engine.flags import carried, checks, fit, prose, replies
+from engine.flags import carried, checks, prose, relevance, replies
 from engine.models.builtin.backend import BUILTIN
 from engine.policy.recipients import addresses
 from engine.runs import grounds
@@ -59,7 +59,7 @@ def check(
     )
     flags, found = find(passages=plan.passages), Findings([], [])
     if ticket and (mails or plan.is_reply):
-        reply = replies.Reply(
+        reply = replies.ReplyToCheck(
             body,
             ticket,
             grounds.of(workspace, plan, calls),
@@ -76,7 +76,7 @@ def check(
     flags = [*(f for f in own if body == draft or f.kind not in ON_WORDING), *flags]
     for call in calls:
         if call.mail and not call.input.get("attachments"):
-            said = islice(fit.attachments(call.mail.body), 1)
+            said = islice(relevance.attachments(call.mail.body), 1)
             flags += [Flag(FlagKind.ATTACHMENT, text, "Nothing is attached.") for text in said]
     raised = {flag.kind for flag in flags} & {FlagKind.UNANSWERED}
     unattached = [f.text for f in flags if f.kind is FlagKind.ATTACHMENT and f.text]
@@ -84,11 +84,11 @@ def check(
     for kind in dict.fromkeys(flag.kind for flag in found.flags if flag.kind not in raised):
         of_kind = [flag for flag in dict.fromkeys(found.flags) if flag.kind is kind]
         flags += of_kind[: checks.MAX_OF_A_KIND]
-    return Findings([*carried.standing(plan, draft, body, flags), *flags], evidence)
+    return Findings([*carried.still_due(plan, draft, body, flags), *flags], evidence)
 
 
 def _check_reply(
-    db: Db, workspace: Workspace, plan: Plan, reply: replies.Reply, unfounded: Sequence[str]
+    db: Db, workspace: Workspace, plan: Plan, reply: replies.ReplyToCheck, unfounded: Sequence[str]
 ) -> tuple[Findings, list[Passage]]:
     """A doubtful sentence gets a search of its own. This also gives what that search bore out."""
     first = replies.check(reply)
@@ -101,7 +101,9 @@ def _check_reply(
     return second, [each for each in more if grounds.found(each).name in names]
 
 
-def _inserted(db: Db, workspace: Workspace, plan: Plan, reply: replies.Reply) -> list[Passage]:
+def _inserted(
+    db: Db, workspace: Workspace, plan: Plan, reply: replies.ReplyToCheck
+) -> list[Passage]:
     """The passages from which the reviewer has put a whole sentence into the reply."""
     typed = [each for each in prose.sentences(reply.body) if each in reply.typed]
     found = grounds.look_up(db, workspace, plan, " ".join(typed)) if typed else []

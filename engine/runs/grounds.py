@@ -6,7 +6,7 @@ from engine.domain.call import ProposedCall
 from engine.domain.evidence import TOOL
 from engine.domain.knowledge import Passage
 from engine.domain.run import REVIEWER, Plan
-from engine.flags.sources import Role, Source
+from engine.flags.sources import Role, SourceText
 from engine.knowledge import correspondence
 from engine.knowledge.query import expression
 from engine.store import documents, passages
@@ -19,15 +19,19 @@ MAX_FOUND = 8
 _ROLES = {TOOL: Role.CALL, REVIEWER: Role.NOTE}
 
 
-def of(workspace: Workspace, plan: Plan, calls: Sequence[ProposedCall]) -> list[Source]:
+def of(workspace: Workspace, plan: Plan, calls: Sequence[ProposedCall]) -> list[SourceText]:
     """`calls` are those that leave together with the reply."""
     return [
-        *(Source(Role.KNOWLEDGE, _name(each), each.text, each.title) for each in plan.passages),
+        *(SourceText(Role.KNOWLEDGE, _name(each), each.text, each.title) for each in plan.passages),
         *(
-            Source(_ROLES.get(each.source, Role.OURS), _name(each), each.text)
+            SourceText(_ROLES.get(each.source, Role.OURS), _name(each), each.text)
             for each in plan.evidence
         ),
-        *(Source(Role.CALL, each.action, as_text(each.input)) for each in calls if not each.mail),
+        *(
+            SourceText(Role.CALL, each.action, as_text(each.input))
+            for each in calls
+            if not each.mail
+        ),
         *_instructions(workspace, plan),
     ]
 
@@ -54,15 +58,15 @@ def look_up(db: Db, workspace: Workspace, plan: Plan, text: str) -> list[Passage
     ]
 
 
-def found(passage: Passage) -> Source:
-    return Source(Role.FOUND, _name(passage), passage.text, passage.title)
+def found(passage: Passage) -> SourceText:
+    return SourceText(Role.FOUND, _name(passage), passage.text, passage.title)
 
 
 def _name(passage: Passage) -> str:
     return passage.title or passage.document or passage.source
 
 
-def _instructions(workspace: Workspace, plan: Plan) -> Iterator[Source]:
+def _instructions(workspace: Workspace, plan: Plan) -> Iterator[SourceText]:
     """What the workspace's author wrote for the agent, or around its reply."""
     texts = {"The signature": workspace.manifest.mail.signature}
     inputs = (step.input for step in plan.steps if step.is_mail)
@@ -76,4 +80,4 @@ def _instructions(workspace: Workspace, plan: Plan) -> Iterator[Source]:
         for learning in workspace.learnings.values():
             if agent.slug in (learning.agents or [agent.slug]):
                 texts[learning.file] = "\n\n".join(rule.text for rule in learning.rules)
-    return (Source(Role.BACKGROUND, name, text) for name, text in texts.items() if text)
+    return (SourceText(Role.BACKGROUND, name, text) for name, text in texts.items() if text)

@@ -8,7 +8,7 @@ from engine.agents import wiring
 from engine.agents.retrieval import MAX_QUERY
 from engine.domain.item import Item
 from engine.domain.knowledge import Passage
-from engine.flags import fit
+from engine.flags import relevance
 from engine.knowledge.ranking import merge
 from engine.language import letters
 from engine.language.sentences import sentences
@@ -82,7 +82,7 @@ def with_passage(item: Item, passage: Passage) -> str:
     body, used = shown.body, item.run.plan.passages if item.run else []
     if ends := [body.rindex(t) + len(t) for each in used if (t := each.text.strip()) in body]:
         return f"{body[: max(ends)]}\n\n{text}{body[max(ends) :]}"
-    for sentence in fit.put_off(sentences(body)):
+    for sentence in relevance.put_off(sentences(body)):
         before, found, after = body.partition(sentence)
         rest_of_line, line_break, below = after.partition("\n")
         if found and found + rest_of_line in shown.draft:

@@ -21,7 +21,7 @@ from engine.workspace.models import Source
 THREADS = {"imap": 1_000, "gmail": 100}
 
 
-class Progress(NamedTuple):
+class HistoryProgress(NamedTuple):
     threads: int  # Those that were looked at so far, of `total`.
     total: int
     replies: int  # Those that the store did not have.
@@ -29,7 +29,7 @@ class Progress(NamedTuple):
 
 async def read(
     context: Context, mailboxes: Mailboxes, limit: int | None = None
-) -> AsyncIterator[Progress]:
+) -> AsyncIterator[HistoryProgress]:
     """Each step is stored as it comes, so what was read stays if the rest fails."""
     from engine.sources.connectors import gmail, imap
 
@@ -45,7 +45,7 @@ async def read(
         async for some in history(job, limit or THREADS[source.kind]):
             fates = await context.store.write(_store, source, some.threads)
             threads, replies = threads + len(some.threads), replies + fates[intake.Fate.PAST_REPLY]
-            yield Progress(threads, before + some.total, replies)
+            yield HistoryProgress(threads, before + some.total, replies)
 
 
 def _store(db: Db, source: Source, threads: list[list[Message]]) -> Counter[intake.Fate]:

@@ -19,7 +19,7 @@ class Encoded(NamedTuple):
     vectors: bytes
 
 
-class Progress(NamedTuple):
+class IndexProgress(NamedTuple):
     """How far one source is. It differs whenever the source's vectors do."""
 
     passages: int
@@ -27,13 +27,13 @@ class Progress(NamedTuple):
     newest: int | None
 
 
-def progress(db: Db, source: str, model: str) -> Progress:
+def progress(db: Db, source: str, model: str) -> IndexProgress:
     span = ids_of_source(db, source)
     [(passages,)] = db.execute("SELECT count(*) FROM passages WHERE id BETWEEN ? AND ?", span)
     sql = (
         "SELECT count(*), max(id) FROM passage_vectors WHERE passage BETWEEN ? AND ? AND model = ?"
     )
-    return Progress(passages, *db.execute(sql, (*span, model)).fetchone())
+    return IndexProgress(passages, *db.execute(sql, (*span, model)).fetchone())
 
 
 def missing(db: Db, source: str, model: str, after: int, limit: int) -> dict[int, Text]:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from engine.domain.ticket import Ticket
 from engine.flags import replies
-from engine.flags.sources import Role, Source
+from engine.flags.sources import Role, SourceText
 from engine.language.courtesy import is_courtesy
 from engine.language.languages import language_of
 from tests.agents.starter import BOTH, decision, wire
@@ -216,13 +216,13 @@ def test_an_edit_that_a_redraft_keeps_does_not_make_the_old_draft_typed():
 
 
 def test_our_earlier_reply_bears_out_only_the_deed_that_it_reported():
-    thread = Source(Role.OURS, "Us", "I have cancelled order 4821. Refunds go to your card.")
+    thread = SourceText(Role.OURS, "Us", "I have cancelled order 4821. Refunds go to your card.")
     for sentence, expected in {
         "We have cancelled order 4821.": [],
         "We have cancelled order 5555.": ["not-done"],
         "I have refunded you.": ["not-done"],
     }.items():
-        found = replies.check(replies.Reply(sentence, Ticket("T", "a", "", ""), [thread]))
+        found = replies.check(replies.ReplyToCheck(sentence, Ticket("T", "a", "", ""), [thread]))
         assert [flag.kind for flag in found.flags] == expected
 
 
@@ -367,8 +367,8 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_evidence_lies_in_order_within_any_text(text):
-    reply = replies.Reply(
-        text, Ticket("T", "a", text, text), [Source(Role.KNOWLEDGE, "K", RETURNS)]
+    reply = replies.ReplyToCheck(
+        text, Ticket("T", "a", text, text), [SourceText(Role.KNOWLEDGE, "K", RETURNS)]
     )
     found = replies.check(reply)
     places = [at for each in found.evidence for at in (each.start, each.end)]

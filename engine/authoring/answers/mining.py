@@ -35,7 +35,7 @@ WORDINGS = 10  # Of a group, that a passage is compared with.
 
 
 @dataclass
-class Findings:
+class Mined:
     proposed: list[ProposedAnswer] = field(default_factory=list)
     groups: dict[str, list[Told]] = field(default_factory=dict)  # Proposed or not, by id.
     agreeing: dict[str, list[Told]] = field(default_factory=dict)  # By accepted answer.
@@ -53,10 +53,10 @@ async def mine(
     exchanges: list[Exchange],
     template: Collection[str],
     on_progress: OnProgress,
-) -> Findings:
+) -> Mined:
     replies = await asyncio.to_thread(history.read, exchanges, template)
     if not replies:
-        return Findings()
+        return Mined()
     texts = history.texts_by_ticket(replies)
     meanings = await Meanings.of(context.store, knowledge.model, texts, on_progress)
     space = await asyncio.to_thread(Space, (t for own in texts.values() for t in own), meanings)
@@ -71,7 +71,7 @@ async def mine(
         await meanings.add(await asyncio.to_thread(list, _compared(candidates, passages, answers)))
     dates = await context.store.write(_dates, context, answers, replies[-1].exchange.at)
 
-    def judge() -> Findings:
+    def judge() -> Mined:
         return _Judge(past, Comparer(past, meanings), answers, dates).run(
             candidates, passages, merged
         )
@@ -175,8 +175,8 @@ class _Judge:
         candidates: list[Candidate],
         passages: Mapping[str, list[str]],
         merged: Mapping[str, str],
-    ) -> Findings:
-        found = Findings(groups={each.id: each.evidence for _, each in candidates})
+    ) -> Mined:
+        found = Mined(groups={each.id: each.evidence for _, each in candidates})
         about = {id: self._about(each) for id, each in self.answers.items()}
         agreeing = {id: self._agreeing(self.answers[id].text, about[id]) for id in about}
         agreed = {each for said in agreeing.values() for each in said}
