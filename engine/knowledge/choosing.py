@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from engine.domain.knowledge import Passage
-from engine.knowledge.ranking import UNRELATED, Hit, Ranking, distinct, merge
+from engine.knowledge.ranking import MULTILINGUAL_MARGIN, UNRELATED, Hit, Ranking, distinct, merge
 from engine.language.courtesy import POLITE
 from engine.language.languages import ENGLISH, language_of
 from engine.language.words import stem, telling, words
@@ -103,7 +103,8 @@ def _is_sure(ranking: Ranking, hit: Hit) -> bool:
         is_question = hit.passage.title.endswith("?")  # Its commas part clauses, and list nothing.
         return _repeats_heading(ranking) if is_question else _says_listed_phrase(ranking)
     if ranking.by_meaning:
-        return _by_meaning(ranking) >= SURE_BY_MEANING or _says_listed_phrase(ranking)
+        needed = SURE_BY_MEANING + (MULTILINGUAL_MARGIN if ranking.is_multilingual else 0)
+        return _by_meaning(ranking) >= needed or _says_listed_phrase(ranking)
     return _by_words(ranking) >= SURE_BY_WORDS
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.domain.answer import Example, Match
 from engine.knowledge import trouble
+from engine.knowledge.ranking import MULTILINGUAL_MARGIN
 from engine.models.search.encoders import Encoder, Vectors
 
 SHARPNESS = 2.0
@@ -34,6 +35,7 @@ class Matcher:
         similarities = self._known @ self._known.T
         self._near = NEAR_BY_MEANING if encoder.by_meaning else NEAR_BY_WORDS
         self._sure = SURE - (self._elbow_room(similarities, is_of) if encoder.by_meaning else 0)
+        self._sure += MULTILINGUAL_MARGIN if encoder.is_multilingual else 0
         self._trouble = trouble.direction(encoder) if encoder.by_meaning else 0 * self._known[0]
         self._most_trouble = np.where(self._fitting, self._known @ self._trouble[:, None], -1).max(
             0

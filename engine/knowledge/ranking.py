@@ -11,6 +11,8 @@ from engine.knowledge.query import Part
 KEYWORD_WEIGHT = 0.1  # What the best keyword match adds to a similarity.
 EXAMPLE_BONUS = 0.5  # On keywords alone, it puts a close past question above any passage.
 UNRELATED = 0.2  # A passage less similar than this is found only by its words.
+# A multilingual model scores merely related questions higher, so an answer needs this much more.
+MULTILINGUAL_MARGIN = 0.1
 
 
 @dataclass(frozen=True, slots=True)

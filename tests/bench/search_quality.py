@@ -1,7 +1,8 @@
 """Recall, and `builtin`'s precision and coverage: `python -m tests.bench.search_quality FOLDER`.
 
 Each set in FOLDER has `kb.jsonl`, with `{id, topic, title, text}`, and `dev.jsonl`, with
-`{text, topics}`. docs/search.md says where such sets come from.
+`{text, topics}`. docs/search.md says where such sets come from. Search models can be named after
+FOLDER, to measure those instead of the default model and keywords.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ from pathlib import Path
 
 from engine.knowledge.choosing import choose
 from engine.knowledge.ranking import merge
+from engine.models.search.files import DEFAULT
 from engine.models.search.live import KEYWORDS, SETTING
 from engine.service.lifecycle import reload
 from tests.bench.search import opened
@@ -25,7 +27,7 @@ def rows(path):
     return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
 
 
-async def searched(folder, *, keywords):
+async def searched(folder, model):
     """For each question: the names of the right documents, and what the agent's search finds."""
     entries, found = rows(folder / "kb.jsonl"), []
     async with opened({}) as engine:
@@ -35,8 +37,7 @@ async def searched(folder, *, keywords):
             text = (f"## {each['title']}\n\n" if each["title"] else "") + (each["text"] or NO_TEXT)
             (knowledge / f"{each['id']}.md").write_text(text, "utf-8")
         await reload(engine)
-        if keywords:
-            engine.config.write(SETTING, {"model": KEYWORDS})
+        engine.config.write(SETTING, {"model": model})
         workspace, search = engine.workspace, engine.knowledge.search_for_agent
         for question in rows(folder / "dev.jsonl"):
             right = {f"knowledge/{e['id']}.md" for e in entries if e["topic"] in question["topics"]}
@@ -61,16 +62,15 @@ def line(name, count):
     return f"{name:20}" + "".join(f"{100 * count[a] / (count[b] or 1):10.1f}" for a, b in shares)
 
 
-async def main(folder):
-    for keywords in (False, True):
-        title = "keywords" if keywords else "meaning"
-        print(f"{title:20}  recall@1  recall@3 precision  coverage")
+async def main(folder, *models):
+    for model in models or (DEFAULT, KEYWORDS):
+        print(f"{model}\n{'':20}  recall@1  recall@3 precision  coverage")
         pooled = Counter()
         for each in sorted(path.parent for path in folder.glob("*/kb.jsonl")):
-            print(line(each.name, count := counted(await searched(each, keywords=keywords))))
+            print(line(each.name, count := counted(await searched(each, model))))
             pooled += Counter() if each.name in NOT_ENGLISH else count
         print(line("English, pooled", pooled))
 
 
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1])))
+    asyncio.run(main(Path(sys.argv[1]), *sys.argv[2:]))

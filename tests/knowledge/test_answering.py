@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from engine.models.search import files, live
 from tests.agents.starter import kinds, shown
 from tests.support import mail, take
 
@@ -128,6 +129,23 @@ def test_an_approval_teaches_a_way_of_asking(vocion, taught):
     assert HIRE in review["body"] and unanswered(review) == []
     assert HIRE not in ask(vocion, "Do you repair bikes?", 3)["body"]
     assert vocion.json("search", ASKED)[0]["text"] == HIRE
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize("either_search", ["meaning"], indirect=True)
+@pytest.mark.parametrize(
+    ("loose", "close"),
+    [
+        ("Can we rent a two-seater bike?", "Can I rent a bike for two?"),
+        ("My card was billed two times for one purchase", "I was charged twice for my order"),
+    ],
+)
+def test_a_multilingual_model_needs_more_proof(vocion, taught, monkeypatch, loose, close):
+    answer = headings(ask(vocion, loose, 2))
+    monkeypatch.setattr(live.load(files.DEFAULT), "is_multilingual", True)
+    review = ask(vocion, loose, 3)
+    assert answer and not headings(review) and review["suggestions"]
+    assert headings(ask(vocion, close, 4)) == answer
 
 
 def test_a_rejection_teaches_a_way_that_is_not(vocion, taught):

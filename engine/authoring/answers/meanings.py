@@ -22,7 +22,7 @@ class Meanings(dict[str, Vectors]):
     by_meaning = True
 
     def __init__(self, encoder: MeaningEncoder) -> None:
-        self._encoder = encoder
+        self._encoder, self.is_multilingual = encoder, encoder.is_multilingual
 
     @classmethod
     async def of(

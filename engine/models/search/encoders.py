@@ -31,6 +31,7 @@ TRANSLATION = "Where is the book?", "¿Dónde está el libro?"  # Alike to a mul
 
 class Encoder(Protocol):
     by_meaning: bool
+    is_multilingual: bool
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """It keeps the processor busy, so call it in a thread."""
@@ -80,7 +81,7 @@ class MeaningEncoder:
 class WordEncoder:
     """Weighted words, for when there is no model. A word that is rare in `corpus` counts most."""
 
-    by_meaning = False
+    by_meaning = is_multilingual = False
 
     def __init__(self, corpus: Iterable[str]) -> None:
         texts = [set(_terms(text)) for text in corpus]
