@@ -9,7 +9,7 @@ from engine.agents.job import Job
 from engine.domain.knowledge import OBJECT
 from engine.errors import Conflict, NotFound
 from engine.text import one_line
-from engine.workspace.models import Agent, Learning, LearningRule, Skill
+from engine.workspace.models import Agent, LearningRule, Skill
 from engine.workspace.version import Workspace
 
 
@@ -87,7 +87,7 @@ def guidance(workspace: Workspace, agent: Agent | None, skill: Skill | None) -> 
     for slug in (*(agent.playbooks if agent else ()), *(skill.playbooks if skill else ())):
         playbook = workspace.playbooks[slug]
         found[playbook.name] = "\n\n".join([playbook.body, *playbook.resource_texts.values()])
-    for learning in _learnings(workspace, agent) if agent else ():
+    for learning in workspace.learnings_of(agent) if agent else ():
         if rules := [rule for rule in learning.rules if not rule.topic.strip()]:
             texts = (found.get(learning.title), learning.preamble, _listed(rules))
             found[learning.title] = "\n\n".join(filter(None, texts))
@@ -107,19 +107,14 @@ async def preferences(job: Job, agent: Agent, query: str) -> dict[str, str]:
     return _by_title(job.workspace, agent, fitting)
 
 
-def _learnings(workspace: Workspace, agent: Agent) -> list[Learning]:
-    every = workspace.learnings.values()
-    return [each for each in every if agent.slug in (each.agents or [agent.slug])]
-
-
 def _topics(workspace: Workspace, agent: Agent) -> set[str]:
-    rules = (rule for each in _learnings(workspace, agent) for rule in each.rules)
+    rules = (rule for each in workspace.learnings_of(agent) for rule in each.rules)
     return {rule.topic for rule in rules if rule.topic.strip()}
 
 
 def _by_title(workspace: Workspace, agent: Agent, wanted: set[str]) -> dict[str, str]:
     found: dict[str, str] = {}
-    for learning in _learnings(workspace, agent):
+    for learning in workspace.learnings_of(agent):
         is_introduced = any(not rule.topic.strip() for rule in learning.rules)  # By `guidance`.
         for topic in dict.fromkeys(rule.topic for rule in learning.rules if rule.topic in wanted):
             title = f"{learning.title} (on {one_line(topic)})"

@@ -7,7 +7,7 @@ import re
 
 from engine.authoring.edits import core, is_rewording, plain, words
 from engine.language.courtesy import POLITE
-from engine.language.letters import parts
+from engine.language.letters import is_sign_off, parts
 
 # What opens an apology, a thank-you, a good wish, an offer of help or a request for details.
 _MANNER = re.compile(
@@ -69,7 +69,7 @@ def _is_formula(line: str) -> bool:
     """Whether it is a greeting or a sign-off."""
     named = _PLACEHOLDER.sub("Jo", line)
     is_short = len(words(line)) <= 4 and line.endswith(",")
-    return is_short or not parts(named).body or bool(parts(f"Yes.\n{named.lower()}").closing)
+    return is_short or not parts(named).body or is_sign_off(named)
 
 
 def _states(clause: str, unanswered: bool) -> bool:

@@ -1,6 +1,8 @@
 """Changing one workspace file: tried out first, and never over what someone else has saved."""
 
 import asyncio
+from collections.abc import Collection
+from itertools import count
 from pathlib import Path
 
 import yaml
@@ -47,9 +49,19 @@ def write(root: Path, change: FileChange) -> None:
     write_shared(path, change.after)
 
 
-async def check(context: Context, change: FileChange) -> Workspace:
-    """The version that the change would make, or `BadInput`. Nothing is written."""
-    proposed = {**context.workspace.files, change.file: change.after}
+def free_name(name: str, taken: Collection[str], ending: str = "") -> str:
+    """The name, with a number before its ending if it is taken."""
+    names = (f"{name}-{n}{ending}" if n > 1 else name + ending for n in count(1))
+    return next(each for each in names if each not in taken)
+
+
+def free_source_slug(root: Path, workspace: Workspace, slug: str) -> str:
+    return free_name(slug, {*workspace.sources, *(each.stem for each in root.glob("sources/*"))})
+
+
+async def check(context: Context, *changes: FileChange) -> Workspace:
+    """The version that the changes would make, or `BadInput`. Nothing is written."""
+    proposed = {**context.workspace.files, **{each.file: each.after for each in changes}}
     changed, problems = await asyncio.to_thread(build, proposed)
     if changed is None:
         raise BadInput(str(next(each for each in problems if each.severity == "error")))

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from engine.authoring.edits import plain, words
-from engine.language.letters import parts
+from engine.language.letters import is_sign_off, parts
 
 NAME = "[name]"  # The first name.
 
@@ -84,9 +84,9 @@ def _sign_off(closing: str, customer: str) -> str:
     if not (found := _PHRASE.match(line := closing.strip().partition("\n")[0].strip())):
         return ""
     said, mark = found[1].split(), found[2]
-    for end in range(len(said), 0, -1):  # In lower case, a name is not taken for a closing.
+    for end in range(len(said), 0, -1):
         phrase = " ".join(said[:end])
-        if parts(f"Yes.\n{phrase.lower()}").closing and not re.match("sent from|get ", plain(line)):
+        if is_sign_off(phrase) and not re.match("sent from|get ", plain(line)):
             return phrase + (mark if end == len(said) else ",")
     is_plain = line == f"{found[1]}," and all(map(str.islower, said[1:]))
     return line if is_plain and set(words(plain(customer))).isdisjoint(words(plain(line))) else ""

@@ -71,8 +71,7 @@ def _is_kept(plan: Plan, draft: str, body: str) -> bool:
 
 
 def _statements(text: str) -> set[str]:
-    spans = (span for span, is_frame in prose.reply_spans(text) if not is_frame)
-    return {" ".join(text[start:end].split()) for start, end in spans}
+    return {span.on_one_line(text) for span, is_frame in prose.reply_spans(text) if not is_frame}
 
 
 def _marked(flag: Flag, when: str) -> Flag:

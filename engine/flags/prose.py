@@ -32,6 +32,9 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def on_one_line(self, text: str) -> str:
+        return " ".join(text[self.start : self.end].split())
+
 
 def spans(text: str) -> Iterator[Span]:
     """Each sentence, list item or short line, without its bullet."""
@@ -49,7 +52,7 @@ def spans(text: str) -> Iterator[Span]:
 
 
 def sentences(text: str) -> list[str]:
-    return [" ".join(text[start:end].split()) for start, end in spans(text)]
+    return [span.on_one_line(text) for span in spans(text)]
 
 
 def clauses(sentence: str) -> list[str]:

@@ -88,7 +88,7 @@ def doubt(evidence: Iterable[Evidence], body: str, facts: Collection[str]) -> li
 
 
 def _sentences(text: str) -> Iterator[str]:
-    return (" ".join(text[start:end].split()) for (start, end), _ in prose.reply_spans(text))
+    return (span.on_one_line(text) for span, _ in prose.reply_spans(text))
 
 
 def _thread(ticket: Ticket) -> Iterator[SourceText]:
@@ -106,7 +106,7 @@ def _judged(
     support, is_comparable = Support(sources), _is_comparable(language, sources)
     found = prose.reply_spans(reply.body)
     spans = list(islice(found, MAX_SENTENCES))
-    texts = [" ".join(reply.body[start:end].split()) for (start, end), _ in spans]
+    texts = [span.on_one_line(reply.body) for span, _ in spans]
     settled: dict[str, Judgement] = {}
     for (_, is_frame), text in zip(spans, texts, strict=True):
         if text in reply.typed:

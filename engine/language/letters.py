@@ -76,6 +76,11 @@ def parts(text: str) -> Letter:
     return Letter(greeting.strip(), body, closing.strip())
 
 
+def is_sign_off(line: str) -> bool:
+    """It is read in lower case, so that a name alone does not count as one."""
+    return bool(parts(f"Yes.\n{line.lower()}").closing)
+
+
 def _closes(body: str, farewell: re.Match[str]) -> bool:
     """A "Thanks!" that opens the mail, or after which the mail goes on, does not close it."""
     rest = POSTSCRIPT.split(body[farewell.end() :], maxsplit=1)[0]

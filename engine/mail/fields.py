@@ -57,7 +57,12 @@ def people(value: str) -> list[tuple[str, str]]:
 
 
 def addresses(value: str) -> tuple[str, ...]:
-    return tuple({address.lower(): address for _, address in people(value)}.values())
+    return addresses_of(people(value))
+
+
+def addresses_of(named: list[tuple[str, str]]) -> tuple[str, ...]:
+    """Each address once, whatever its letter case."""
+    return tuple({address.lower(): address for _, address in named}.values())
 
 
 def ids(value: str) -> tuple[str, ...]:

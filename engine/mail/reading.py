@@ -94,7 +94,7 @@ def _envelope(mail: Mime, own: Collection[str]) -> Message:
         subject=subject,
         body="",
         reply_to=reply_to,
-        recipients=tuple({address.lower(): address for _, address in recipients}.values()),
+        recipients=fields.addresses_of(recipients),
         recipient_name=recipients[0][0] if recipients else "",
         received_at=_received(mail),
         priority="high" if _is_urgent(mail) else "normal",

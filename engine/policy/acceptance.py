@@ -99,7 +99,8 @@ class Acceptance:
         items: list[Source | ToolServer] = [*sources, *context.workspace.tools.values()]
         for item in items:
             if not grants.granted(context, item):
-                before, after = grants.accepted(context, item), grants.reach(context.root, item)
+                before = grants.accepted(context.config, item)
+                after = grants.reach(context.root, item)
                 changes.append(PolicyChange(grants.key(item), before, after, stored=after))
         return changes
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
 
-from engine.config import ACCEPTED
+from engine.config import ACCEPTED, Config
 from engine.context import Context
 from engine.workspace.models import Source, ToolServer
 from engine.workspace.templates import leaves
@@ -18,17 +18,17 @@ PATH_KEYS = ("path", "directory")
 
 def granted(context: Context, item: Source | ToolServer) -> bool:
     wanted = reach(context.root, item)
-    return not wanted or wanted == accepted(context, item)
+    return not wanted or wanted == accepted(context.config, item)
 
 
 def key(item: Source | ToolServer) -> str:
     return f"{'source' if isinstance(item, Source) else 'tool server'} {item.slug}"
 
 
-def accepted(context: Context, item: Source | ToolServer) -> str:
-    if context.config.displaced:
+def accepted(config: Config, item: Source | ToolServer) -> str:
+    if config.displaced:
         return ""
-    return str(context.config.read(ACCEPTED).get(key(item), ""))
+    return str(config.read(ACCEPTED).get(key(item), ""))
 
 
 def reach(root: Path, item: Source | ToolServer) -> str:

@@ -77,7 +77,6 @@ def _instructions(workspace: Workspace, plan: Plan) -> Iterator[SourceText]:
         texts[agent.file] = agent.system_prompt
         for skill in (*skills, *(workspace.playbooks[slug] for slug in slugs)):
             texts[skill.file] = "\n\n".join([skill.body, *skill.resource_texts.values()])
-        for learning in workspace.learnings.values():
-            if agent.slug in (learning.agents or [agent.slug]):
-                texts[learning.file] = "\n\n".join(rule.text for rule in learning.rules)
+        for learning in workspace.learnings_of(agent):
+            texts[learning.file] = "\n\n".join(rule.text for rule in learning.rules)
     return (SourceText(Role.BACKGROUND, name, text) for name, text in texts.items() if text)

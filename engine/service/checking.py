@@ -10,7 +10,7 @@ from pydantic import BaseModel, create_model
 
 from engine import extraction
 from engine.agents import wiring
-from engine.config import ACCEPTED, Config
+from engine.config import Config
 from engine.domain.problem import Problem
 from engine.errors import BadInput
 from engine.models.builtin.backend import typos
@@ -53,11 +53,11 @@ def _unused(workspace: Workspace, source: Source, file: ParsedFile) -> Iterator[
 
 def _waiting(root: Path, source: Source, file: ParsedFile) -> Iterator[Problem]:
     """An outside path is no fault once a person has accepted it."""
-    if (key := PLACES.get(source.kind)) and (reach := grants.reach(root, source)):
-        config = Config(root)
-        if config.displaced or config.read(ACCEPTED).get(grants.key(source)) != reach:
-            why = "is an outside path, which waits for `vocion apply`."
-            yield file.warning(["config", key], f"{quote(source.config.get(key))} {why}")
+    key = PLACES.get(source.kind)
+    reach = grants.reach(root, source) if key else ""
+    if key and reach and reach != grants.accepted(Config(root), source):
+        why = "is an outside path, which waits for `vocion apply`."
+        yield file.warning(["config", key], f"{quote(source.config.get(key))} {why}")
 
 
 def _unreadable(workspace: Workspace) -> Iterator[Problem]:

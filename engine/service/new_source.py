@@ -3,9 +3,7 @@
 import asyncio
 import os
 import re
-import unicodedata
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -19,7 +17,7 @@ from engine.service.engine import Engine
 from engine.sources import connector
 from engine.sources.runner import SyncReport
 from engine.store import documents
-from engine.text import Json, one_line, plural, valid
+from engine.text import Json, one_line, plain_ascii, plural, valid
 from engine.workspace.documents import failed
 from engine.workspace.entries import KINDS
 from engine.workspace.list_editing import with_item
@@ -179,12 +177,9 @@ def _start(source: Source) -> str:
 
 
 def _free_slug(engine: Engine, name: str, otherwise: str) -> str:
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    stem = "-".join(re.findall("[a-z0-9]+", plain[:40]))
+    stem = "-".join(re.findall("[a-z0-9]+", plain_ascii(name)[:40]))
     stem = stem if stem[:1].isalpha() and stem not in ("true", "false", "null") else otherwise
-    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    taken = {*engine.workspace.sources, *(path.stem for path in engine.root.glob("sources/*"))}
-    return next(slug for slug in slugs if slug not in taken)
+    return files.free_source_slug(engine.root, engine.workspace, stem)
 
 
 def _source_file(source: Source) -> FileChange:

@@ -47,3 +47,8 @@ class Workspace:
     def lead(self) -> str | None:
         """The agent that takes work which names none: the manifest's `lead`, or the only one."""
         return self.manifest.lead or (next(iter(self.agents)) if len(self.agents) == 1 else None)
+
+    def learnings_of(self, agent: models.Agent) -> list[models.Learning]:
+        """A learning that names no agents is for all of them."""
+        every = self.learnings.values()
+        return [each for each in every if not each.agents or agent.slug in each.agents]

@@ -4,9 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 
@@ -14,14 +12,12 @@ from engine.authoring.answers import customers, own_words, statements
 from engine.authoring.answers.figures import figures
 from engine.domain.exchange import Exchange
 from engine.language import letters
-from engine.language.words import telling
-from engine.models.search.encoders import Vectors, unit
-from engine.text import valid
+from engine.models.search.encoders import Vectors, column_of, unit, weighted_terms
 
 WORD_DIMENSIONS = 1_024
 # A word that no other text has would count most by its rarity, and would hide a rewording.
 UNSHARED_WEIGHT = 0.4
-PAIR_WEIGHT, FIGURE_WEIGHT = 0.5, 1.3  # Against one word.
+FIGURE_WEIGHT = 1.3  # Against one word.
 MAX_QUESTION = 600  # Characters of a question that are compared.
 
 
@@ -64,9 +60,9 @@ class Space:
                 weight *= math.log(1 + len(self._rows) / counts[term])
                 if counts[term] == 1:
                     unshared += (UNSHARED_WEIGHT * weight) ** 2
-                else:  # The sign makes two terms that share a column cancel out on average.
-                    code = crc32(valid(term).encode())
-                    vector[code % WORD_DIMENSIONS] += weight if code >> 31 else -weight
+                else:
+                    column, sign = column_of(term, WORD_DIMENSIONS)
+                    vector[column] += weight * sign
             self._words[row] = np.rint(127 * vector / math.sqrt(vector @ vector + unshared))
 
     def words(self, texts: Sequence[str]) -> Vectors:
@@ -113,6 +109,4 @@ def texts_by_ticket(replies: Iterable[Reply]) -> dict[str, list[str]]:
 
 
 def _terms(text: str) -> dict[str, float]:
-    stems = telling(text)
-    pairs = {f"{a} {b}": PAIR_WEIGHT for a, b in pairwise(stems)}
-    return dict.fromkeys(stems, 1.0) | pairs | dict.fromkeys(map(str, figures(text)), FIGURE_WEIGHT)
+    return weighted_terms(text) | dict.fromkeys(map(str, figures(text)), FIGURE_WEIGHT)

@@ -1,7 +1,6 @@
 """From past replies to proposed answers, proposed changes, and examples for accepted answers."""
 
 import asyncio
-import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -22,7 +21,7 @@ from engine.domain.exchange import Exchange
 from engine.domain.proposal import OnProgress, ProposedAnswer, Told
 from engine.knowledge.correspondence import is_mail_source
 from engine.knowledge.search import Knowledge
-from engine.language.sentences import sentences
+from engine.language.sentences import locate, sentences
 from engine.models.search.encoders import Encoder
 from engine.store import proposals
 from engine.store.rows import Db
@@ -261,7 +260,7 @@ class _Judge:
         for old, new, said in against:
             at = self.dates[answer.id]
             if newer := [each for each in said if self.past.replies[each.reply].exchange.at > at]:
-                wrapped = re.search(r"\s+".join(map(re.escape, old.split())), text)
+                wrapped = locate(old, text)
                 text = text.replace(wrapped[0], new, 1) if wrapped else text
                 evidence += newer
         if text == answer.text:

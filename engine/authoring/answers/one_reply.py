@@ -15,7 +15,7 @@ from engine.errors import BadInput
 from engine.flags import facts
 from engine.language import letters
 from engine.language.courtesy import is_courtesy
-from engine.language.sentences import sentences
+from engine.language.sentences import locate, sentences
 from engine.language.words import COMMON, words
 from engine.text import digest
 from engine.workspace.version import Workspace
@@ -48,7 +48,7 @@ def prepare(workspace: Workspace, ticket: Ticket, reply: str, at: float) -> Prep
     body = own_words.parts(reply).body
     text, left_out, end = "", [], 0
     for sentence, kept in _cleaned(workspace, ticket, reply):
-        place = re.compile(r"\s+".join(map(re.escape, sentence.split()))).search(body, end)
+        place = locate(sentence, body, end)
         gap, end = (body[end : place.start()], place.end()) if place else (" ", end)
         text += gap + (kept if text.strip() else without_opener(kept))
         left_out += [sentence] * (kept != sentence and not is_courtesy(sentence))

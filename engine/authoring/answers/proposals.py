@@ -19,7 +19,6 @@ from engine.knowledge import versions
 from engine.store import audit, examples, exchanges, proposals
 from engine.store.rows import Db
 from engine.text import digest
-from engine.workspace.loader import build
 from engine.workspace.version import Workspace
 
 MAX_REPLIES = 20_000  # The newest, which are learned from.
@@ -118,11 +117,7 @@ async def accept(toolkit: Toolkit, chosen: Sequence[ProposedAnswer]) -> list[Ans
     """Write the files, unless they would break the workspace, and keep the example questions."""
     context, before = toolkit.context, toolkit.context.workspace
     shown = changes(context, chosen)
-    after, problems = await asyncio.to_thread(
-        build, {**before.files, **{c.file: c.after for c in shown}}
-    )
-    if after is None:
-        raise BadInput(str(next(each for each in problems if each.severity == "error")))
+    after = await files.check(context, *shown)
     now = saved.answers(after)
     if unread := [
         c.file for c, p in zip(shown, chosen, strict=False) if (p.changes or p.id) not in now

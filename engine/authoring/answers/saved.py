@@ -1,7 +1,6 @@
 """Accepted answers: Markdown files in a folder of knowledge that the agent reads."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -11,10 +10,11 @@ from engine.authoring import files
 from engine.domain.answer import ANSWER_KEY
 from engine.domain.version import FileChange
 from engine.errors import BadInput, Conflict
-from engine.text import HIDDEN, digest, one_line
+from engine.text import HIDDEN, digest, one_line, plain_ascii
+from engine.workspace.companion_files import suffixes_of
 from engine.workspace.documents import frontmatter
+from engine.workspace.list_editing import with_item
 from engine.workspace.models import Agent
-from engine.workspace.syntax import read_yaml
 from engine.workspace.version import Workspace
 
 FOLDER = "answers"
@@ -85,11 +85,11 @@ def folder(root: Path, workspace: Workspace) -> tuple[str, list[FileChange]]:
     agent = agent_of(workspace)
     for slug in sorted(workspace.knowledge, key=lambda slug: (slug != "knowledge", slug)):
         config = workspace.sources[slug].config
-        endings = {str(each).lower().lstrip("*.") for each in config.get("extensions") or ["md"]}
-        if wiring.reaches(agent, slug) and "md" in endings:
+        suffixes = suffixes_of([str(each) for each in config.get("extensions") or ["md"]])
+        if wiring.reaches(agent, slug) and ".md" in suffixes:
             place = PurePosixPath(config["directory"])
             return str(place if place.name.startswith(FOLDER) else place / FOLDER), []
-    slug = _free(FOLDER, "", {*workspace.sources, *(each.stem for each in root.glob("sources/*"))})
+    slug = files.free_source_slug(root, workspace, FOLDER)
     changes = [FileChange(f"sources/{slug}.yaml", None, _SOURCE.format(slug=slug).encode())]
     return slug, changes + ([] if wiring.reaches(agent, slug) else [_wired(workspace, agent, slug)])
 
@@ -98,10 +98,9 @@ def new_file(
     root: Path, folder: str, id: str, title: str, text: str, taken: Collection[str]
 ) -> FileChange:
     """`taken` holds the files that are about to be written."""
-    letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-    slug = "-".join(re.findall(r"[a-z0-9]+", letters))[:50].strip("-") or id
+    slug = "-".join(re.findall(r"[a-z0-9]+", plain_ascii(title)))[:50].strip("-") or id
     present = {f"{folder}/{each.name.lower()}" for each in (root / folder).glob("*")}
-    file = _free(f"{folder}/{slug}", ".md", {*present, *taken})
+    file = files.free_name(f"{folder}/{slug}", {*present, *taken}, ".md")
     return FileChange(
         file, None, f"---\n{ANSWER_KEY}: {id}\n---\n\n## {title}\n\n{text}\n".encode()
     )
@@ -119,17 +118,8 @@ def rewritten(workspace: Workspace, answer: Answer, title: str, text: str) -> Fi
     )
 
 
-def _free(name: str, ending: str, taken: Collection[str]) -> str:
-    names = (f"{name}-{n}{ending}" if n > 1 else name + ending for n in range(1, len(taken) + 2))
-    return next(each for each in names if each not in taken)
-
-
 def _wired(workspace: Workspace, agent: Agent, slug: str) -> FileChange:
-    """Only the agent's list of sources is written anew, so that its comments stay."""
-    before, sources = workspace.files.get(agent.file), [*(agent.connector_sources or ()), slug]
-    text = files.text_of(before)
-    listed = r"(?m)^connectorSources:[ \t]*(?:\[[^\]]*\]|(?:\r?\n[ \t]*- [^\r\n]*)+)"
-    after = re.sub(listed, f"connectorSources: [{', '.join(sources)}]", text, count=1)
-    if after == text or read_yaml(after) != read_yaml(text) | {"connectorSources": sources}:
+    before = workspace.files.get(agent.file)
+    if before is None or (after := with_item(before, "connectorSources", slug)) is None:
         raise Conflict(f"Add a folder of knowledge to `connectorSources` in {agent.file} first.")
-    return FileChange(agent.file, before, after.encode())
+    return FileChange(agent.file, before, after)

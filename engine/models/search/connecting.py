@@ -26,7 +26,7 @@ def name_of(typed: str) -> str:
 def needs_fetching(name: str) -> bool:
     if name == live.KEYWORDS or Path(name).is_absolute():
         return False
-    return live.can_run() and files.weights_in(files.folder_of(name)) is None
+    return live.can_run() and not files.is_on_this_machine(name)
 
 
 def fetch(name: str) -> None:
@@ -56,7 +56,7 @@ def choose(config: Config, name: str) -> None:
 def _try(name: str) -> None:
     if not live.can_run():
         raise Unavailable(f"Search by meaning cannot run: {live.NO_RUNTIME}.")
-    if files.weights_in(files.folder_of(name)) is None:
+    if not files.is_on_this_machine(name):
         raise BadInput(f"{name} {files.INCOMPLETE}")
     try:
         first, second = live.load(name).encode(UNRELATED)

@@ -84,17 +84,16 @@ class WordEncoder:
     by_meaning = is_multilingual = False
 
     def __init__(self, corpus: Iterable[str]) -> None:
-        texts = [set(_terms(text)) for text in corpus]
+        texts = [set(weighted_terms(text)) for text in corpus]
         self._size, self._counts = len(texts), Counter(term for text in texts for term in text)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         rows = np.zeros((len(texts), WORD_DIMENSIONS), np.float32)
         for row, text in zip(rows, texts, strict=True):
-            for term, weight in _terms(text).items():
-                code = crc32(valid(term).encode())
+            for term, weight in weighted_terms(text).items():
+                column, sign = column_of(term, WORD_DIMENSIONS)
                 rarity = 1 + math.log((1 + self._size) / (1 + self._counts[term]))
-                # The sign makes two terms that share a column cancel out on average.
-                row[code % WORD_DIMENSIONS] += weight * rarity * (1 if code >> 31 else -1)
+                row[column] += weight * rarity * sign
         return unit(rows)
 
 
@@ -113,6 +112,12 @@ def unpack(data: bytes | bytearray, dimensions: int) -> NDArray[np.int8]:
     return np.frombuffer(data, np.int8).reshape(-1, dimensions)
 
 
-def _terms(text: str) -> dict[str, float]:
+def weighted_terms(text: str) -> dict[str, float]:
     stems = telling(text[:MAX_CHARS])
     return dict.fromkeys(stems, 1.0) | {f"{a} {b}": PAIR_WEIGHT for a, b in pairwise(stems)}
+
+
+def column_of(term: str, dimensions: int) -> tuple[int, int]:
+    """A term's column and sign. The sign makes two terms in one column cancel out on average."""
+    code = crc32(valid(term).encode())
+    return code % dimensions, 1 if code >> 31 else -1

@@ -33,3 +33,7 @@ def weights_in(folder: Path | None) -> Path | None:
     if folder is None or not (folder / TOKENIZER).is_file():
         return None
     return next((folder / name for name in WEIGHTS if (folder / name).is_file()), None)
+
+
+def is_on_this_machine(name: str) -> bool:
+    return weights_in(folder_of(name)) is not None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import threading
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.util import find_spec
@@ -16,7 +15,7 @@ from engine.models.search import files
 from engine.text import one_line
 
 if TYPE_CHECKING:
-    from engine.models.search.encoders import Encoder, MeaningEncoder
+    from engine.models.search.encoders import MeaningEncoder
 
 KEYWORDS = "keywords"
 SETTING = "search"
@@ -52,7 +51,7 @@ class SearchModel:
             return SearchStatus("", "keywords were chosen")
         if not can_run():
             return SearchStatus("", NO_RUNTIME)
-        if files.weights_in(files.folder_of(name)) is None:
+        if not files.is_on_this_machine(name):
             return SearchStatus("", f"{name} is not on this machine")
         if name in self._broken:
             return SearchStatus("", f"{name} does not load: {self._broken[name]}")
@@ -70,12 +69,6 @@ class SearchModel:
         except Exception as error:  # Neither library has an error class of its own.
             self._broken[name] = one_line(str(error))
             return None
-
-    async def encoder(self, corpus: Iterable[str]) -> Encoder:
-        """The model or, with none, words weighted by how rare they are in these texts."""
-        from engine.models.search.encoders import WordEncoder
-
-        return await self.load() or await asyncio.to_thread(WordEncoder, corpus)
 
 
 def can_run() -> bool:
