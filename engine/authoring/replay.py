@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from engine.agents.job import Job, Toolkit
 from engine.agents.reply import NoReply, draft_reply
+from engine.authoring import files
 from engine.authoring.edits import distance
 from engine.authoring.past import PastReply
 from engine.authoring.results import Grade, Rehearsal, ReplayResult
@@ -17,6 +18,7 @@ from engine.domain.knowledge import Passage
 from engine.domain.outcome import Outcome
 from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace, model_calls
+from engine.domain.version import FileChange
 from engine.errors import BadInput, Unavailable, VocionError
 from engine.flags import checks
 from engine.models.asking import model_name
@@ -66,11 +68,19 @@ async def setup(context: Context, version: str | None, model: str | None = None)
     if version is None:
         return Setup(context.workspace, model)
     found = await context.store.read(versions.resolve, version)
-    files = await context.store.read(versions.files, found)
-    workspace, problems = await asyncio.to_thread(build, files)
+    kept = await context.store.read(versions.files, found)
+    workspace, problems = await asyncio.to_thread(build, kept)
     if workspace is None:
         raise BadInput(f"Version {found[:7]} no longer loads: {problems[0]}")
     return Setup(workspace, model)
+
+
+async def trying(context: Context, *changes: FileChange) -> ReplayPlan:
+    """The live files against the same with some changes. Nothing is written, or made live.
+
+    The plan has no replies yet. It raises `BadInput` if the changes would break the workspace.
+    """
+    return ReplayPlan([], Setup(await files.check(context, *changes)), Setup(context.workspace))
 
 
 async def run(toolkit: Toolkit, plan: ReplayPlan) -> AsyncGenerator[ReplayResult]:
