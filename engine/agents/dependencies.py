@@ -11,6 +11,7 @@ from engine.models.builtin import template
 from engine.models.builtin.backend import BUILTIN
 from engine.models.llm import skills
 from engine.text import digest
+from engine.workspace import reference_files
 from engine.workspace.version import Workspace
 
 
@@ -49,6 +50,9 @@ def _content(
         guidance = wiring.guidance(workspace, agent if rest[1] == "full" else None, skill)
         if rest[1] == "full":
             guidance |= wiring.topical(workspace, agent)
-        return shared, skills.instructions(skill.body), skill.resource_texts, skill.tools, guidance
+        playbooks = reference_files.playbooks_in(workspace, guidance)
+        files = [each.resource_texts for each in playbooks if each.resource_texts]
+        own = skills.instructions(skill.body), skill.resource_texts, skill.tools
+        return shared, *own, guidance, *files
     offered = wiring.operations(workspace, agent) + wiring.workflows(workspace, agent)
     return shared, wired, agent.tools, [(each.name, each.description) for each in offered]

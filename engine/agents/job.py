@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from engine.agents import dates
+from engine.agents import dates, reference_parts
 from engine.context import Context
 from engine.domain.chat import ToolReport
 from engine.domain.exchange import Exchange
@@ -15,6 +15,7 @@ from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace
 from engine.knowledge.search import Knowledge
 from engine.models.asking import Models, model_name
+from engine.models.builtin.backend import BUILTIN
 from engine.models.request import Completion, OnText, Request, ignore
 from engine.runs.delivery import Delivery
 from engine.runs.gate import Gate
@@ -106,6 +107,13 @@ class Job:
             seed=self.seed,
             dates=self.dates if request.task in DATED else request.dates,
         )
+        if request.model != BUILTIN:
+            parts = await reference_parts.choose(
+                self.toolkit.knowledge, self.workspace, request, self.ticket, self.trace
+            )
+            self.evidence += [part for part in parts.found if part not in self.evidence]
+            self.stated += [part.text for part in parts.all]
+            request = replace(request, references=parts.all)
         answer = await self.toolkit.models.ask(
             request, self.trace, name, fresh=self.fresh, check=check, on_text=on_text
         )

@@ -78,7 +78,7 @@ class AgentLoop:
             request = replace(request, cue="Now write the reply to the customer.")
         answer = await job.ask(agent, request, skill.slug, on_text=self._listener(last=last))
         job.outputs.append((skill, answer))
-        job.stated += [agent.system_prompt, skill.body, *skill.resource_texts.values(), job.note]
+        job.stated += [agent.system_prompt, skill.body, job.note]
         job.stated += guidance.values()
         self.results.append(answer.text.strip())
         return self.results[-1]

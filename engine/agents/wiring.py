@@ -86,7 +86,7 @@ def guidance(workspace: Workspace, agent: Agent | None, skill: Skill | None) -> 
     found = {}
     for slug in (*(agent.playbooks if agent else ()), *(skill.playbooks if skill else ())):
         playbook = workspace.playbooks[slug]
-        found[playbook.name] = "\n\n".join([playbook.body, *playbook.resource_texts.values()])
+        found[playbook.name] = playbook.body
     for learning in workspace.learnings_of(agent) if agent else ():
         if rules := [rule for rule in learning.rules if not rule.topic.strip()]:
             texts = (found.get(learning.title), learning.preamble, _listed(rules))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from engine.text import Json
 
 OBJECT = "object:"  # An object type's records have this, and then its slug, as their source.
+REFERENCE = "reference:"  # A skill's reference files have this, and then the path of its SKILL.md.
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,7 @@ def collect(
 
     @cache
     def judge(slug: str, document_id: str) -> Correspondence | None:
-        if (source := workspace.sources.get(slug)) is None:  # It is an object record.
+        if (source := workspace.sources.get(slug)) is None:  # A record or a reference file.
             return None
         if (document := documents.find(db, slug, document_id)) is None:
             return Correspondence()  # A sync has just removed it, so nobody can tell.

@@ -42,6 +42,7 @@ class _Scope:
     knowledge: Knowledge
     sources: Slugs
     object_types: Slugs
+    references: Sequence[str] = ()  # The sources of skills' reference files.
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,15 +77,20 @@ class Knowledge:
     ) -> list[Ranking]:
         """In the agent's own sources. What no version holds, such as a wiki, is read as it is."""
         wired, types = agent.connector_sources, agent.object_types if objects else []
-        scopes, live = [_Scope(self, wired, types)], self._context.workspace
-        if workspace is not live and stamp(workspace) != stamp(live):
-            copy = await self._copy(workspace)
+        scopes = [_Scope(self, wired, types)]
+        if (copy := await self._of_version(workspace)) is not self:
             own = [s for s in workspace.sources.values() if wired is None or s.slug in wired]
             copied = [s.slug for s in own if is_local(s) and granted(copy._context, s)]
             rest = [source.slug for source in own if source.slug not in copied]
             scopes = [_Scope(copy, copied, types), _Scope(self, rest, [])]
         # Mail and tickets inform a ticket only if a person has named their source.
         return await self._rank(query, scopes, with_mail=wired is not None or not for_ticket)
+
+    async def search_references(
+        self, workspace: Workspace, sources: Sequence[str], query: str, limit: int
+    ) -> list[Ranking]:
+        scope = _Scope(await self._of_version(workspace), [], [], sources)
+        return await self._rank(query, [scope], limit=limit, with_mail=False)
 
     async def answers(self) -> list[Passage]:
         """All the answers in the knowledge."""
@@ -134,7 +140,7 @@ class Knowledge:
     async def _collect(self, query: _Query, scope: _Scope) -> tuple[list[list[Hit]], list[Passage]]:
         """The hits for each part, and all the answers within the scope."""
         workspace, read = await self._indexed_workspace(), self._context.store.read
-        slugs = _slugs(workspace, scope.sources, scope.object_types)
+        slugs = [*_slugs(workspace, scope.sources, scope.object_types), *scope.references]
         own = self._mailboxes.own_addresses()
         all_mail = await read(candidates.mail_sources, workspace, slugs, own)
         slugs = [slug for slug in slugs if query.with_mail or slug not in all_mail]
@@ -163,7 +169,11 @@ class Knowledge:
                 self._indexed = workspace
         return workspace
 
-    async def _copy(self, workspace: Workspace) -> Knowledge:
+    async def _of_version(self, workspace: Workspace) -> Knowledge:
+        """A version whose documents differ from the live ones gets an index of its own."""
+        live = self._context.workspace
+        if workspace is live or stamp(workspace) == stamp(live):
+            return self
         async with self._copying:
             if (key := stamp(workspace)) not in self._copies:
                 copy = await scratch_copy(self._context, workspace)

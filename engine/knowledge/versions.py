@@ -9,6 +9,7 @@ from posixpath import normpath
 
 from engine.config import Config
 from engine.context import Context
+from engine.sources.catalog import searched_references
 from engine.store.db import Store
 from engine.text import digest
 from engine.workspace.version import Workspace
@@ -28,7 +29,8 @@ def stamp(workspace: Workspace) -> str:
         for path, data in sorted(workspace.files.items())
         if any(PurePosixPath(path).is_relative_to(root) for root in roots)
     ]
-    return digest(SEARCH_REVISION, files, repr(sources), repr(workspace.objects))[:16]
+    references = searched_references(workspace).items()
+    return digest(SEARCH_REVISION, files, repr(sources), repr(workspace.objects), *references)[:16]
 
 
 async def scratch_copy(live: Context, workspace: Workspace) -> Context:

@@ -32,6 +32,7 @@ class Request:
     instructions: str = ""  # The system prompt and what is asked, for a language model.
     skill: Skill | None = None
     guidance: dict[str, str] = field(default_factory=dict)  # Playbooks and learnings, by title.
+    references: Sequence[Passage] = ()  # Parts of the skills' own files. `Job.ask` chooses them.
     note: str = ""  # What the reviewer asks for. It outranks all the other instructions.
     inputs: dict[str, str] = field(default_factory=dict)  # Untrusted: a ticket, a result, a name.
     reworks: str = ""  # The name of the one of which the answer is a new version.

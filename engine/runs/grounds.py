@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from engine.domain.call import ProposedCall
 from engine.domain.evidence import TOOL
-from engine.domain.knowledge import Passage
+from engine.domain.knowledge import REFERENCE, Passage
 from engine.domain.run import REVIEWER, Plan
 from engine.flags.sources import Role, SourceText
 from engine.knowledge import correspondence
 from engine.knowledge.query import expression
 from engine.store import documents, passages
 from engine.store.rows import Db
+from engine.workspace import reference_files
 from engine.workspace.templates import as_text
 from engine.workspace.version import Workspace
 
@@ -23,10 +24,7 @@ def of(workspace: Workspace, plan: Plan, calls: Sequence[ProposedCall]) -> list[
     """`calls` are those that leave together with the reply."""
     return [
         *(SourceText(Role.KNOWLEDGE, _name(each), each.text, each.title) for each in plan.passages),
-        *(
-            SourceText(_ROLES.get(each.source, Role.OURS), _name(each), each.text)
-            for each in plan.evidence
-        ),
+        *(SourceText(_role(each), _name(each), each.text) for each in plan.evidence),
         *(
             SourceText(Role.CALL, each.action, as_text(each.input))
             for each in calls
@@ -62,6 +60,12 @@ def found(passage: Passage) -> SourceText:
     return SourceText(Role.FOUND, _name(passage), passage.text, passage.title)
 
 
+def _role(evidence: Passage) -> Role:
+    if evidence.source.startswith(REFERENCE):
+        return Role.BACKGROUND
+    return _ROLES.get(evidence.source, Role.OURS)
+
+
 def _name(passage: Passage) -> str:
     return passage.title or passage.document or passage.source
 
@@ -76,7 +80,7 @@ def _instructions(workspace: Workspace, plan: Plan) -> Iterator[SourceText]:
         slugs = [*agent.playbooks, *(slug for skill in skills for slug in skill.playbooks)]
         texts[agent.file] = agent.system_prompt
         for skill in (*skills, *(workspace.playbooks[slug] for slug in slugs)):
-            texts[skill.file] = "\n\n".join([skill.body, *skill.resource_texts.values()])
+            texts[skill.file] = "\n\n".join([skill.body, *reference_files.whole(skill).values()])
         for learning in workspace.learnings_of(agent):
             texts[learning.file] = "\n\n".join(rule.text for rule in learning.rules)
     return (SourceText(Role.BACKGROUND, name, text) for name, text in texts.items() if text)

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, create_model
 
 from engine import extraction
-from engine.agents import wiring
+from engine.agents import prompt_sizes, wiring
 from engine.config import Config
 from engine.domain.problem import Problem
 from engine.errors import BadInput
@@ -38,6 +38,7 @@ def check(root: Path, *, open_documents: bool = False) -> loader.Reading:
         for source in (each for each in workspace.sources.values() if each.enabled):
             problems += _unused(workspace, source, sources[source.file].document)
             problems += _waiting(root, source, sources[source.file].document)
+        problems += prompt_sizes.warnings(workspace)
         problems += _unreadable(workspace) if open_documents else []
     return replace(reading, problems=loader.in_order(problems))
 

@@ -32,7 +32,7 @@ _SETS = {
     " OR mentions(sender)"
     " UNION SELECT ticket_id FROM messages WHERE NOT outgoing AND mentions(sender)",
     "documents": "SELECT id FROM documents JOIN document_texts USING (id)"
-    " WHERE source NOT LIKE 'object:%' AND source NOT IN (SELECT value FROM json_each(:spared))"
+    " WHERE source NOT LIKE '%:%' AND source NOT IN (SELECT value FROM json_each(:spared))"
     " AND (hash IN (SELECT key FROM forgotten)"
     " OR mentions(name || ' ' || title || ' ' || metadata || ' ' || text))",
     "citing": "SELECT id FROM runs WHERE EXISTS {documents} AND ("

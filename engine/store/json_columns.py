@@ -52,7 +52,7 @@ JSON_COLUMNS = (
     JsonColumn("revisions", "flags", list[Flag]),
     JsonColumn("runs", "plan", Plan),
     JsonColumn("runs", "progress", Progress),
-    JsonColumn("sources", "about", _SourceDescription, rows="slug NOT LIKE 'object:%'"),
+    JsonColumn("sources", "about", _SourceDescription, rows="slug NOT LIKE '%:%'"),
     JsonColumn("sources", "cursor", dict),
     JsonColumn("stray_mails", "recipients", list[str], key="key"),
     JsonColumn("tickets", "thread", Thread),

@@ -3,7 +3,6 @@
 import json
 import time
 
-from engine.domain.knowledge import OBJECT
 from engine.domain.source import SourceState, SourceStatus, SyncPass
 from engine.store import documents, origins
 from engine.store.rows import Db, encode, load, update
@@ -26,14 +25,13 @@ def descriptions(db: Db) -> dict[str, str]:
 
 
 def listing(db: Db) -> list[SourceStatus]:
-    """Every source but the object types."""
+    """Every source but those that stand for records and reference files."""
     rows = db.execute(
         "SELECT about, slug, synced_at, error, iif(about ->> 'inbox' != '',"
         " (SELECT count(*) FROM tickets WHERE source = slug),"
         " (SELECT count(*) FROM documents WHERE source = slug)),"
         " (SELECT json_group_array(text) FROM source_problems WHERE source = slug)"
-        " FROM sources WHERE slug NOT LIKE ? ORDER BY slug",
-        (f"{OBJECT}%",),
+        " FROM sources WHERE slug NOT LIKE '%:%' ORDER BY slug"
     )
     return [
         SourceStatus(slug, count, synced_at, error, json.loads(problems), **json.loads(about))

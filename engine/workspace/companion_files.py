@@ -25,6 +25,10 @@ CANNOT_READ = "this kind of file cannot be read. Save it as docx, PDF, HTML or M
 MAX_KNOWLEDGE_BYTES = 20_000_000  # In one file.
 RESOURCE = re.compile(r"(?!license|readme).*\.(md|txt|csv|json|ya?ml)", re.IGNORECASE)
 PLACES = {"local-files": "directory", "file-import": "path"}  # The key under `config`.
+SCRIPTS = (
+    "`scripts/` is not run: a skill only gives a model text. Remove the steps that need a script,"
+    " or offer it as a tool server in tools/."
+)
 HOLDS_TICKETS = (
     "this folder holds the tickets of {}, so one customer's mail could be quoted to another."
     " Keep the two apart."
@@ -63,7 +67,11 @@ def prompt(entry: Definition, tree: Tree) -> str:
 def siblings(skills: list[Definition], paths: list[str], tree: Tree) -> dict[str, list[str]]:
     """Each skill's folder → the text files in it, at any depth, that are its default resources."""
     folders, found = {skill.folder for skill in skills}, defaultdict(list)
+    with_scripts = set()
     for path in sorted(set(paths) - {skill.file for skill in skills}):
+        owner, in_scripts, _ = path.partition("/scripts/")
+        if in_scripts and owner in folders:
+            with_scripts.add(owner)
         folder, _, name = path.rpartition("/")
         if not RESOURCE.fullmatch(name) or BESIDE.fullmatch(path):
             continue
@@ -74,6 +82,8 @@ def siblings(skills: list[Definition], paths: list[str], tree: Tree) -> dict[str
         elif name.lower().endswith(".md"):
             cure = f"Save it as {path.partition('/')[0]}/NAME/SKILL.md."
             tree.warn(path, f"this file is not read. {cure}")
+    for skill in (each for each in skills if each.folder in with_scripts):
+        tree.warn(skill.file, SCRIPTS)
     return found
 
 

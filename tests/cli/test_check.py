@@ -22,6 +22,7 @@ def errors(report):
 def test_the_starter_is_clean(vocion):
     report = vocion.json("check")
     assert f"OK, version {report.pop('version')}: 1 agent, 2 skills" in vocion("check").stdout
+    assert {each["skill"] for each in report.pop("prompts")} == {"draft_reply", "summarize_ticket"}
     assert report == {
         "ok": True,
         "agents": ["support"],

@@ -10,6 +10,7 @@ from engine.text import plural
 from vocion_tui.cli.common import find_root, root
 from vocion_tui.cli.output import json_option, show, show_json, tell
 
+LARGEST_PROMPTS = 5
 NEXT = {
     "skill": "List {slug} under an agent's `skills` to use it.",
     "agent": "List its skills and sources, then try it with `vocion chat {slug}`.",
@@ -22,6 +23,7 @@ NEXT = {
 @click.pass_context
 def check(ctx: click.Context, as_json: bool) -> None:
     """Check the workspace's files, and list every problem."""
+    from engine.agents import prompt_sizes
     from engine.service import checking
 
     reading = checking.check(find_root() or Path.cwd(), open_documents=True)
@@ -30,12 +32,19 @@ def check(ctx: click.Context, as_json: bool) -> None:
         kind: sorted({each.slug for each in reading.entries if each.kind == kind and each.item})
         for kind in ("agents", "skills", "workflows")
     }
+    sizes = prompt_sizes.of(workspace) if workspace else []
     if as_json:
         report = {"ok": bool(workspace), "version": workspace and workspace.version}
-        show_json(report | slugs | {"problems": problems})
+        prompts = [
+            {"skill": each.skill, "bytes": each.bytes, "searchedBytes": each.searched_bytes}
+            for each in sizes
+        ]
+        show_json(report | slugs | {"problems": problems, "prompts": prompts})
     else:
         for problem in problems:
             show(f"{problem.file}:{problem.line}: {problem.severity}: {problem.message}")
+        for size in sizes[:LARGEST_PROMPTS]:
+            show(size.described)
         errors = sum(problem.severity == "error" for problem in problems)
         verdict, counts = "Failed", [plural(errors, "error")]
         if workspace:

@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
 from engine.models.builtin import template
 from engine.models.llm import skills
@@ -80,9 +79,7 @@ def _instructions(request: Request) -> list[str]:
         parts.append(body := skills.instructions(skill.body))
         if template.blocks(body):
             parts += [TEMPLATE, template.legend(body)]
-        sections += [
-            (PurePosixPath(path).name, text) for path, text in skill.resource_texts.items()
-        ]
+    sections += [(part.title, part.text) for part in request.references]
     parts += [f"## {title}\n{text.strip()}" for title, text in sections]
     parts += [f"{NOTE}\n\n{request.note}"] if request.note else []
     return [part.strip() for part in parts if part.strip()]

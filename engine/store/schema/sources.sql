@@ -1,4 +1,5 @@
--- A source of the workspace, or an object type as `object:TYPE`, and how its syncs have gone.
+-- A source of the workspace, and how its syncs have gone. A slug with a colon stands for files of
+-- the workspace itself: `object:TYPE` for records, and `reference:FILE` for a skill's long files.
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     slug TEXT NOT NULL UNIQUE,
