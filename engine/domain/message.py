@@ -40,6 +40,8 @@ class Message:
     sender_name: str = ""
     reply_to: tuple[str, ...] = ()  # Bare addresses, when replies go elsewhere than `sender`.
     recipients: tuple[str, ...] = ()
+    copied: tuple[str, ...] = ()  # The others in To and Cc: neither we nor the requester.
+    sent_to: str = ""  # The address of ours that it was written to, in lower case.
     quoted: str = ""  # Earlier messages, folded out of `body`.
     received_at: float | None = None
     priority: Priority = "normal"

@@ -98,6 +98,8 @@ class Ticket:
     sender: str = ""
     sender_name: str = ""
     requester: str = ""  # Where a reply goes: bare addresses, joined by commas.
+    copied: tuple[str, ...] = ()  # The others in To and Cc, whom a reply to all keeps in Cc.
+    sent_to: str = ""  # The address of ours that it was written to, in lower case, if known.
     source: str = ""
     priority: Priority = "normal"
     urgency: Urgency | None = None

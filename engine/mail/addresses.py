@@ -1,7 +1,7 @@
 """Recipients, as a workflow, a model or a reviewer may type them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +12,7 @@ MAX_RECIPIENTS = 100  # Per field. Gmail refuses more over SMTP.
 MAX_ADDRESS = 254
 _ATOM = r"[\w!#$%&'*+/=?^`{|}~-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@[a-zA-Z0-9-]+(?:\.[a-zA-Z0-9-]+)+")
+_PLUS_TAG = re.compile(r"\+[^@]*(?=@)")
 _ENTRY = re.compile(r'(?:"[^"]*"|[^,;])+')
 _NAMED = re.compile(r'(?:"[^"]*"|[^"<>])*<(\s*[^<>\s][^<>]*)>')
 
@@ -38,6 +39,12 @@ def on_the_wire(address: str) -> str:
 def comparable(addresses: Iterable[str]) -> set[str]:
     """One spelling of each address, for telling whether two lists share a person."""
     return {on_the_wire(address).lower() for address in addresses if address}
+
+
+def own_address(address: str, own: Collection[str]) -> str:
+    """Which of our addresses this is, in lower case, or nothing. A `+tag` makes no other one."""
+    ours, spelled = comparable(own), on_the_wire(address).lower()
+    return next((each for each in (spelled, _PLUS_TAG.sub("", spelled)) if each in ours), "")
 
 
 def recipients(field: str, value: object) -> str:

@@ -83,7 +83,8 @@ class Mailboxes:
     def own_addresses(self) -> set[str]:
         """The operator's addresses, in lower case."""
         self._context.config.require()
-        named: list[str | None] = [self._context.workspace.manifest.mail.address]
+        settings = self._context.workspace.manifest.mail
+        named: list[str | None] = [settings.address, *settings.aliases]
         if account := self.account():
             named += [account.address, account.support, *account.aliases]
         return {each.lower() for each in named if each}

@@ -9,6 +9,7 @@ from email.message import Message as Mime
 from engine.domain.message import Message, Skip
 from engine.errors import BadInput
 from engine.mail import fields, parts, quotes, skipping
+from engine.mail.addresses import comparable, own_address
 from engine.mail.parts import header
 
 REPLY = re.compile(r"(\[[^\]]*\] ?)?(re|aw|sv|antw|odp|res|r|回复|答复)(\[\d+\])? ?[:：]", re.I)
@@ -87,6 +88,10 @@ def _envelope(mail: Mime, own: Collection[str]) -> Message:
         theirs = next(name for name, address in named if address == reply_to[0])
         name = theirs if skipping.by_sender(sender, "", own) else theirs or name
     recipients = fields.people(f"{header(mail, 'To')}, {header(mail, 'Cc')}")
+    addressed = fields.addresses_of(recipients)
+    delivered = fields.addresses(f"{header(mail, 'X-Original-To')}, {header(mail, 'Delivered-To')}")
+    writers = comparable(reply_to or [sender])
+    others = (each for each in addressed if not skipping.by_sender(each, "", own))
     parents = fields.ids(header(mail, "References") + header(mail, "In-Reply-To"))
     return Message(
         sender=sender,
@@ -94,7 +99,9 @@ def _envelope(mail: Mime, own: Collection[str]) -> Message:
         subject=subject,
         body="",
         reply_to=reply_to,
-        recipients=fields.addresses_of(recipients),
+        recipients=addressed,
+        copied=tuple(each for each in others if not comparable([each]) & writers),
+        sent_to=next(filter(None, (own_address(to, own) for to in addressed + delivered)), ""),
         recipient_name=recipients[0][0] if recipients else "",
         received_at=_received(mail),
         priority="high" if _is_urgent(mail) else "normal",

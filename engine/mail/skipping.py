@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from email.message import Message as Mime
 
 from engine.domain.message import Skip
+from engine.mail.addresses import own_address
 
 _DAEMON = re.compile(r"(mailer[-_]?daemon|mail[-_]daemon|postmaster)@", re.I)
 _NO_REPLY = re.compile(r"([^@]*[-_.+])?(no|do[-_.]?not)[-_.]?reply([-_.+\d][^@]*)?@", re.I)
@@ -22,7 +23,7 @@ def by_sender(sender: str, subject: str, own: Collection[str]) -> Skip | None:
         return Skip.BOUNCE
     if _AWAY.match(subject):
         return Skip.AUTO_REPLY
-    if _is_own(sender, own):
+    if own_address(sender, own):
         return Skip.OWN
     return Skip.NO_REPLY_SENDER if _NO_REPLY.match(sender) else None
 
@@ -55,7 +56,9 @@ def reason(
     if plain is Skip.OWN:
         return Skip.OWN
     # A support address that is itself a group marks every customer's mail as list mail.
-    our_group = any(_is_own(a, own) for a in re.findall(r"mailto:([^>?]+)", header("List-Post")))
+    our_group = any(
+        own_address(a, own) for a in re.findall(r"mailto:([^>?]+)", header("List-Post"))
+    )
     listed = "List-Id" in mail or "List-Unsubscribe" in mail or "List-Post" in mail
     listed |= header("Precedence") == "list"
     automated = submitted not in ("", "no") or header("X-Auto-Response-Suppress") == "all"
@@ -67,10 +70,6 @@ def reason(
     if customers:
         return None
     return plain if sender else Skip.NO_SENDER
-
-
-def _is_own(address: str, own: Collection[str]) -> bool:
-    return address.lower() in map(str.lower, own)
 
 
 def _organisation(address: str) -> list[str]:

@@ -55,6 +55,7 @@ JSON_COLUMNS = (
     JsonColumn("sources", "about", _SourceDescription, rows="slug NOT LIKE '%:%'"),
     JsonColumn("sources", "cursor", dict),
     JsonColumn("stray_mails", "recipients", list[str], key="key"),
+    JsonColumn("tickets", "copied", list[str]),
     JsonColumn("tickets", "thread", Thread),
     JsonColumn("traces", "spans", list[Span]),
     JsonColumn("typing", "fields", Fields),

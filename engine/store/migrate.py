@@ -73,7 +73,8 @@ def _rebuild(db: Db) -> None:
         elif _bare(sql) != _bare(old[name][1]):
             db.execute(f"ALTER TABLE {name} RENAME TO old")
             db.execute(sql)
-            names = ", ".join(column(db.execute("SELECT name FROM pragma_table_info(?)", (name,))))
+            shared = "SELECT name FROM pragma_table_info(?) INTERSECT SELECT name FROM"
+            names = ", ".join(column(db.execute(f"{shared} pragma_table_info('old')", (name,))))
             db.execute(f"INSERT INTO {name} ({names}) SELECT {names} FROM old")
             db.execute("DELETE FROM sqlite_sequence WHERE name = ?", (name,))
             db.execute("UPDATE sqlite_sequence SET name = ? WHERE name = 'old'", (name,))

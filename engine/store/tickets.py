@@ -20,7 +20,7 @@ URGENCY = (
 def get(db: Db, ticket_id: str) -> Ticket:
     """A ticket with its whole conversation."""
     if row := db.execute("SELECT * FROM tickets WHERE id = ?", (ticket_id,)).fetchone():
-        return load(Ticket, row, "thread", messages=messages.of_ticket(db, ticket_id))
+        return load(Ticket, row, "thread", "copied", messages=messages.of_ticket(db, ticket_id))
     raise NotFound(f"There is no ticket {ticket_id}. See `vocion tickets list`.")
 
 
@@ -164,7 +164,7 @@ def clear_mailbox_draft(db: Db, ticket_id: str) -> None:
 
 def _select(db: Db, where: str, *values: object) -> list[Ticket]:
     rows = db.execute(f"SELECT * FROM tickets WHERE {where}", values)
-    return [load(Ticket, row, "thread") for row in rows]
+    return [load(Ticket, row, "thread", "copied") for row in rows]
 
 
 def _newest(message: Message, at: float) -> dict[str, object]:
@@ -172,6 +172,8 @@ def _newest(message: Message, at: float) -> dict[str, object]:
         "sender": message.sender,
         "sender_name": message.sender_name,
         "requester": message.requester,
+        "copied": encode(message.copied),
+        "sent_to": message.sent_to,
         "subject": message.subject,
         "body": message.body,
         "priority": message.priority,

@@ -46,6 +46,7 @@ class Defaults(Model):
 
 class MailSettings(Model):
     address: str = ""  # The From of local drafts. A connected mailbox uses its own.
+    aliases: list[str] = []  # Our other addresses. A reply is from the one that was written to.
     signature: str = ""
 
 

@@ -8,6 +8,8 @@ CREATE TABLE tickets (
     sender TEXT NOT NULL COLLATE NOCASE,
     sender_name TEXT NOT NULL,
     requester TEXT NOT NULL, -- Where a reply goes: bare addresses, joined by commas.
+    copied TEXT NOT NULL DEFAULT '[]', -- The others in To and Cc.
+    sent_to TEXT NOT NULL DEFAULT '', -- The address of ours that it was written to.
     subject TEXT NOT NULL,
     body TEXT NOT NULL,
     priority TEXT NOT NULL,
