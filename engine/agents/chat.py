@@ -68,7 +68,7 @@ class Chat:
             on_text(so_far)
 
         # Someone who asks again wants another try, so no answer comes from the cache.
-        job = replace(job, key=f"chat {turn.id}", fresh=True, on_text=grow)
+        job = replace(job, key=f"chat {turn.id}", fresh=True, on_text=grow, sees_queue=not ticket)
         turn.state = TurnState.FAILED
         try:
             turn.answer, turn.citations = await answer_colleague(job, asked, inputs, query)

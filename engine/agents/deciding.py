@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine import schemas
 from engine.agents.job import Job
@@ -79,6 +79,7 @@ async def decide(
         return Decision(chosen, said["outcome"], said["reason"].strip())
 
     seen = {name: shortened(text) for name, text in inputs.items()}
+    passages = [replace(each, text=shortened(each.text)) for each in passages]
     request = Request("decide", instructions=asked, inputs=seen, passages=passages, schema=schema)
     return read((await job.ask(agent, request, check=read)).text)
 

@@ -51,6 +51,7 @@ class Job:
     key: str = ""  # Jobs with one key share their tool calls: none is made or proposed twice.
     ticket: Ticket | None = None
     drafting: bool = False  # The result is a reply to `ticket`.
+    sees_queue: bool = False  # It may be told other customers' names and subjects.
     note: str = ""  # What the reviewer asks of a redraft.
     # A replay goes back to when its draft was made.
     now: float = field(default_factory=lambda: time.time())

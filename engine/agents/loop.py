@@ -1,10 +1,12 @@
 """The one decision loop, for tickets, chat and missions."""
 
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 
-from engine.agents import acting, earlier_mail, retrieval, wiring
+from engine.agents import acting, earlier_mail, queue_report, retrieval, wiring
 from engine.agents.deciding import ANSWER, CONTINUE, NO_REPLY, Decision, decide
 from engine.agents.job import Job
+from engine.agents.lookups import Lookups
 from engine.agents.wiring import Operation
 from engine.domain.chat import Citation
 from engine.domain.flag import FlagKind
@@ -38,6 +40,10 @@ class AgentLoop:
     borrowed: list[Passage] = field(default_factory=list)  # Cited by its specialists.
     text: str = ""  # Its answer.
 
+    @cached_property
+    def _lookups(self) -> Lookups:
+        return Lookups(self.job, self.agent)
+
     @property
     def citable(self) -> list[Passage]:
         return [*(self.passages or ()), *self.borrowed]
@@ -48,7 +54,7 @@ class AgentLoop:
         job.used.add(f"agent {agent.slug}")
         offered = await self._offered()
         if not job.drafting:
-            await self._search(job.model_for(agent))
+            await self._prepare_answer()
         decision = Decision([], CONTINUE if offered else ANSWER)
         while decision.outcome == CONTINUE:
             ends, seen = outcomes or [ANSWER, CONTINUE], self.inputs | self._gathered()
@@ -83,6 +89,17 @@ class AgentLoop:
         self.results.append(answer.text.strip())
         return self.results[-1]
 
+    async def _prepare_answer(self) -> None:
+        """What a colleague's question plainly asks for is fetched with no model's choice."""
+        job, question = self.job, self.inputs.get("message", "")
+        is_builtin = job.model_for(self.agent) == BUILTIN
+        if is_builtin and job.sees_queue and queue_report.is_asked_for(question):
+            self.reports["queue"], self.passages = await queue_report.look(job), []
+        elif whole := await self._lookups.named_by_date(question):
+            self.passages = [whole]
+        else:
+            await self._search(job.model_for(self.agent))
+
     async def _offered(self) -> list[Operation]:
         job, agent = self.job, self.agent
         offered = await acting.tools(job, agent) + wiring.operations(job.workspace, agent)
@@ -91,6 +108,7 @@ class AgentLoop:
                 return []
             if not job.ticket:  # Only the engine addresses a reply to a ticket.
                 offered += wiring.workflows(job.workspace, agent)
+            offered += self._lookups.offered
         too_deep = len(self.above) >= MAX_DELEGATION
         return [o for o in offered if o.kind != "agent" or not (too_deep or o.slug in self.above)]
 
@@ -117,6 +135,9 @@ class AgentLoop:
                 self.reports[f"result of {operation.name} (step {job.steps})"] = report
 
     async def _act(self, operation: Operation) -> str:
+        if operation.kind == "lookup":
+            passages = await self._search(self.job.model_for(self.agent))
+            return await self._lookups.perform(operation, self.inputs | self._gathered(), passages)
         for skill in self.skills:
             if operation.kind == "tool" and wiring.forbids(skill, operation.slug):
                 return acting.refuse(self.job, operation, f"{skill.slug} does not list this tool.")

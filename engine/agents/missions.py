@@ -3,17 +3,14 @@
 import secrets
 from dataclasses import replace
 
-from engine.agents import wiring
+from engine.agents import queue_report, wiring
 from engine.agents.job import Toolkit
 from engine.agents.loop import answer_colleague
 from engine.domain.run import Run
-from engine.domain.ticket import TicketState
 from engine.errors import Conflict, NotFound
 from engine.flags import checks
 from engine.runs import plans
-from engine.store import drafts, runs, tickets, traces
-from engine.store.rows import Db
-from engine.text import plural, span
+from engine.store import runs, traces
 
 
 async def run_mission(
@@ -37,7 +34,7 @@ async def run_mission(
         "message": f"{mission.goal}\n\n{prompt}".strip(),
         "success criteria": "\n".join(mission.success_criteria),
         "what the report should hold": "\n".join(mission.desired_artifacts),
-        "queue": await store.read(_queue),
+        "queue": await store.read(queue_report.figures),
     }
     inputs = {name: text for name, text in brief.items() if text}
     text, citations = await answer_colleague(job, agent, inputs, brief["message"])
@@ -54,12 +51,3 @@ async def run_mission(
         flags=job.flags,
     )
     return await toolkit.delivery.start(plan, once)
-
-
-def _queue(db: Db) -> str:
-    """The state of the queue in figures. No customer's words are in it."""
-    waiting, seconds = drafts.backlog(db)
-    counts = {state.replace("_", " "): tickets.count(db, state) for state in sorted(TicketState)}
-    by_state = ", ".join(f"{count} {state}" for state, count in counts.items() if count) or "none"
-    age = f", the oldest for {span(seconds)}" if waiting else ""
-    return f"Waiting for a person: {plural(waiting, 'review')}{age}. Tickets: {by_state}."

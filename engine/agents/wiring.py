@@ -15,7 +15,7 @@ from engine.workspace.version import Workspace
 
 @dataclass(frozen=True, slots=True)
 class Operation:
-    kind: Literal["skill", "tool", "workflow", "agent"]
+    kind: Literal["skill", "tool", "workflow", "agent", "lookup"]
     slug: str
     description: str
 

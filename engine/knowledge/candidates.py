@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from engine.knowledge import correspondence
+from engine.knowledge import correspondence, listing
 from engine.knowledge.correspondence import Correspondence
+from engine.knowledge.listing import Entry
 from engine.knowledge.query import expression
 from engine.knowledge.ranking import Hit
 from engine.store import documents, passages
@@ -62,6 +63,21 @@ def collect(
         return kept
 
     return [find(text, similar, limit) for text, similar in queries]
+
+
+def entries(
+    db: Db, workspace: Workspace, slugs: list[str], *, with_mail: bool, own: Collection[str]
+) -> list[Entry]:
+    """Every document of these sources, to be listed."""
+    all_mail, found = () if with_mail else mail_sources(db, workspace, slugs, own), []
+    for slug in (each for each in slugs if each not in all_mail):
+        judged = None if with_mail else workspace.sources.get(slug)
+        found += [
+            listing.entry(slug, document)
+            for document in documents.tops(db, slug, correspondence.TOP if judged else listing.TOP)
+            if not (judged and correspondence.of(judged, document, own))
+        ]
+    return found
 
 
 def _is_all_mail(db: Db, source: Source, own: Collection[str]) -> bool:

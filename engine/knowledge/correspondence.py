@@ -12,7 +12,7 @@ from engine.mail import fields, skipping
 from engine.sources.files.columns import TICKETS, Columns, plain
 from engine.workspace.models import MAILBOX_KINDS, Source
 
-_TOP = 20_000  # The characters in which a file's headers or column names are looked for.
+TOP = 20_000  # The characters in which a file's headers or column names are looked for.
 # These sets hold the names of headers, columns and keys, as `plain` spells them.
 _SENDERS = {"from", "sender", "requester", "von", "de", "da", "van", "od", "från", "fra", "от"}
 _SUBJECTS = {"subject", "betreff", "objet", "asunto", "oggetto", "onderwerp", "temat", "тема"}
@@ -56,22 +56,22 @@ def of(source: Source, document: Document, own: Collection[str]) -> Corresponden
         return Correspondence(_customers([first_line] if is_mail else [], own))
     if source.kind not in ("local-files", "file-import", "drive", "s3"):
         return None
-    if _is_export(document.text[:_TOP]):
+    if _is_export(document.text[:TOP]):
         return Correspondence()
     # A row's other columns and a file's frontmatter are its metadata.
     cells = [(plain(name), str(cell)) for name, cell in document.metadata.items()]
     names = {name for name, _ in cells}
     senders = [cell for cell in cells if cell[0] not in _ANY_ADDRESS or names & _MESSAGE_FIELDS]
-    if _parties(senders, own) or names & _TICKET_FIELDS or _has_headers(document.text[:_TOP], own):
+    if _parties(senders, own) or names & _TICKET_FIELDS or _has_headers(document.text[:TOP], own):
         # A file may hold a whole mailbox, so everyone whom it names counts.
-        return Correspondence(_parties([*cells, *_labelled(document.text)], own))
+        return Correspondence(_parties([*cells, *labelled(document.text)], own))
     return None
 
 
 def _has_headers(top: str, own: Collection[str]) -> bool:
     """Whether a text begins with a mail's headers or a ticket's fields, perhaps under a title."""
     for paragraph in top.split("\n\n")[:3]:
-        lines = _labelled(paragraph)
+        lines = labelled(paragraph)
         labels = {label for label, _ in lines}
         has_sender, has_subject = labels & _SENDERS, labels & (_SUBJECTS | _TICKET_FIELDS)
         if has_sender and has_subject:  # Outlook saves a sender's name without the address.
@@ -97,7 +97,8 @@ def _is_export(top: str) -> bool:
     return False
 
 
-def _labelled(text: str) -> list[tuple[str, str]]:
+def labelled(text: str) -> list[tuple[str, str]]:
+    """Its `Name: value` lines, with the names as `plain` spells them."""
     return [(plain(label), value) for label, value in _LABELLED.findall(text)]
 
 

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from engine.context import Context
 from engine.domain.answer import Match
-from engine.domain.knowledge import OBJECT, Passage
-from engine.knowledge import candidates
+from engine.domain.knowledge import OBJECT, Document, Passage
+from engine.knowledge import candidates, listing
 from engine.knowledge.choosing import RIVALS
+from engine.knowledge.listing import Entry, Wanted
 from engine.knowledge.query import Part, parts
 from engine.knowledge.ranking import Hit, Ranking, merge, rank
 from engine.knowledge.versions import scratch_copy, stamp
@@ -22,7 +23,7 @@ from engine.models.search.live import SearchModel
 from engine.policy.grants import granted
 from engine.sources.connector import is_local
 from engine.sources.sync import Syncs
-from engine.store import passages
+from engine.store import documents, passages
 from engine.store.db import Store
 from engine.workspace.models import Agent
 from engine.workspace.version import Workspace
@@ -85,6 +86,19 @@ class Knowledge:
             scopes = [_Scope(copy, copied, types), _Scope(self, rest, [])]
         # Mail and tickets inform a ticket only if a person has named their source.
         return await self._rank(query, scopes, with_mail=wired is not None or not for_ticket)
+
+    async def list_for_agent(
+        self, agent: Agent, wanted: Wanted, *, for_ticket: bool
+    ) -> list[Entry]:
+        """Among its own documents and records. For a ticket, nobody's mail is listed."""
+        workspace, own = await self._indexed_workspace(), self._mailboxes.own_addresses()
+        slugs = _slugs(workspace, agent.connector_sources, agent.object_types)
+        read = self._context.store.read
+        found = await read(candidates.entries, workspace, slugs, with_mail=not for_ticket, own=own)
+        return await asyncio.to_thread(listing.choose, found, wanted)
+
+    async def document(self, source: str, document_id: str) -> Document | None:
+        return await self._context.store.read(documents.find, source, document_id)
 
     async def search_references(
         self, workspace: Workspace, sources: Sequence[str], query: str, limit: int

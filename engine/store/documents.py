@@ -1,7 +1,7 @@
 """The tables `documents` and `document_texts`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from engine.domain.knowledge import Document
 from engine.domain.source import SyncPass
@@ -23,6 +23,12 @@ def find(db: Db, source: str, document_id: str) -> Document | None:
 def first(db: Db, source: str, limit: int) -> list[Document]:
     rows = db.execute(f"{_WHOLE} ORDER BY origin, pass, documents.id LIMIT ?", (source, limit))
     return [load(Document, row, "metadata") for row in rows]
+
+
+def tops(db: Db, source: str, length: int) -> Iterator[Document]:
+    """All of a source's documents, each with only the start of its text."""
+    sql = _WHOLE.replace("text, link", "substr(text, 1, ?) AS text, link")
+    return (load(Document, row, "metadata") for row in db.execute(sql, (length, source)))
 
 
 def put(db: Db, now: SyncPass, origin: str, document: Document) -> int | None:

@@ -92,11 +92,11 @@ def test_a_specialists_citation_opens_but_its_sources_stay_its_own(vocion, model
     add_source(vocion, "ledger", "## Charged twice\n\nThe gateway repeated charges on Monday.")
     add_agent(vocion, "clerk", parent="support", connectorSources=["ledger"])
     wire(vocion, connectorSources=["knowledge"])
-    model.say(decision("agent:clerk", outcome="answer"), "A fault [1].")
+    model.say(decision("agent:clerk", outcome="answer"), ANSWER, "A fault [1].")
     model.script = lambda asked: asked.prompt.partition("A fault")[2].partition("\n")[0]
     turn = vocion.json("chat", "-m", "Who was charged twice?")
     assert [each["source"] for each in turn["citations"]] == ["ledger"]
-    assert ["gateway" in asked.prompt for asked in model.requests] == [False, True, False]
+    assert ["gateway" in asked.prompt for asked in model.requests] == [False, True, True, False]
 
 
 def test_an_unknown_agent_is_refused_before_the_first_question(vocion):

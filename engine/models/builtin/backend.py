@@ -95,5 +95,5 @@ def _decide(inputs: dict[str, str], outcomes: list[str], names: list[str]) -> st
 
 def _quote(request: Request) -> str:
     quotes = [f"{p.title} [{number}]\n{p.text}" for number, p in enumerate(request.passages, 1)]
-    found = quotes or ["No passage in this agent's sources matches."]
-    return "\n\n".join(filter(None, [request.inputs.get("queue"), *found, NEEDS_MODEL]))
+    found = list(filter(None, [request.inputs.get("queue"), *quotes]))
+    return "\n\n".join([*(found or ["No passage in this agent's sources matches."]), NEEDS_MODEL])
