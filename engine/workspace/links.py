@@ -22,6 +22,8 @@ LINKS = {
         "objectTypes.*": "objects",
         "connectorSources.*": "sources",
         "tools.*": "actions",
+        "routes.*.agent": "agents",
+        "routes.*.workflow": "workflows",
         "parent": "agents",
         "team": "teams",
     },

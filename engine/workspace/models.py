@@ -5,16 +5,25 @@ A `SkipJsonSchema` field is set by the loader, and no file can set it.
 
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
 
+from engine.domain.message import Priority
 from engine.text import Json
 
 SLUG = r"^[a-z][a-z0-9_-]*$"
 Slug = Annotated[str, Field(pattern=SLUG)]
 # The Vocion format writes it as text.
 Temperature = Annotated[float, Field(ge=0, le=2), WithJsonSchema({"type": ["number", "string"]})]
+Gives = Literal["summary", "reply", "revision", "labels", "notes"]
+# YAML reads a bare true or false as no text.
+Word = Annotated[str, BeforeValidator(lambda v: str(v).lower() if isinstance(v, bool) else v)]
+OneOrMore = BeforeValidator(
+    lambda value: [] if value is None else value if isinstance(value, list) else [value],
+    json_schema_input_type=list[str] | str,
+)
+Words = Annotated[list[Word], OneOrMore]
 
 
 class Model(BaseModel):
@@ -75,6 +84,18 @@ class Manifest(Model):
     disable: Literal["all"] | Selection | None = None
 
 
+class RoutingRule(Model):
+    """Where an agent's ticket goes, if all of `when` holds."""
+
+    exact = True
+
+    name: str = ""
+    when: dict[str, Words]  # `sender`, `address` or a label's name → any of these.
+    agent: str | None = None
+    workflow: str | None = None
+    priority: Priority | None = None
+
+
 class Agent(Entity):
     ignored = {
         *("icon", "accent", "eyebrow", "suggestions", "harness", "subagents", "approvalPolicy"),
@@ -101,6 +122,7 @@ class Agent(Entity):
     tools: list[str] = []  # Action ids; `billing.*` takes all of one tool server's.
     connector_sources: list[str] | None = None  # None is every document source.
     object_types: list[str] = []
+    routes: list[RoutingRule] = []
 
 
 class Skill(Entity):
@@ -121,6 +143,10 @@ class Skill(Entity):
     model: str | None = None
     playbooks: list[str] = []
     tools: list[str] | None = None  # Narrows the agent's.
+    reads: Words | None = None  # pipeline.py says what these two mean, and what their absence does.
+    gives: Gives | None = None
+    # A label's name → its values, alone or each with the words by which `builtin` knows it.
+    labels: dict[str, list[Word] | dict[Word, Words]] = {}
 
 
 class _Step(Model):
