@@ -4,9 +4,11 @@ import re
 
 import msgspec
 
+from engine.domain.attachment import ATTACHMENTS, ONLY_REVIEWERS_ATTACH, as_json, from_json
 from engine.domain.call import Call, Risk
 from engine.domain.mail import Mail, Receipt
 from engine.errors import BadInput
+from engine.mail import sizes
 from engine.mail.addresses import recipients
 from engine.mail.mailboxes import Mailboxes
 from engine.text import Json, one_line
@@ -36,7 +38,7 @@ class GmailSend:
         self._mailboxes = mailboxes
 
     def prepare(self, arguments: Json, *, reply: bool) -> Json:
-        if unknown := [key for key in arguments if key not in KEYS]:
+        if unknown := [key for key in arguments if key not in (*KEYS, ATTACHMENTS)]:
             raise BadInput(
                 f"Unknown key {one_line(str(unknown[0]), 60)!r}. The keys are {', '.join(KEYS)};"
                 " `vocion connect` chooses the mailbox."
@@ -56,6 +58,11 @@ class GmailSend:
         prepared = {"to": to, "subject": subject, "body": body, "draft": draft}
         if arguments.get("cc") and (cc := recipients("cc", arguments["cc"])):
             prepared["cc"] = cc
+        if arguments.get(ATTACHMENTS):
+            if not (files := from_json(arguments[ATTACHMENTS])):
+                raise BadInput(f"`{ATTACHMENTS}`: {ONLY_REVIEWERS_ATTACH}")
+            sizes.check(files, Mail.of(prepared).body, self._mailboxes.size_limit())
+            prepared[ATTACHMENTS] = as_json(files)
         return prepared
 
     async def perform(self, call: Call) -> Json:

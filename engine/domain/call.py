@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Literal
 
+from engine.domain.attachment import File
 from engine.domain.mail import MAIL_ACTIONS, Mail, Thread
 from engine.domain.moves import Moves
 from engine.text import Json
@@ -78,6 +79,7 @@ class Call:
     ended_at: float | None = None
     result: Json = field(default_factory=dict)
     error: str = ""
+    files: tuple[File, ...] = ()  # Its attachments with their bytes, supplied for an attempt.
 
     @property
     def mail(self) -> Mail | None:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from engine.domain.attachment import ATTACHMENTS, Attachment, from_json
 from engine.text import Json
 
 MAIL_ACTIONS = ("gmail.send", "gmail.send_email")  # Two names of one action.
@@ -27,12 +28,14 @@ class Mail:
     body: str
     cc: str = ""
     draft: bool = True  # False is a live send.
+    attachments: tuple[Attachment, ...] = ()
 
     @staticmethod
     def of(arguments: Json) -> "Mail":
         """The mail in a call's arguments. Even a call that is invalid can be shown this way."""
         to, cc, subject, body = (str(arguments.get(key) or "") for key in (*MAIL_HEADERS, "body"))
-        return Mail(to, subject, body, cc, draft=arguments.get("draft") is not False)
+        files = from_json(arguments.get(ATTACHMENTS, ()))
+        return Mail(to, subject, body, cc, arguments.get("draft") is not False, files)
 
     @property
     def recipients(self) -> list[str]:

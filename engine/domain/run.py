@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
+from engine.domain.attachment import Attachment
 from engine.domain.flag import Flag
 from engine.domain.knowledge import Passage
 from engine.domain.mail import MAIL_ACTIONS, Thread
@@ -112,6 +113,7 @@ class Plan:
     turn: int = 0  # The ticket's turn that the run belongs to.
     thread: Thread = field(default_factory=Thread)
     ttl: float | None = None  # A shorter deadline than the policy's.
+    attachments: tuple[Attachment, ...] = ()  # Stored files, which its first mail carries.
     # The rest describes an agent's work.
     agent: str = ""
     trace_id: int | None = None

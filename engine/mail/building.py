@@ -10,6 +10,7 @@ from itertools import repeat
 
 from engine.domain.call import Call
 from engine.domain.mail import Mail
+from engine.mail import attachments
 from engine.mail.fields import MESSAGE_ID
 from engine.mail.keys import KEY_HEADER
 
@@ -46,6 +47,7 @@ def build(call: Call, address: str, name: str = "", *, unsent: bool = False) -> 
             add(header, headers[header])
     message.set_content("", cte="quoted-printable")
     message.set_payload(_body(mail.body))
+    attachments.add(message, call.files)
     return message.as_bytes()
 
 

@@ -82,6 +82,11 @@ class ImapSession:
     def is_gmail(self) -> bool:
         return bool(self._client.has_capability("X-GM-EXT-1"))
 
+    def size_limit(self) -> int:
+        """The largest mail that the server takes, or 0 if it does not say (RFC 7889)."""
+        sizes = (each.removeprefix(b"APPENDLIMIT=") for each in self._client.capabilities())
+        return next((int(each) for each in sizes if each.isdigit()), 0)
+
     def folders(self) -> list[str]:
         """The folders that may hold incoming mail."""
         other = {b"\\noselect", b"\\drafts", b"\\sent", b"\\trash", b"\\junk", b"\\all"}

@@ -2,15 +2,15 @@
 
 import asyncio
 import os
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, cast
 
 from engine.config import Config
 from engine.context import Context
 from engine.domain.call import Call
 from engine.domain.mail import Receipt
 from engine.errors import BadInput, Unavailable
-from engine.mail import accounts
-from engine.mail.accounts import Account, GmailAccount
+from engine.mail import accounts, sizes
+from engine.mail.accounts import Account, GmailAccount, ImapAccount
 from engine.mail.local import LocalDrafts
 from engine.mail.recovery import Sighting
 from engine.workspace.models import Source
@@ -71,6 +71,15 @@ class Mailboxes:
             self._context.exits.push_async_callback(mailbox.close)
             self._remote.setdefault(account, mailbox)
         return self._remote[account]
+
+    def size_limit(self) -> int:
+        """The bytes that one mail may have, as far as is known without asking a server."""
+        return sizes.limit(self._context.config, self.account())
+
+    async def ask_size_limit(self) -> None:
+        """Bring `size_limit` up to date. Call this before giving a mail any attachments."""
+        if isinstance(account := self.account(), ImapAccount):
+            await sizes.ask(self._context.config, cast("Imap", await self.open(account)))
 
     def label(self) -> str:
         if self._context.config.displaced:

@@ -1,4 +1,4 @@
-"""The MIME tree of a mail: its readable text and the names of its attachments."""
+"""The MIME tree of a mail: its readable text, and which parts are attachments."""
 
 import re
 from email.message import Message as Mime
@@ -79,20 +79,20 @@ def header(mail: Mime, name: str) -> str:
     return ", ".join(mail.get_all(name, [])[:20])[:MAX_HEADER]
 
 
-def content(part: Mime, attachments: list[str], forwards: list[str]) -> str:
-    """The text to read. Adds to the attachments' names and to the text of attached mail."""
-    kind, name = part.get_content_type(), _file_name(part)
+def content(part: Mime, attachments: list[Mime], forwards: list[str]) -> str:
+    """The text to read. Adds to the attachments and to the text of attached mail."""
+    kind, name = part.get_content_type(), file_name(part)
     if not part.is_multipart():
         attached = part.get_content_disposition() == "attachment" or name
         readable = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
         if readable and (not attached or cast(_LimitedPart, part).depth == 0):
             return _text(part)
         if not kind.endswith("-signature"):
-            attachments.append(name or kind)
+            attachments.append(part)
         return ""
     children = cast(list[Mime], part.get_payload())
     if kind == "message/rfc822":
-        attachments.append(name or "attached mail")
+        attachments.append(part)
         forwards += [_forwarded(child, attachments, forwards) for child in children]
         return ""
     if kind.startswith("message/"):
@@ -103,7 +103,7 @@ def content(part: Mime, attachments: list[str], forwards: list[str]) -> str:
     return texts[-1] if len(texts[0]) < 300 and _ONLY_HTML.search(texts[0]) else texts[0]
 
 
-def _forwarded(mail: Mime, attachments: list[str], forwards: list[str]) -> str:
+def _forwarded(mail: Mime, attachments: list[Mime], forwards: list[str]) -> str:
     top = [f"{n}: {fields.words(mail[n])}" for n in ("From", "Date", "Subject") if n in mail]
     text = content(mail, attachments, forwards).strip()
     return "\n".join(["---------- Forwarded message ----------", *top, "", text])
@@ -119,15 +119,24 @@ def _parameter(part: Mime, name: str, header: str = "content-type") -> str:
     return value
 
 
-def _file_name(part: Mime) -> str:
+def file_name(part: Mime) -> str:
     name = _parameter(part, "filename", "content-disposition") or _parameter(part, "name")
     return fields.words(name)
 
 
-def _text(part: Mime) -> str:
+def label(part: Mime) -> str:
+    """An attachment's name as its sender gave it, or else what it is."""
+    return file_name(part) or ("attached mail" if part.is_multipart() else part.get_content_type())
+
+
+def payload(part: Mime) -> bytes:
     if encoding := part.get("Content-Transfer-Encoding"):
         part.replace_header("Content-Transfer-Encoding", encoding.strip(' \t\r\n;"'))
-    data = cast(bytes, part.get_payload(decode=True))
+    return cast(bytes, part.get_payload(decode=True))
+
+
+def _text(part: Mime) -> str:
+    data = payload(part)
     if len(data) > MAX_TEXT * 4:
         raise BadInput(f"its text is longer than {MAX_TEXT:,} characters")
     text = decode(data, _parameter(part, "charset"))

@@ -31,12 +31,9 @@ def read(raw: bytes, *, own: Collection[str] = ()) -> Message:
 
 def parse(raw: bytes, *, own: Collection[str] = ()) -> Message:
     """Raises BadInput for a mail past a limit. `own` holds our own addresses."""
-    attachments: list[str] = []
+    attachments: list[Mime] = []
     forwards: list[str] = []
-    try:
-        mail = parts.parse(_repaired(raw))
-    except (TypeError, ValueError) as error:  # The parser trips on some broken parameters.
-        raise BadInput("its MIME headers are damaged") from error
+    mail = tree(raw)
     text = parts.content(mail, attachments, forwards)
     if len(text) + sum(map(len, forwards)) > parts.MAX_TEXT:
         raise BadInput(f"its text is longer than {parts.MAX_TEXT:,} characters")
@@ -47,7 +44,15 @@ def parse(raw: bytes, *, own: Collection[str] = ()) -> Message:
         forward=bool(FORWARD.match(message.subject)),
     )
     body = "\n\n".join([body, *forwards]).strip()
-    return replace(message, body=body, quoted=quoted, attachments=tuple(attachments), raw=raw)
+    names = tuple(map(parts.label, attachments))
+    return replace(message, body=body, quoted=quoted, attachments=names, raw=raw)
+
+
+def tree(raw: bytes) -> Mime:
+    try:
+        return parts.parse(_repaired(raw))
+    except (TypeError, ValueError) as error:  # The parser trips on some broken parameters.
+        raise BadInput("its MIME headers are damaged") from error
 
 
 def is_reply(message: Message) -> bool:

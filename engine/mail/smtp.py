@@ -19,6 +19,13 @@ async def check(account: ImapAccount) -> None:
     await _run(account, lambda smtp: None)
 
 
+async def size_limit(account: ImapAccount) -> int:
+    """The largest mail that the server takes, or 0 if it does not say (RFC 1870)."""
+    stated: dict[str, str] = {}
+    await _run(account, lambda smtp: stated.update(smtp.esmtp_features))
+    return int(size) if (size := stated.get("size", "")).isdecimal() else 0
+
+
 async def send(account: ImapAccount, recipients: list[str], raw: bytes) -> None:
     await _run(account, lambda smtp: _send(smtp, account.address, recipients, raw))
 

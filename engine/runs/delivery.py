@@ -1,8 +1,9 @@
 """Driving runs through the work that lies outside the store: their calls and their syncs."""
 
 import time
+from dataclasses import replace
 
-from engine.domain.call import CallState
+from engine.domain.call import Call, CallState
 from engine.domain.run import Plan, Run, RunState
 from engine.errors import Unavailable, Uncertain, VocionError
 from engine.locks import Locks
@@ -12,7 +13,7 @@ from engine.runs.outbox import Attempt, AttemptResult, CheckMail
 from engine.runs.steps import Sync, Work
 from engine.sources.freshness import MailChecks
 from engine.sources.sync import Syncs
-from engine.store import runs
+from engine.store import attachments, runs
 from engine.store.db import Store
 from engine.store.rows import Db
 
@@ -84,7 +85,8 @@ class Delivery:
             action = self._gate.actions.get(attempt.call.action)
             if not attempt.look_first:
                 try:
-                    return AttemptResult(CallState.DONE, await action.perform(attempt.call))
+                    call = await self._with_files(attempt.call)
+                    return AttemptResult(CallState.DONE, await action.perform(call))
                 except Unavailable as error:
                     return AttemptResult(
                         CallState.WAITING, {}, str(error), max(1, error.retry_after)
@@ -105,6 +107,11 @@ class Delivery:
         if attempt.look_first:  # It did not happen, so it passes the gate again and is retried.
             return AttemptResult(CallState.WAITING)
         return AttemptResult(CallState.STARTED, {}, lost, LOOK_AGAIN_SECONDS)
+
+    async def _with_files(self, call: Call) -> Call:
+        if not (call.mail and (attached := call.mail.attachments)):
+            return call
+        return replace(call, files=await self._store.read(attachments.files, attached))
 
     def _go_on(self, db: Db, run_id: int, *, mail_checked: bool = False) -> tuple[Run, Work | None]:
         run = runs.get(db, run_id)

@@ -10,12 +10,12 @@ from engine.domain.run import Run, RunState
 from engine.domain.ticket import Reason
 from engine.errors import BadInput
 from engine.mail import keys
-from engine.runs import pausing, replies
+from engine.runs import attached, pausing, replies
 from engine.runs.gate import Gate, Proposal
 from engine.store import audit, calls, messages, reviews, runs
 from engine.store.rows import Db
 from engine.text import Json, digest
-from engine.workspace.templates import as_text, render
+from engine.workspace.templates import as_text
 
 POLICY_RETRY_SECONDS = 2
 
@@ -58,7 +58,7 @@ def admit(
     try:
         action, arguments = gate.actions.get(step.action), run.progress.approved.get(step.name)
         if arguments is None:
-            rendered = render(step.input, run.scope())
+            rendered = attached.arguments(run, step)
             arguments = action.prepare(rendered, reply=run.plan.ticket_id is not None)
     except BadInput as error:
         fail(db, run, f"{step.action}: {error}")

@@ -7,6 +7,7 @@ import msgspec
 
 from engine import schemas
 from engine.actions.base import Action
+from engine.domain.attachment import ATTACHMENTS, ONLY_REVIEWERS_ATTACH
 from engine.domain.mail import MAIL_ACTIONS
 from engine.domain.run import Plan, RunKind, Step, StepType
 from engine.domain.ticket import Ticket
@@ -59,6 +60,8 @@ def of_call(
     check_value(arguments, "input")
     if action.name in MAIL_ACTIONS and arguments.get("draft", True) is not True:
         raise BadInput("input.draft: only a workflow's own YAML can ask for a live send.")
+    if action.name in MAIL_ACTIONS and arguments.get(ATTACHMENTS):
+        raise BadInput(f"input.{ATTACHMENTS}: {ONLY_REVIEWERS_ATTACH}")
     prepared = action.prepare(arguments, reply=ticket is not None)
     step = Step("call", StepType.ACTION, action=action.name, input="{{input}}")
     title = f"Action · {action.name}"

@@ -4,10 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from engine import schemas
+from engine.domain.attachment import ATTACHMENTS
 from engine.domain.mail import MAIL_HEADERS
 from engine.domain.review import Edit
 from engine.domain.run import Progress, Run, Step, StepType
 from engine.errors import BadInput
+from engine.runs import attached
 from engine.runs.gate import Gate, Proposal
 from engine.runs.plans import check_value
 from engine.text import Json
@@ -35,12 +37,12 @@ def propose(gate: Gate, run: Run, edit: Edit) -> Proposal:
         draft = None
     calls = []
     for step in following:
-        arguments = render(step.input, run.scope(progress))
+        arguments = attached.arguments(run, step, progress)
         if step is first_mail:
             # With no reviewed text that a step uses, the review is of the message itself.
             keys = (*MAIL_HEADERS, "body") if draft is None else MAIL_HEADERS
             draft = arguments.get("body") if draft is None else draft
-            arguments |= edit.only(*keys).changes
+            arguments |= edit.only(*keys, ATTACHMENTS).changes
         calls.append(gate.propose(run, step, arguments))
     return Proposal(as_text(draft), as_text(draft if edit.body is None else edit.body), calls)
 
@@ -48,7 +50,7 @@ def propose(gate: Gate, run: Run, edit: Edit) -> Proposal:
 def after_approval(run: Run, edit: Edit, *, shows_mail: bool) -> Progress:
     """The run's progress once its `approve` step has its output."""
     before = run.progress
-    of_input = edit.without("body", *(MAIL_HEADERS if shows_mail else ()))
+    of_input = edit.without("body", *((*MAIL_HEADERS, ATTACHMENTS) if shows_mail else ()))
     progress = replace(before, input=before.input | of_input.changes, outputs=dict(before.outputs))
     if edit.body is not None and "body" in _reviewed(run, before):
         _replace_text(run, progress, run.step.reviews, edit.body)
@@ -75,7 +77,7 @@ def _check(run: Run, edit: Edit, mail: Step | None) -> None:
         own = run.progress.held or (mail.input if isinstance(mail.input, dict) else {})
         if changes["draft"] is not own.get("draft", True):
             raise BadInput("edit.draft: only the workflow's YAML decides between draft and send.")
-    for key in changes.keys() - {"body", "draft", *MAIL_HEADERS, *run.progress.input}:
+    for key in changes.keys() - {"body", "draft", ATTACHMENTS, *MAIL_HEADERS, *run.progress.input}:
         if mail and not _is_used(run, key):  # The unedited text would go out.
             raise BadInput(f"edit.{key}: a message has only body, {', '.join(MAIL_HEADERS)}.")
     for key in ("body", "subject"):

@@ -59,6 +59,10 @@ def original(db: Db, ticket_id: str) -> bytes:
     return bytes(db.execute(sql, (ticket_id,)).fetchone()[0])
 
 
+def raw(db: Db, row: int) -> bytes:
+    return b"".join(column(db.execute("SELECT raw FROM messages WHERE id = ?", (row,))))
+
+
 def our_texts(db: Db, ticket_id: str) -> list[str]:
     sql = "SELECT body FROM messages WHERE ticket_id = ? AND outgoing"
     return column(db.execute(sql, (ticket_id,)))
