@@ -2,6 +2,7 @@
 
 import email.policy
 import json
+import re
 import sys
 
 import yaml
@@ -56,7 +57,9 @@ def drafts(root):
 
 
 def text_of(message):
-    return message.get_content().replace("\r\n", "\n").rstrip("\n")
+    """A mail's plain text, without the customer's message that it quotes."""
+    text = message.get_body(["plain"]).get_content().replace("\r\n", "\n")
+    return re.sub(r"\n\nOn .* wrote:(\n>.*)+$", "", text).rstrip("\n")
 
 
 def bodies(root):

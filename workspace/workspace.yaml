@@ -10,3 +10,4 @@ defaults:
 
 mail:
   signature: "Acme Support" # Added below every draft.
+  quote: true # The customer's message is quoted below the reply.

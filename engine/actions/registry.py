@@ -14,6 +14,7 @@ from engine.workspace.version import Workspace
 class Actions:
     def __init__(self, context: Context, mailboxes: Mailboxes) -> None:
         self._context, self._servers = context, ToolServers(context)
+        self.mailboxes = mailboxes
         self._own: dict[str, Action] = dict.fromkeys(MAIL_ACTIONS, GmailSend(mailboxes))
         self._own[HubspotUpdate.name] = HubspotUpdate(context)
 

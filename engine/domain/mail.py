@@ -10,6 +10,7 @@ from engine.text import Json
 
 MAIL_ACTIONS = ("gmail.send", "gmail.send_email")  # Two names of one action.
 MAIL_HEADERS = ("to", "cc", "subject")  # Those that a reviewer can edit.
+FROM, QUOTE = "from", "quote"  # Only the engine puts these among a mail's arguments.
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,16 @@ class Thread:
 
 
 @dataclass(frozen=True, slots=True)
+class Addressing:
+    """Who was on the message that a reply answers, and how the reply quotes it."""
+
+    customers: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()  # A reply to all keeps them in Cc.
+    sent_to: str = ""  # The address of ours that it was written to.
+    quote: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Mail:
     to: str  # Bare addresses joined by commas, and so is `cc`.
     subject: str
@@ -29,13 +40,28 @@ class Mail:
     cc: str = ""
     draft: bool = True  # False is a live send.
     attachments: tuple[Attachment, ...] = ()
+    sender: str = ""  # An alias. Without one, the mail is from the mailbox's own address.
+    quote: str = ""  # The customer's message, which stands below the body.
 
     @staticmethod
     def of(arguments: Json) -> "Mail":
         """The mail in a call's arguments. Even a call that is invalid can be shown this way."""
         to, cc, subject, body = (str(arguments.get(key) or "") for key in (*MAIL_HEADERS, "body"))
-        files = from_json(arguments.get(ATTACHMENTS, ()))
-        return Mail(to, subject, body, cc, arguments.get("draft") is not False, files)
+        return Mail(
+            to,
+            subject,
+            body,
+            cc,
+            draft=arguments.get("draft") is not False,
+            attachments=from_json(arguments.get(ATTACHMENTS, ())),
+            sender=str(arguments.get(FROM) or ""),
+            quote=str(arguments.get(QUOTE) or ""),
+        )
+
+    @property
+    def text(self) -> str:
+        """All that its reader gets."""
+        return f"{self.body.rstrip()}\n\n{self.quote}" if self.quote else self.body
 
     @property
     def recipients(self) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from engine.domain.attachment import Attachment
 from engine.domain.flag import Flag
 from engine.domain.knowledge import Passage
-from engine.domain.mail import MAIL_ACTIONS, Thread
+from engine.domain.mail import MAIL_ACTIONS, Addressing, Thread
 from engine.domain.moves import Moves
 from engine.text import Json
 
@@ -112,6 +112,7 @@ class Plan:
     ticket_id: str | None = None
     turn: int = 0  # The ticket's turn that the run belongs to.
     thread: Thread = field(default_factory=Thread)
+    addressing: Addressing = field(default_factory=Addressing)  # Only a reply has any.
     ttl: float | None = None  # A shorter deadline than the policy's.
     attachments: tuple[Attachment, ...] = ()  # Stored files, which its first mail carries.
     # The rest describes an agent's work.

@@ -3,14 +3,14 @@
 import re
 from binascii import b2a_qp
 from email.charset import Charset
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 from email.policy import SMTPUTF8
 from email.utils import formatdate, quote
 from itertools import repeat
 
 from engine.domain.call import Call
 from engine.domain.mail import Mail
-from engine.mail import attachments
+from engine.mail import attachments, html_body
 from engine.mail.fields import MESSAGE_ID
 from engine.mail.keys import KEY_HEADER
 
@@ -23,6 +23,7 @@ _POLICY = SMTPUTF8.clone(max_line_length=998, refold_source="none")
 def build(call: Call, address: str, name: str = "", *, unsent: bool = False) -> bytes:
     """A prepared call as an RFC 5322 message. With no address, the mailbox fills in From."""
     mail, thread, message = Mail.of(call.input), call.thread, EmailMessage(_POLICY)
+    address = mail.sender or address
     ids = filter(MESSAGE_ID.fullmatch, (*thread.references, thread.message_id))
     chain = list(dict.fromkeys(ids))
     del chain[1 : 1 - MAX_REFERENCES]  # Threading needs the first and the latest.
@@ -45,10 +46,19 @@ def build(call: Call, address: str, name: str = "", *, unsent: bool = False) -> 
     for headers, add in ((verbatim, message.set_raw), (parsed, message.add_header)):
         for header in filter(headers.get, headers):
             add(header, headers[header])
-    message.set_content("", cte="quoted-printable")
-    message.set_payload(_body(mail.body))
+    message["MIME-Version"] = "1.0"
+    message.make_alternative()
+    message.attach(_part("plain", mail.text))
+    message.attach(_part("html", html_body.of(mail.body, mail.quote)))
     attachments.add(message, call.files)
     return message.as_bytes()
+
+
+def _part(subtype: str, text: str) -> MIMEPart:
+    part = MIMEPart(_POLICY)
+    part.set_content("", subtype, cte="quoted-printable")
+    part.set_payload(_body(text))
+    return part
 
 
 def _text(text: str) -> str:

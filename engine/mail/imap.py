@@ -46,7 +46,7 @@ class Imap:
         mail, raw = Mail.of(call.input), build(call, self.account.address, self.account.name)
         if mail.draft:
             return await self.session.run(self._draft, raw)
-        await smtp.send(self.account, mail.recipients, raw)
+        await smtp.send(self.account, mail.sender or self.account.address, mail.recipients, raw)
         with suppress(VocionError):  # It has left, with or without a copy.
             return await self.session.run(self._file, call, raw)
         return Receipt("sent", "", note="Sent, but no copy could be put in the Sent folder.")

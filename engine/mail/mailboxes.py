@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from contextlib import suppress
 from typing import TYPE_CHECKING, Protocol, cast
 
 from engine.config import Config
@@ -11,6 +12,7 @@ from engine.domain.mail import Receipt
 from engine.errors import BadInput, Unavailable
 from engine.mail import accounts, sizes
 from engine.mail.accounts import Account, GmailAccount, ImapAccount
+from engine.mail.addresses import comparable, is_address
 from engine.mail.local import LocalDrafts
 from engine.mail.recovery import Sighting
 from engine.workspace.models import Source
@@ -97,6 +99,15 @@ class Mailboxes:
         if account := self.account():
             named += [account.address, account.support, *account.aliases]
         return {each.lower() for each in named if each}
+
+    def aliases(self) -> set[str]:
+        """The other addresses that a reply may be from, in lower case."""
+        named = set(filter(is_address, self._context.workspace.manifest.mail.aliases))
+        with suppress(BadInput):  # A delivery will wait, and say what is wrong with the settings.
+            if account := self.account():  # Its login may be someone's personal address.
+                named |= set(account.aliases) - {account.user}
+                return comparable(named) - comparable([account.address])
+        return comparable(named)
 
     def _source_needing_account(self) -> Source | None:
         """A reply to a ticket of such a source must not go to a local file."""

@@ -26,8 +26,8 @@ async def size_limit(account: ImapAccount) -> int:
     return int(size) if (size := stated.get("size", "")).isdecimal() else 0
 
 
-async def send(account: ImapAccount, recipients: list[str], raw: bytes) -> None:
-    await _run(account, lambda smtp: _send(smtp, account.address, recipients, raw))
+async def send(account: ImapAccount, sender: str, recipients: list[str], raw: bytes) -> None:
+    await _run(account, lambda smtp: _send(smtp, sender, recipients, raw))
 
 
 async def _run(account: ImapAccount, work: Callable[[smtplib.SMTP], None]) -> None:

@@ -13,11 +13,9 @@ from engine.domain.mail import Mail
 from engine.domain.run import Plan
 from engine.flags import carried, checks, prose, relevance, replies
 from engine.models.builtin.backend import BUILTIN
-from engine.policy.recipients import addresses
-from engine.runs import grounds
+from engine.runs import addressing, grounds
 from engine.store import tickets
 from engine.store.rows import Db
-from engine.workspace.templates import as_text
 from engine.workspace.version import Workspace
 
 FACTS = {
@@ -55,7 +53,7 @@ def check(
         mails=mails,
         known=[*plan.known, *(fact for each in plan.evidence for fact in checks.facts(each.text))],
         demo=demo,
-        copied=_copied(plan),
+        copied=addressing.copied(plan),
     )
     flags, found = find(passages=plan.passages), Findings([], [])
     if ticket and (mails or plan.is_reply):
@@ -112,12 +110,6 @@ def _inserted(
 
 def _facts(flags: Sequence[Flag]) -> list[str]:
     return [flag.text for flag in flags if flag.kind in FACTS]
-
-
-def _copied(plan: Plan) -> list[str]:
-    """The addresses that the workflow's own YAML writes out in a `cc`."""
-    inputs = (step.input for step in plan.steps if step.is_mail)
-    return addresses([as_text(x["cc"]) for x in inputs if isinstance(x, dict) and x.get("cc")])
 
 
 def _goes_to(mail: Mail, customers: Sequence[str], body: str) -> bool:

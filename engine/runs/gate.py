@@ -7,10 +7,13 @@ from engine.actions.registry import Actions
 from engine.domain.call import ProposedCall, Verdict
 from engine.domain.evidence import Findings
 from engine.domain.flag import Flag, FlagKind
+from engine.domain.mail import Mail
 from engine.domain.review import Revision
 from engine.domain.run import Run, Step, StepType
 from engine.errors import BadInput
+from engine.mail import sizes
 from engine.policy.enforcer import Policy
+from engine.runs import addressing
 from engine.store.rows import Db
 from engine.text import Json
 
@@ -34,12 +37,31 @@ class Gate:
     actions: Actions
     demo: bool
 
-    def propose(self, run: Run, step: Step, arguments: Json) -> ProposedCall:
+    def prepare(self, run: Run, step: Step, arguments: Json, *, keep_cc: bool = False) -> Json:
+        """A call's arguments as they will run. `keep_cc` means that its Cc is already chosen."""
+        action, plan = self.actions.get(step.action), run.plan
+        if step.is_mail and not keep_cc:
+            arguments = addressing.with_others(plan, arguments)
+        prepared = action.prepare(arguments, reply=plan.ticket_id is not None)
+        if not step.is_mail:
+            return prepared
+        mailboxes = self.actions.mailboxes
+        aliases = mailboxes.aliases() if plan.addressing.sent_to else ()
+        prepared = addressing.completed(plan, prepared, aliases)
+        if (mail := Mail.of(prepared)).attachments and mail.quote:
+            sizes.check(mail.attachments, mail.text, mailboxes.size_limit())
+        return prepared
+
+    def propose(
+        self, run: Run, step: Step, arguments: Json, *, keep_cc: bool = False
+    ) -> ProposedCall:
         """A call that cannot run as it stands is shown as invalid, so that an edit can mend it."""
         try:
             action = self.actions.get(step.action)
-            arguments = action.prepare(arguments, reply=run.plan.ticket_id is not None)
+            arguments = self.prepare(run, step, arguments, keep_cc=keep_cc)
         except BadInput as error:
+            if step.is_mail and not keep_cc:
+                arguments = addressing.with_others(run.plan, arguments)
             return ProposedCall(step.name, step.action, arguments, Verdict.BLOCK, str(error), True)
         judged = self.policy.judge(step.action, arguments, action.risk)
         return ProposedCall(step.name, step.action, arguments, judged.verdict, judged.reason)

@@ -58,8 +58,7 @@ def admit(
     try:
         action, arguments = gate.actions.get(step.action), run.progress.approved.get(step.name)
         if arguments is None:
-            rendered = attached.arguments(run, step)
-            arguments = action.prepare(rendered, reply=run.plan.ticket_id is not None)
+            arguments = gate.prepare(run, step, attached.arguments(run, step))
     except BadInput as error:
         fail(db, run, f"{step.action}: {error}")
         return None

@@ -12,6 +12,7 @@ from engine.domain.mail import MAIL_ACTIONS
 from engine.domain.run import Plan, RunKind, Step, StepType
 from engine.domain.ticket import Ticket
 from engine.errors import BadInput, Conflict, NotFound
+from engine.runs import addressing
 from engine.text import Json, valid
 from engine.workspace.version import Workspace
 
@@ -50,6 +51,9 @@ def of_reply(workspace: Workspace, slug: str, ticket: Ticket, body: str, summary
         "body": body,
     }
     plan = _about(ticket, of_workflow(workspace, slug, input))
+    plan = replace(
+        plan, addressing=addressing.of_ticket(ticket, quotes=workspace.manifest.mail.quote)
+    )
     return replace(plan, title=ticket.subject or "(no subject)", summary=summary)
 
 

@@ -9,7 +9,7 @@ from engine.domain.mail import MAIL_HEADERS
 from engine.domain.review import Edit
 from engine.domain.run import Progress, Run, Step, StepType
 from engine.errors import BadInput
-from engine.runs import attached
+from engine.runs import addressing, attached
 from engine.runs.gate import Gate, Proposal
 from engine.runs.plans import check_value
 from engine.text import Json
@@ -22,12 +22,13 @@ def propose(gate: Gate, run: Run, edit: Edit) -> Proposal:
     following = _following(run) if run.step.type is StepType.APPROVE else [run.step]
     first_mail = next((step for step in following if step.is_mail), None)
     _check(run, edit, first_mail)
+    sets_cc = "cc" in edit.changes
     if run.step.type is StepType.ASK:
         return Proposal("", edit.body or "", [])
     if run.step.type is StepType.ACTION:
         held = run.progress.held or {}
-        arguments = edit.applied_to(held)
-        call = gate.propose(run, run.step, arguments)
+        arguments = edit.applied_to(addressing.as_given(held) if first_mail else held)
+        call = gate.propose(run, run.step, arguments, keep_cc=sets_cc or "to" not in edit.changes)
         return Proposal(as_text(held.get("body")), as_text(arguments.get("body")), [call])
     progress = after_approval(run, edit, shows_mail=first_mail is not None)
     if run.plan.input_schema and progress.input != run.progress.input:
@@ -43,7 +44,7 @@ def propose(gate: Gate, run: Run, edit: Edit) -> Proposal:
             keys = (*MAIL_HEADERS, "body") if draft is None else MAIL_HEADERS
             draft = arguments.get("body") if draft is None else draft
             arguments |= edit.only(*keys, ATTACHMENTS).changes
-        calls.append(gate.propose(run, step, arguments))
+        calls.append(gate.propose(run, step, arguments, keep_cc=sets_cc and step is first_mail))
     return Proposal(as_text(draft), as_text(draft if edit.body is None else edit.body), calls)
 
 

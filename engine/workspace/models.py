@@ -57,6 +57,7 @@ class MailSettings(Model):
     address: str = ""  # The From of local drafts. A connected mailbox uses its own.
     aliases: list[str] = []  # Our other addresses. A reply is from the one that was written to.
     signature: str = ""
+    quote: bool = False  # Whether a reply quotes the customer's message below it.
 
 
 class Selection(Model):

@@ -96,10 +96,10 @@ def test_the_message_decodes_to_exactly_what_was_prepared(subject, body, name, t
     assert prepare(True, **prepared) == prepared
     raw = build(call_of(prepared), "help@example.com", name)
     message = parsed(raw)
-    assert message.get_content() == (body * times).replace("\n", "\r\n")
+    assert message.get_body(["plain"]).get_content() == (body * times).replace("\n", "\r\n")
     assert message["Subject"] == prepared["subject"]
     assert [each.addr_spec for each in message["From"].addresses] == ["help@example.com"]
-    assert len(message.keys()) == 10 and not message.defects
+    assert len(message.keys()) == 9 and not message.defects
     head, _, text = raw.partition(b"\r\n\r\n")
     assert raw.isascii() and raw.count(b"\n") == raw.count(b"\r") == raw.count(b"\r\n")
     assert max(map(len, text.splitlines())) <= 76 and max(map(len, head.splitlines())) <= 998

@@ -89,7 +89,7 @@ def test_a_send_reaches_exactly_the_shown_recipients(smtp, send, security):
     [envelope] = postbox.taken
     assert envelope.mail_from == ADDRESS
     assert envelope.rcpt_tos == ["jo@example.com", "sam@example.com"]
-    assert parsed(envelope.content).get_content() == BODY.replace("\n", "\r\n")
+    assert parsed(envelope.content).get_body(["plain"]).get_content() == BODY.replace("\n", "\r\n")
 
 
 def test_an_address_beyond_ascii_travels_as_smtputf8(smtp, send):
@@ -145,7 +145,9 @@ def test_with_imap_a_send_is_filed_in_sent_and_a_lost_one_asks_a_person(vocion, 
     where = ["--smtp-host", f"127.0.0.1:{server['port']}", "--smtp-security", "none"]
     box.connect(vocion, "--no-source", *where)
     approve_send(vocion)
-    assert [sent.get_content() for sent in box.read("SENT")] == [BODY.replace("\n", "\r\n")]
+    assert [sent.get_body(["plain"]).get_content() for sent in box.read("SENT")] == [
+        BODY.replace("\n", "\r\n")
+    ]
     postbox.answers.append("drop")
     assert "never repeated" in approve_send(vocion, 1)
     vocion("work", "--once")
