@@ -55,7 +55,9 @@ class Chat:
             agent, ticket_id = began
         ticket = await store.read(tickets.get, ticket_id) if ticket_id else None
         job = self._toolkit.job(ticket)
-        asked = wiring.working_agent(job.workspace, agent or (ticket.agent if ticket else None))
+        asked = wiring.working_agent(
+            job.workspace, agent or wiring.handler(job.workspace, ticket).slug
+        )
         inputs, query = await store.read(_inputs_and_query, text, ticket, earlier)
         if ticket:
             await recall(job, asked, ticket)

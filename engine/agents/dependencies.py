@@ -11,7 +11,8 @@ from engine.models.builtin import template
 from engine.models.builtin.backend import BUILTIN
 from engine.models.llm import skills
 from engine.text import digest
-from engine.workspace import reference_files
+from engine.workspace import pipeline, reference_files
+from engine.workspace.models import Agent, Skill
 from engine.workspace.version import Workspace
 
 
@@ -43,9 +44,11 @@ def _content(
     model = model_name(override, workspace, agent, skill)
     wired = [agent.active, agent.skills, agent.workflows]
     wired += [agent.connector_sources, agent.object_types]
+    # These add nothing where nothing is declared, so that an upgrade makes no draft stale.
+    declared = _declarations(workspace, agent, skill)
     if model == BUILTIN:  # It reads no prose.
-        return model, template.blocks(skill.body) if skill else wired
-    shared = model, agent.system_prompt, temperature_of(workspace, agent)
+        return model, template.blocks(skill.body) if skill else wired, *declared
+    shared = model, agent.system_prompt, temperature_of(workspace, agent), *declared
     if skill:
         guidance = wiring.guidance(workspace, agent if rest[1] == "full" else None, skill)
         if rest[1] == "full":
@@ -56,3 +59,11 @@ def _content(
         return shared, *own, guidance, *files
     offered = wiring.operations(workspace, agent) + wiring.workflows(workspace, agent)
     return shared, wired, agent.tools, [(each.name, each.description) for each in offered]
+
+
+def _declarations(workspace: Workspace, agent: Agent, skill: Skill | None) -> list[object]:
+    if skill:
+        return [skill.labels] if skill.labels else []
+    skills = pipeline.of(workspace, agent)
+    stages = [(each.gives, each.reads) for each in skills.stages if skills.is_declared]
+    return [*stages, *(rule.model_dump() for rule in agent.routes)]

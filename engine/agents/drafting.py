@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine import log
+from engine.agents import routing
 from engine.agents.job import Job, Toolkit
 from engine.agents.reply import NoReply, draft_reply
 from engine.agents.rewriting import Rewriter
@@ -87,7 +88,12 @@ class Drafter:
         """
         plan = await self._store.read(redrafts.earlier_plan, review_id, revision)
         await self._toolkit.delivery.prepare(plan)
-        await self._replace_draft(review_id, lambda _: plan)
+
+        def restored(db: Db) -> Plan:
+            tickets.set_handler(db, str(plan.ticket_id), plan.agent)
+            return plan
+
+        await self._replace_draft(review_id, restored)
         await Staleness(self._toolkit).mark([review_id])
 
     async def write_by_hand(self, ticket_id: str) -> Run:
@@ -122,7 +128,7 @@ class Drafter:
         def set_aside(db: Db, reason: Reason, explanation: str) -> None:
             if _is_unchanged(db, ticket):
                 tickets.move(db, ticket.id, reason, explanation)
-                tickets.set_trace(db, ticket.id, traces.add(db, job.trace))
+                tickets.set_trace(db, ticket.id, _record(db, job, ticket.id))
 
         def begin(db: Db, plan: Plan) -> None:
             if _is_unchanged(db, ticket):
@@ -165,7 +171,8 @@ async def _plan_reply(job: Job, ticket: Ticket, *, forced: bool) -> Plan | NoRep
         job.flag(FlagKind.OUTDATED_DRAFT, "", note)
     plan = replace(
         plans.of_reply(job.workspace, draft.workflow, ticket, draft.body, draft.summary),
-        agent=ticket.agent,
+        agent=job.handler,
+        drafter=draft.drafter,
         passages=job.passages,
         suggestions=job.suggestions,
         evidence=job.evidence,
@@ -187,4 +194,11 @@ def _is_unchanged(db: Db, ticket: Ticket) -> bool:
 
 
 def _with_trace(db: Db, plan: Plan, job: Job) -> Plan:
-    return replace(plan, trace_id=traces.add(db, job.trace))
+    return replace(plan, trace_id=_record(db, job, str(plan.ticket_id)))
+
+
+def _record(db: Db, job: Job, ticket_id: str) -> int:
+    """Keep what an attempt to draft has found out about a ticket. Returns the id of its trace."""
+    tickets.set_labels(db, ticket_id, job.labels, routing.priority(job))
+    tickets.set_handler(db, ticket_id, job.handler)
+    return traces.add(db, job.trace)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from engine.agents import dates, reference_parts
 from engine.context import Context
@@ -10,6 +11,8 @@ from engine.domain.chat import ToolReport
 from engine.domain.exchange import Exchange
 from engine.domain.flag import Flag, FlagKind
 from engine.domain.knowledge import Passage
+from engine.domain.labels import Labels
+from engine.domain.message import Priority
 from engine.domain.run import Search
 from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace
@@ -20,6 +23,7 @@ from engine.models.request import Completion, OnText, Request, ignore
 from engine.runs.delivery import Delivery
 from engine.runs.gate import Gate
 from engine.workspace.models import Agent, Skill
+from engine.workspace.pipeline import Stage
 from engine.workspace.version import Workspace
 
 MAX_STEPS = 12
@@ -41,6 +45,13 @@ class Toolkit:
         workspace, emit = self.context.workspace, self.context.events.emit
         trace = Trace(workspace.version, ticket.id if ticket else None, emit)
         return Job(self, workspace, trace, ticket=ticket)
+
+
+class SkillResult(NamedTuple):
+    stage: Stage
+    text: str
+    model: str
+    unanswered: bool  # `builtin` found no good passage.
 
 
 @dataclass
@@ -67,7 +78,10 @@ class Job:
     trace_id: int | None = None  # The stored trace that this job adds to, if there is one.
     steps: int = 0
     stopped: str = ""  # Why the work ended early.
-    outputs: list[tuple[Skill, Completion]] = field(default_factory=list)  # Of each skill.
+    outputs: list[SkillResult] = field(default_factory=list)
+    labels: Labels = field(default_factory=dict)
+    priority: Priority | None = None  # What a route has set.
+    handler: str = ""  # The agent that has the ticket, after routes and hand-overs.
     passages: list[Passage] = field(default_factory=list)
     suggestions: list[Passage] = field(default_factory=list)  # Near misses, for the reviewer.
     evidence: list[Passage] = field(default_factory=list)  # As in `Plan.evidence`.

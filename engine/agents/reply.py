@@ -1,11 +1,20 @@
 """One ticket through its agent: a reply, or the reason for none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from engine.agents import acting, dependencies, earlier_mail, retrieval, signatures, wiring
-from engine.agents.deciding import NO_REPLY
-from engine.agents.job import Job
+from engine.agents import (
+    acting,
+    dependencies,
+    earlier_mail,
+    retrieval,
+    routing,
+    signatures,
+    stages,
+    wiring,
+)
+from engine.agents.deciding import NO_REPLY, Decision
+from engine.agents.job import Job, SkillResult
 from engine.agents.loop import AgentLoop
 from engine.domain.flag import FlagKind
 from engine.domain.message import StoredMessage
@@ -18,6 +27,7 @@ from engine.models.request import ModelError
 from engine.store import drafts
 from engine.store.rows import Db
 from engine.text import one_line
+from engine.workspace import pipeline
 from engine.workspace.models import Agent
 
 MAX_HISTORY = 8_000  # Characters of a thread's earlier messages. The newest are kept.
@@ -32,6 +42,7 @@ class Draft:
     workflow: str
     summary: str
     body: str
+    drafter: str  # The skill that wrote it, before any revision.
     known: list[str]  # Facts that the workspace's own files and the agent's tools state.
     confidence: float | None
     dependencies: Dependencies
@@ -42,38 +53,81 @@ class NoReply:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class _Terms:
+    """What goes along with a ticket from one agent to the next."""
+
+    must_reply: bool  # "No reply" is not on offer.
+    insists: bool  # It is on offer, but is not accepted.
+    workflows: list[str] = field(default_factory=list)  # For an agent that has none of its own.
+    routed: str | None = None  # The workflow that a route has named.
+
+
 async def draft_reply(job: Job, ticket: Ticket, *, forced: bool = False) -> Draft | NoReply:
     """Use a new job to answer a ticket. If it is `forced`, the agent must give a reply."""
     job.key, job.ticket, job.drafting = f"ticket {ticket.id} {ticket.turn}", ticket, True
     workspace, agent = job.workspace, wiring.working_agent(job.workspace, ticket.agent)
-    outcomes = [workflow.slug for workflow in wiring.workflows(workspace, agent)]
-    if not (outcomes and wiring.operations(workspace, agent)):
-        lacks = "skill to write a reply" if outcomes else "active workflow to send a reply"
-        key = "skills" if outcomes else "workflows"
-        raise BadInput(f"Agent {agent.slug} has no {lacks}. Add `{key}:` to {agent.file}.")
     inputs = ticket_inputs(ticket)
     await recall(job, agent, ticket)
     subject = "" if "history" in inputs else ticket.subject  # A follow-up's is the old question.
+    query = f"{subject}\n\n{inputs['message']}".strip()
     with job.trace.span("agent", agent.slug):
-        loop = AgentLoop(job, agent, inputs, f"{subject}\n\n{inputs['message']}".strip())
-        # A redraft first asks what the draft asked, so that the cache can answer.
-        decision = await loop.run(outcomes if ticket.forced else [*outcomes, NO_REPLY])
-        if decision.outcome == NO_REPLY and forced:
-            decision = await loop.run(outcomes)
+        first = AgentLoop(job, agent, inputs, query, replies=True)
+        loop, decision = await _take(first, ticket, _Terms(ticket.forced, forced))
         if decision.outcome == NO_REPLY:
             return NoReply(f"no reply needed: {one_line(decision.reason) or 'no reason was given'}")
-        if job.stopped or not job.outputs:
-            raise ModelError(job.stopped or "The agent ran no skill, so there is no reply.")
-        workflow, body = decision.outcome, _body(job, agent)
+        written = stages.latest(loop.results, "reply")
+        if job.stopped or not written:
+            raise ModelError(job.stopped or "The agent ran no skill that writes the reply.")
+        workflow, body = decision.outcome, _body(job, loop.agent, written)
         actions = acting.workflow_actions(job, workflow)
-        confidence = await acting.score(job, agent, actions, body, inputs | loop.reports)
+        confidence = await acting.score(job, loop.agent, actions, body, inputs | loop.reports)
     signature = workspace.manifest.mail.signature.strip()
     body = signatures.put_on(body, signature)
     known = sorted({fact for text in {*job.stated, signature} for fact in _facts(text)})
-    summary = job.outputs[0][1].text.strip()
-    if any(job.model_for(agent, skill) == BUILTIN for skill, _ in job.outputs):
-        summary = f"{summary}\n{earlier_mail.reminder(job.earlier)}".strip()
-    return Draft(workflow, summary, body, known, confidence, dependencies.of(job, workflow))
+    made_from, drafter = dependencies.of(job, workflow), written.stage.skill.slug
+    return Draft(workflow, _summary(job), body, drafter, known, confidence, made_from)
+
+
+async def _take(loop: AgentLoop, ticket: Ticket, terms: _Terms) -> tuple[AgentLoop, Decision]:
+    """An agent labels a ticket and follows its routes, and decides only if it still has it then.
+
+    Returns the loop and the decision of the agent that had it last.
+    """
+    job, agent, workspace = loop.job, loop.agent, loop.job.workspace
+    job.handler = agent.slug
+    await loop.label()
+    own = [workflow.slug for workflow in wiring.workflows(workspace, agent)]
+    terms = replace(terms, workflows=own or terms.workflows)
+    if rule := routing.follow(job, agent, ticket):
+        terms = replace(terms, routed=terms.routed or rule.workflow)
+    if rule and rule.agent and rule.agent != agent.slug:
+        successor = wiring.working_agent(workspace, rule.agent)
+    else:
+        decision = await _decide(loop, terms)
+        if not loop.successor or job.stopped:
+            return loop, decision
+        successor, terms = loop.successor, replace(terms, must_reply=True)
+    if successor.slug in loop.above:
+        path = " → ".join([*loop.above, agent.slug, successor.slug])
+        raise BadInput(
+            f"The ticket went round in a circle: {path}. Change a route in {agent.file}."
+        )
+    with job.trace.span("agent", successor.slug):
+        return await _take(loop.handed_to(successor), ticket, terms)
+
+
+async def _decide(loop: AgentLoop, terms: _Terms) -> Decision:
+    agent, outcomes = loop.agent, [terms.routed] if terms.routed else terms.workflows
+    if not (outcomes and wiring.operations(loop.job.workspace, agent)):
+        lacks = "skill to write a reply" if outcomes else "active workflow to send a reply"
+        key = "skills" if outcomes else "workflows"
+        raise BadInput(f"Agent {agent.slug} has no {lacks}. Add `{key}:` to {agent.file}.")
+    # A redraft first asks what the draft asked, so that the cache can answer.
+    decision = await loop.run(
+        outcomes if terms.must_reply or terms.routed else [*outcomes, NO_REPLY]
+    )
+    return await loop.run(outcomes) if decision.outcome == NO_REPLY and terms.insists else decision
 
 
 async def recall(job: Job, agent: Agent, ticket: Ticket) -> None:
@@ -113,20 +167,31 @@ def ticket_inputs(ticket: Ticket) -> dict[str, str]:
     return {name: text for name, text in inputs.items() if text} | {"message": message}
 
 
-def _body(job: Job, agent: Agent) -> str:
-    """The last skill's text, with a flag for each reason to doubt it."""
-    skill, answer = job.outputs[-1]
-    body = answer.text.strip()
-    if len(job.outputs) == 1 and agent.skills[1:] and skill.slug == agent.skills[0]:
+def _summary(job: Job) -> str:
+    """An undeclared skill that works alone is taken for the summariser too."""
+    alone = (each for each in job.outputs if not pipeline.declared(each.stage.skill))
+    found = stages.latest(job.outputs, "summary")
+    found = found or next((each for each in alone if each.stage.gives == "reply"), None)
+    summary = found.text if found else ""
+    if any(each.model == BUILTIN for each in job.outputs):
+        return f"{summary}\n{earlier_mail.reminder(job.earlier)}".strip()
+    return summary
+
+
+def _body(job: Job, agent: Agent, written: SkillResult) -> str:
+    """The reply after its revisions, with a flag for each reason to doubt it."""
+    since = job.outputs[job.outputs.index(written) :]
+    versions = [written, *(each for each in since if each.stage.gives == "revision")]
+    if written.stage.skill is pipeline.of(job.workspace, agent).summariser:
         note = "Only the agent's first skill ran. Is this a reply?"
-        job.flag(FlagKind.ONE_SKILL, skill.slug, note)
-    if answer.unanswered:
+        job.flag(FlagKind.ONE_SKILL, written.stage.skill.slug, note)
+    if written.unanswered:
         job.flag(FlagKind.UNANSWERED, "", "No passage of the knowledge base answers this ticket.")
-    if job.model_for(agent, skill) != BUILTIN:  # A customer cannot open a citation.
+    if any(each.model != BUILTIN for each in versions):  # A customer cannot open a citation.
         return retrieval.rewrite_citations(
-            body, lambda n: "" if 0 < n <= len(job.passages) else f"[{n}]"
+            versions[-1].text, lambda n: "" if 0 < n <= len(job.passages) else f"[{n}]"
         )
     if job.note:
         note = "builtin is rule-based: only a language model reads it."
         job.flag(FlagKind.NOTE_IGNORED, job.note, note)
-    return body
+    return versions[-1].text

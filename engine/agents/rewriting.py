@@ -30,6 +30,7 @@ from engine.reviews.editing import Editors
 from engine.runs.plans import check_value
 from engine.store import traces
 from engine.store.rows import Db
+from engine.workspace import pipeline
 from engine.workspace.models import Agent, Skill
 
 MAX_TEXT = 20_000  # Characters of a text to rewrite, and of a note.
@@ -207,8 +208,9 @@ class Rewriter:
     def _writer(self, item: Item) -> tuple[Agent, Skill | None, str]:
         """The ticket's agent, its skill that writes replies, and their language model."""
         workspace, models = self._context.workspace, self._toolkit.models
-        agent = wiring.working_agent(workspace, item.ticket.agent if item.ticket else None)
-        skill = workspace.skills[agent.skills[-1]] if agent.skills else None
+        agent = wiring.handler(workspace, item.ticket)
+        wrote = workspace.skills.get(item.run.plan.drafter) if item.run else None
+        skill = wrote or pipeline.of(workspace, agent).drafter
         for model in (models.name_for(agent, skill), models.name_for(agent)):
             if model != BUILTIN:
                 return agent, skill, model

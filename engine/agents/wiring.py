@@ -7,6 +7,7 @@ from typing import Literal
 from engine.agents import topics
 from engine.agents.job import Job
 from engine.domain.knowledge import OBJECT
+from engine.domain.ticket import Ticket
 from engine.errors import Conflict, NotFound
 from engine.text import one_line
 from engine.workspace.models import Agent, LearningRule, Skill
@@ -37,6 +38,16 @@ def working_agent(workspace: Workspace, slug: str | None) -> Agent:
     return agent
 
 
+def handler(workspace: Workspace, ticket: Ticket | None) -> Agent:
+    """The agent that has a ticket or, if that one is gone, the one whose inbox it came to."""
+    taker = workspace.agents.get(ticket.taken_by) if ticket else None
+    return (
+        taker
+        if taker and taker.active
+        else working_agent(workspace, ticket.agent if ticket else None)
+    )
+
+
 def specialists(workspace: Workspace, lead: Agent) -> list[Agent]:
     """Its children and the team that it leads. The workspace's lead has the teams' leads too."""
     teams = {slug for slug, team in workspace.teams.items() if team.lead == lead.slug}
@@ -60,6 +71,11 @@ def workflows(workspace: Workspace, agent: Agent) -> list[Operation]:
     wired = (workspace.workflows[slug] for slug in agent.workflows)
     active = (each for each in wired if each.status == "active")
     return [Operation("workflow", each.slug, each.description or each.name) for each in active]
+
+
+def can_take_tickets(workspace: Workspace, agent: Agent) -> bool:
+    """Whether it has a workflow of its own, and something to write a reply with."""
+    return bool(workflows(workspace, agent) and operations(workspace, agent))
 
 
 def operations(workspace: Workspace, agent: Agent) -> list[Operation]:

@@ -170,9 +170,8 @@ async def _answer(job: Job, agent: Agent, trial: Trial) -> None:
     if slug := trial.suite.skill_slug:
         job.drafting = replies
         inputs = ({"subject": subject} if subject else {}) | {"message": message}
-        first = replies and agent.skills[:-1][:1] == [slug]
         loop = AgentLoop(job, agent, inputs, f"{subject}\n\n{message}".strip())
-        trial.output = await loop.use_skill(workspace.skills[slug], summarises=first)
+        trial.output = await loop.use_skill(workspace.skills[slug])
     elif replies:
         made = await draft_reply(job, Ticket("", agent.slug, subject, message))
         if isinstance(made, NoReply):

@@ -31,6 +31,7 @@ from engine.models.search.live import SearchModel
 from engine.store import audit, dismissed_rules, past_replies
 from engine.store.rows import Db
 from engine.text import digest, one_line
+from engine.workspace import pipeline
 from engine.workspace.syntax import Malformed, read_yaml
 from engine.workspace.version import Workspace
 
@@ -150,7 +151,7 @@ async def trial(context: Context, proposal: ProposedRule) -> ReplayPlan:
     ids = [id for each in proposal.evidence if (id := each.past.review_id)][:TRIED_ON]
     pasts = await context.store.read(past.load, ids)
     pasts += [each for each in (await past.choose(context)).replies if each.review_id not in ids]
-    own = [each for each in pasts if each.ticket.agent == proposal.agent]
+    own = [each for each in pasts if each.ticket.handler == proposal.agent]
     return ReplayPlan(own, Setup(with_it), Setup(without))
 
 
@@ -183,7 +184,7 @@ def _propose(
             found += [each for each in _of_voice(context, agent, style) if each.id not in settled]
             forms = {formulas.family(each) for each in (style.greeting, style.sign_off) if each}
         # Oldest first, so that a new ticket regroups no earlier reasons.
-        theirs = [each for each in reversed(pasts) if each.ticket.agent == agent]
+        theirs = [each for each in reversed(pasts) if each.ticket.handler == agent]
         tickets = [*others, *(each.source.ticket for each in written)]
         found += _of_habits(workspace, agent, theirs, tickets, settled, forms, load)
     return sorted(found, key=lambda each: (-len(each.evidence), each.id))
@@ -216,10 +217,10 @@ def _of_voice(context: Context, agent: str, style: Voice) -> Iterator[ProposedRu
     """The note and, as `builtin` reads none, the same greeting and sign-off in its template."""
     yield ProposedRule(VOICE + digest(agent, style.essence)[:6], agent, style.note, style.evidence)
     workspace = context.workspace
-    skills = [workspace.skills[each] for each in workspace.agents[agent].skills]
-    if not skills or len(blocks := template.blocks(skills[-1].body)) != 1:
+    drafter = pipeline.of(workspace, workspace.agents[agent]).drafter
+    if not drafter or len(blocks := template.blocks(drafter.body)) != 1:
         return
-    drafter, old = skills[-1], blocks[0]
+    old = blocks[0]
     model = model_name(context.model, workspace, workspace.agents[agent], drafter)
     is_own = all(each.file != drafter.file for each in workspace.core)
     if model != BUILTIN or not is_own or not (before := workspace.files.get(drafter.file)):
@@ -242,7 +243,7 @@ def _line_end(data: bytes) -> bytes:
 
 
 def _agent_of(workspace: Workspace, ticket: Ticket) -> str | None:
-    return ticket.agent if ticket.agent in workspace.agents else workspace.lead
+    return ticket.handler if ticket.handler in workspace.agents else workspace.lead
 
 
 def _voice_note(workspace: Workspace, agent: str) -> str:

@@ -182,7 +182,7 @@ def _as_it_stood(db: Db, run: Run) -> Ticket:
         drafted_at, drafted_turn = past_replies.last_delivery_before(db, run)
     return replace(
         ticket,
-        agent=plan.agent,
+        taken_by=plan.agent,
         turn=plan.turn,
         subject=plan.input["ticket_subject"],
         body=plan.input["ticket_body"],

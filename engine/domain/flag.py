@@ -30,6 +30,7 @@ class FlagKind(StrEnum):
     # These are raised while an agent drafts.
     UNANSWERED = "unanswered"
     ONE_SKILL = "one-skill"
+    SKILL_FAILED = "skill-failed"
     NOTE_IGNORED = "note-ignored"
     CITATION = "citation"
     STOPPED = "stopped"

@@ -117,6 +117,7 @@ class Plan:
     attachments: tuple[Attachment, ...] = ()  # Stored files, which its first mail carries.
     # The rest describes an agent's work.
     agent: str = ""
+    drafter: str = ""  # The skill that wrote the reply.
     trace_id: int | None = None
     summary: str = ""
     passages: list[Passage] = field(default_factory=list)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from engine.domain.labels import Labels
 from engine.domain.mail import Thread
 from engine.domain.message import Priority, StoredMessage
 
@@ -103,6 +104,8 @@ class Ticket:
     source: str = ""
     priority: Priority = "normal"
     urgency: Urgency | None = None
+    labels: Labels = field(default_factory=dict)
+    taken_by: str = ""  # The agent that a route or a hand-over gave it to.
     link: str = ""
     received_at: float = 0
     turn: int = 1  # It rises with each follow-up.
@@ -117,6 +120,11 @@ class Ticket:
     trace_id: int | None = None  # Of the newest attempt to draft.
     thread: Thread = field(default_factory=Thread)
     messages: tuple[StoredMessage, ...] = ()  # In the order of the conversation.
+
+    @property
+    def handler(self) -> str:
+        """The agent that answers it. Each draft begins with `agent`, which may pass it on."""
+        return self.taken_by or self.agent
 
     @property
     def customers(self) -> list[str]:

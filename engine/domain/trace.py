@@ -9,7 +9,7 @@ from typing import Literal, TypedDict
 
 from engine.domain.knowledge import Passage
 
-SpanKind = Literal["agent", "model", "search", "tool"]
+SpanKind = Literal["agent", "model", "search", "tool", "route"]
 REWRITE, TRANSLATE = "rewrite", "translate"  # The calls that a reviewer adds to a draft's trace.
 
 

@@ -12,6 +12,7 @@ from engine.workspace.models import Skill
 Task = Literal[
     "decide", "skill", "answer", "arguments", "score", "judge", "propose", "rewrite", "translate"
 ]
+RESULT = "result of "  # It begins the name of an input that another skill or a tool gave.
 OnText = Callable[[str], None]  # It is given the whole text so far, whenever that grows.
 
 

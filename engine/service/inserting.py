@@ -24,7 +24,7 @@ _LAST_WORD = re.compile(r"\b[^\W_]{2,}$")
 async def at_hand(engine: Engine, item: Item) -> list[Passage]:
     """The draft's near misses, and then every answer. This needs no search."""
     near = item.run.plan.suggestions if item.run else []
-    agent = wiring.working_agent(engine.workspace, item.ticket.agent if item.ticket else None)
+    agent = wiring.handler(engine.workspace, item.ticket)
     own = (each for each in await engine.knowledge.answers() if wiring.reaches(agent, each.source))
     return distinct([*near, *sorted(own, key=lambda each: each.title.casefold())])
 
@@ -33,7 +33,7 @@ async def search(engine: Engine, item: Item, words: str = "") -> list[Passage]:
     """The best in the sources of the ticket's agent: for these words, or else for the ticket."""
     assert item.ticket
     ticket, workspace = item.ticket, engine.workspace
-    agent = wiring.working_agent(workspace, ticket.agent)
+    agent = wiring.handler(workspace, ticket)
     sources = [slug for slug in workspace.sources if wiring.reaches(agent, slug)]
     words = await engine.store.read(_completed, words, sources)
     query = (words or letters.question(ticket.subject, ticket.body))[:MAX_QUERY]

@@ -3,8 +3,9 @@
 import time
 from collections.abc import Collection
 
+from engine.domain.labels import Labels
 from engine.domain.mail import Thread
-from engine.domain.message import Message
+from engine.domain.message import Message, Priority
 from engine.domain.ticket import MOVES, Reason, Ticket, TicketState, Urgency
 from engine.errors import NotFound
 from engine.store import messages
@@ -15,12 +16,13 @@ URGENCY = (
     "CASE priority WHEN 'urgent' THEN urgency IS NULL WHEN 'high' THEN 2 WHEN 'low' THEN 4"
     " ELSE 3 END"
 )
+_JSON = "thread", "copied", "labels"
 
 
 def get(db: Db, ticket_id: str) -> Ticket:
     """A ticket with its whole conversation."""
     if row := db.execute("SELECT * FROM tickets WHERE id = ?", (ticket_id,)).fetchone():
-        return load(Ticket, row, "thread", "copied", messages=messages.of_ticket(db, ticket_id))
+        return load(Ticket, row, *_JSON, messages=messages.of_ticket(db, ticket_id))
     raise NotFound(f"There is no ticket {ticket_id}. See `vocion tickets list`.")
 
 
@@ -115,6 +117,23 @@ def mark_urgent(db: Db, ticket_id: str, urgency: Urgency) -> None:
     update(db, "tickets", ticket_id, urgency=urgency, priority="urgent")
 
 
+def set_labels(db: Db, ticket_id: str, labels: Labels, priority: Priority | None) -> None:
+    """A ticket that came in as high or urgent can only rise. With no priority it has its own."""
+    own = "coalesce(own_priority, priority)"
+    db.execute(
+        f"UPDATE tickets SET labels = ?1, own_priority = {own}, priority = CASE"
+        f" WHEN ?2 = 'urgent' THEN ?2 WHEN {own} IN ('high', 'urgent') THEN {own}"
+        f" ELSE coalesce(?2, {own}) END WHERE id = ?3",
+        (encode(labels), priority, ticket_id),
+    )
+
+
+def set_handler(db: Db, ticket_id: str, agent: str) -> None:
+    db.execute(
+        "UPDATE tickets SET taken_by = iif(agent = ?1, '', ?1) WHERE id = ?2", (agent, ticket_id)
+    )
+
+
 def close_as_history(db: Db, ticket_id: str, at: float) -> bool:
     """It takes its place among the done tickets by when it was answered, and not by today."""
     if moved := move(db, ticket_id, Reason.HISTORY):
@@ -164,7 +183,7 @@ def clear_mailbox_draft(db: Db, ticket_id: str) -> None:
 
 def _select(db: Db, where: str, *values: object) -> list[Ticket]:
     rows = db.execute(f"SELECT * FROM tickets WHERE {where}", values)
-    return [load(Ticket, row, "thread", "copied") for row in rows]
+    return [load(Ticket, row, *_JSON) for row in rows]
 
 
 def _newest(message: Message, at: float) -> dict[str, object]:
@@ -177,6 +196,7 @@ def _newest(message: Message, at: float) -> dict[str, object]:
         "subject": message.subject,
         "body": message.body,
         "priority": message.priority,
+        "own_priority": None,
         "link": message.link,
         "thread": encode(Thread(message.message_id, message.references, message.thread_id)),
         "received_at": at,

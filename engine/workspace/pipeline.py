@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from engine.workspace.models import Agent, Gives, Skill
 from engine.workspace.version import Workspace
@@ -26,6 +27,16 @@ class Stage:
     skill: Skill
     gives: Gives
     reads: tuple[str, ...]
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """A revision reads the reply, whether it says so or not."""
+        return (*self.reads, "reply") if self.gives == "revision" else self.reads
+
+    @property
+    def is_guided(self) -> bool:
+        """Whether it gets the agent's playbooks and rules, the date and a reviewer's note."""
+        return self.gives not in ("summary", "labels")
 
     def answers_to(self, name: str) -> bool:
         """Whether a skill that reads `name` gets this one's result."""
@@ -53,6 +64,19 @@ class Pipeline:
     def giving(self, gives: Gives) -> list[Stage]:
         return [each for each in self.stages if each.gives == gives]
 
+    def sources(self, stage: Stage) -> list[Stage]:
+        """The skills before it whose results it reads."""
+        earlier = takewhile(lambda each: each is not stage, self.stages)
+        return [
+            each
+            for each in earlier
+            if any(map(each.answers_to, stage.needs))
+            or (PREVIOUS in stage.needs and each.gives == "notes" and not each.skill.gives)
+        ]
+
+    def is_read(self, stage: Stage) -> bool:
+        return any(stage in self.sources(each) for each in self.stages)
+
     def stage(self, skill: Skill) -> Stage:
         """A skill that is not among these is taken as if it worked alone."""
         own = (each for each in self.stages if each.skill.slug == skill.slug)
@@ -67,11 +91,11 @@ def declared(skill: Skill) -> Gives | None:
     return skill.gives or ("labels" if skill.labels else None)
 
 
-def arrange(skills: Sequence[Skill], *, replies: bool = True) -> Pipeline:
+def arrange(skills: Sequence[Skill], *, summarises: bool = True, replies: bool = True) -> Pipeline:
     """An undeclared skill gives the reply or the summary only if no skill declares that it does.
 
-    The last one then gives the reply, and the first one the summary. Without `replies`, another
-    agent will write the reply.
+    The last one then gives the reply, and the first one the summary. Without `summarises` or
+    `replies`, that part is another agent's.
     """
     gives = [declared(skill) for skill in skills]
     free = [at for at, each in enumerate(gives) if each is None]
@@ -81,7 +105,7 @@ def arrange(skills: Sequence[Skill], *, replies: bool = True) -> Pipeline:
         gives[max((at for at in free if at < end), default=free[-1])] = "reply"
     reply = gives.index("reply") if "reply" in gives else len(gives)
     is_wanted = is_chain or "summary" in _reads(skills[reply], _USUAL["reply"])
-    if is_wanted and "summary" not in gives and free and free[0] < reply:
+    if summarises and is_wanted and "summary" not in gives and free and free[0] < reply:
         gives[free[0]] = "summary"
     stages = []
     for at, skill in enumerate(skills):

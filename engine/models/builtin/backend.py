@@ -2,8 +2,8 @@
 
 from engine.context import Context
 from engine.domain.problem import Problem
-from engine.models.builtin import extract, template
-from engine.models.request import Completion, ModelError, OnText, Request
+from engine.models.builtin import extract, keywords, template
+from engine.models.request import RESULT, Completion, ModelError, OnText, Request
 from engine.text import dumps
 from engine.workspace.documents import ParsedFile
 from engine.workspace.models import Skill
@@ -25,6 +25,7 @@ class Builtin:
             parts["schema"] = dumps(request.schema)
         if request.skill:
             parts["skill"] = request.skill.body
+            parts |= {"labels": dumps(request.skill.labels)} if request.skill.labels else {}
         for number, passage in enumerate(request.passages, 1):
             parts[f"[{number}] {passage.title}"] = passage.text
         return "\n\n".join(f"{name}:\n{text}" for name, text in parts.items())
@@ -34,6 +35,8 @@ class Builtin:
             fields = request.schema["properties"]
             outcomes, names = fields["outcome"]["enum"], fields["operations"]["items"]["enum"]
             text = _decide(request.inputs, outcomes, names)
+        elif request.skill and request.schema:
+            text = _label(request.skill, request.inputs)
         elif request.task == "skill" and request.skill:
             text = self._fill(request, request.skill)
         elif request.task == "answer":
@@ -50,7 +53,9 @@ class Builtin:
             file = ParsedFile(skill.file, self._context.workspace.files.get(skill.file, b""))
             raise ModelError(str(_problem(file, error))) from error
         inputs, passages = request.inputs, request.passages
-        text = inputs.get("previous") or inputs.get("summary") or inputs.get("message", "")
+        results = "\n\n".join(text for name, text in inputs.items() if name.startswith(RESULT))
+        own = (inputs.get(name) for name in ("reply", "previous", "message", "summary"))
+        text = next(filter(None, own), results)
         whole = f"{inputs.get('subject', '')}\n\n{text}"
         values = {
             "name": extract.first_name(inputs.get("name", "")),
@@ -59,6 +64,7 @@ class Builtin:
             "orders": extract.orders(whole),
             "amounts": extract.amounts(whole),
             "input": text,
+            "result": results,
             "passage": "\n\n".join(each.text for each in passages),
             "heading": passages[0].title if passages else "",
         }
@@ -91,6 +97,12 @@ def _decide(inputs: dict[str, str], outcomes: list[str], names: list[str]) -> st
         return dumps({"operations": [], "outcome": "no_reply", "reason": reason})
     skills = [name for name in names if not set(name) & set(".:")]
     return dumps({"operations": skills, "outcome": outcomes[0], "reason": ""})
+
+
+def _label(skill: Skill, inputs: dict[str, str]) -> str:
+    """A follow-up that has none of the words keeps to what the thread was about."""
+    newest = (text for name, text in inputs.items() if name not in ("name", "history"))
+    return dumps(keywords.label(skill, ["\n".join(newest), inputs.get("history", "")]))
 
 
 def _quote(request: Request) -> str:

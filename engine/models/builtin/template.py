@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.text import one_line
 
-NAMES = ("name", "subject", "request", "orders", "amounts", "input", "passage", "heading")
+NAMES = ("name", "subject", "request", "orders", "amounts", "input", "result", "passage", "heading")
 
 _LEGEND = (
     "In a template, text between {{#x}} and {{/x}} applies only if there is an x, and text between"

@@ -14,6 +14,9 @@ CREATE TABLE tickets (
     body TEXT NOT NULL,
     priority TEXT NOT NULL,
     urgency TEXT, -- domain.ticket.Urgency
+    own_priority TEXT, -- The one that it came with, once a label or a route has had its say.
+    labels TEXT NOT NULL DEFAULT '{}',
+    taken_by TEXT NOT NULL DEFAULT '', -- The agent that a route or a hand-over gave it to.
     link TEXT NOT NULL,
     thread TEXT NOT NULL, -- domain.mail.Thread
     received_at REAL NOT NULL,

@@ -118,7 +118,9 @@ class State:
     def skill_files(self) -> list[str]:
         """Of the skills that ran for the selected item. The drafter's is last."""
         spans = self.item.spans if self.item and self.item.spans else self.spans
-        return [span.detail["file"] for span in spans if "file" in span.detail]
+        drafter = self.item.run.plan.drafter if self.item and self.item.run else ""
+        ordered = sorted(spans, key=lambda span: span.name == drafter)
+        return [span.detail["file"] for span in ordered if "file" in span.detail]
 
     @property
     def streaming(self) -> Span | None:

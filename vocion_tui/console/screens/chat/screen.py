@@ -42,7 +42,7 @@ async def open_chat_about(app: Console, ticket: Ticket) -> None:
     if not (last := app.session.last_chats.get(ticket.id)):
         earlier = await chat.conversations(app.session.reader)
         found = ((each.agent, each.id) for each in earlier if each.ticket_id == ticket.id)
-        last = next(found, (ticket.agent, None))
+        last = next(found, (ticket.handler, None))
     await app.push_screen(ChatScreen(OpenConversation(last[0], ticket.id, last[1])))
 
 
