@@ -7,6 +7,7 @@ import yaml
 from engine.service.lifecycle import open_engine
 
 DRAFTER = "skills/draft-reply/SKILL.md"
+SUMMARISER = "skills/summarize-ticket/SKILL.md"
 BOTH = ["summarize_ticket", "draft_reply"]
 
 
@@ -18,6 +19,12 @@ def edit(vocion, path, old, new):
     text = (vocion.root / path).read_text("utf-8")
     assert old in text
     vocion.write(path, text.replace(old, new))
+
+
+def undeclare(vocion):
+    """Make the starter's skills what they were in version 0.1.0."""
+    edit(vocion, SUMMARISER, "reads: [ticket, history]\ngives: summary\n", "")
+    edit(vocion, DRAFTER, "reads: [summary, passages]\ngives: reply\n", "")
 
 
 def wire(vocion, **keys):

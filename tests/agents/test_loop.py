@@ -17,6 +17,7 @@ from tests.agents.starter import (
     kinds,
     shown,
     ticket,
+    undeclare,
     wire,
 )
 from tests.fake_model import MODEL, PAID_MODEL, Reply
@@ -118,6 +119,7 @@ def test_no_reply_runs_nothing(vocion, model):
 
 
 def test_a_summary_in_place_of_a_reply_is_flagged(vocion, model):
+    undeclare(vocion)
     model.say(decision("summarize_ticket"))
     take(vocion)
     assert "one-skill" in kinds(shown(vocion))
