@@ -27,10 +27,10 @@ class Busy(Unavailable):
 class Locks:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._delivery = _ProcessLock(self._folder / "delivery.lock")
-        self._work = _ProcessLock(self._folder / "work.lock")
+        self._delivery = ProcessLock(self._folder / "delivery.lock")
+        self._work = ProcessLock(self._folder / "work.lock")
         self._one_task = asyncio.Lock()
-        self._indexing: list[_ProcessLock] = []
+        self._indexing: list[ProcessLock] = []
 
     @asynccontextmanager
     async def delivery(self) -> AsyncIterator[None]:
@@ -48,7 +48,7 @@ class Locks:
     @asynccontextmanager
     async def index(self, source: str) -> AsyncIterator[None]:
         """For indexing one local source: one task of one process."""
-        self._indexing.append(lock := _ProcessLock(self._folder / f"index-{source}.lock"))
+        self._indexing.append(lock := ProcessLock(self._folder / f"index-{source}.lock"))
         try:
             async with lock.held(math.inf):
                 yield
@@ -57,14 +57,14 @@ class Locks:
 
     def editor(self, review_id: int) -> AbstractContextManager[None]:
         """For editing one review. Raises `Busy` if another editor has it, in any process."""
-        return _ProcessLock(self._folder / f"editor-{review_id}.lock").held_now()
+        return ProcessLock(self._folder / f"editor-{review_id}.lock").held_now()
 
     def waiting_since(self) -> list[float | None]:
         """For each lock, the monotonic time since which it has been wanted and not to be had."""
         return [lock.waiting_since() for lock in (self._delivery, self._work, *self._indexing)]
 
 
-class _ProcessLock:
+class ProcessLock:
     """Kept until the last task that shares it lets go."""
 
     def __init__(self, path: Path) -> None:

@@ -3,20 +3,22 @@
 from contextlib import suppress
 from urllib.parse import quote
 
+from engine.config import Config
 from engine.domain.call import Call
 from engine.domain.mail import Mail, Receipt
 from engine.errors import Unavailable, VocionError
 from engine.mail import smtp
 from engine.mail.accounts import ImapAccount
 from engine.mail.building import build
-from engine.mail.imap_session import DRAFTS, SENT, ImapSession
+from engine.mail.imap_session import ARCHIVE, DRAFTS, SENT, ImapSession
+from engine.mail.login import Login
 from engine.mail.recovery import Sighting, recover
 
 
 class Imap:
-    def __init__(self, account: ImapAccount) -> None:
-        self.session = ImapSession(account)
-        self.account = account
+    def __init__(self, account: ImapAccount, config: Config) -> None:
+        self.account, self.login = account, Login(account, config)
+        self.session = ImapSession(self.login)
 
     async def close(self) -> None:
         self.session.close()
@@ -24,16 +26,20 @@ class Imap:
     async def check(self) -> str:
         drafts = await self.session.run(_drafts)
         sent = await self.session.run(ImapSession.special, SENT)
-        notes = "" if sent else "; it has no Sent folder, so your own answers are not seen"
+        notes = "" if sent else "; your own answers are not seen until you give --sent-folder"
+        if self.account.folders.archive:  # This checks its name.
+            await self.session.run(ImapSession.special, ARCHIVE)
         if not self.account.smtp:
             notes += "; there is no SMTP server, so it cannot send"
         else:
             try:
-                await smtp.check(self.account)
+                await smtp.check(self.login)
             except Unavailable as error:  # Drafts do without, and many networks block its port.
                 notes += f"; live sends will wait: {str(error).rstrip('.')}"
         where = f"{self.account.user} at {self.account.imap.host}"
-        return f"IMAP, signed in as {where}; drafts go to {drafts}{notes}"
+        if self.account.imap_user != self.account.user:
+            where += f", in the shared mailbox {self.account.imap_user}"
+        return f"{self.account.label}, signed in as {where}; drafts go to {drafts}{notes}"
 
     async def identify(self) -> ImapAccount:
         """IMAP tells nothing about its user."""
@@ -46,7 +52,7 @@ class Imap:
         mail, raw = Mail.of(call.input), build(call, self.account.address, self.account.name)
         if mail.draft:
             return await self.session.run(self._draft, raw)
-        await smtp.send(self.account, mail.sender or self.account.address, mail.recipients, raw)
+        await smtp.send(self.login, mail.sender or self.account.address, mail.recipients, raw)
         with suppress(VocionError):  # It has left, with or without a copy.
             return await self.session.run(self._file, call, raw)
         return Receipt("sent", "", note="Sent, but no copy could be put in the Sent folder.")
@@ -66,7 +72,11 @@ class Imap:
         """Keep a copy in Sent, unless the SMTP server does."""
         if not (folder := session.special(SENT)):
             raise VocionError("The mailbox has no Sent folder.")
-        if not session.is_gmail() and not any(
+        # Microsoft files it too, but in the mailbox of the person who signed in.
+        is_filed = session.is_gmail() or (
+            self.account.oauth and self.account.imap_user == self.account.user
+        )
+        if not is_filed and not any(
             each.is_of(call) for each in self._look(session, call.started_at)
         ):
             session.append(folder, raw, ["\\Seen"])
@@ -83,7 +93,7 @@ class Imap:
         return seen
 
     def _receipt(self, session: ImapSession, folder: str, *, sent: bool) -> Receipt:
-        user = quote(self.account.user)
+        user = quote(self.account.imap_user)
         link = f"imap://{user}@{self.account.imap.host}/{quote(folder)}"
         if session.is_gmail():
             link = f"https://mail.google.com/mail/?authuser={user}#{'sent' if sent else 'drafts'}"
@@ -94,6 +104,6 @@ def _drafts(session: ImapSession) -> str:
     if folder := session.special(DRAFTS):
         return folder
     raise VocionError(
-        "The mailbox shows no Drafts folder. Create one or, in Gmail, turn on"
-        " Settings > Labels > Drafts > Show in IMAP."
+        "The mailbox shows no Drafts folder. Name it with --drafts-folder when you connect or,"
+        " in Gmail, turn on Settings > Labels > Drafts > Show in IMAP."
     )

@@ -17,19 +17,19 @@ from imapclient.exceptions import LoginError  # type: ignore[import-untyped]
 from imapclient.response_parser import parse_response  # type: ignore[import-untyped]
 
 from engine.errors import Unavailable, Uncertain, VocionError
-from engine.mail.accounts import ImapAccount
 from engine.mail.exchange import Exchange
 from engine.mail.keys import KEY_HEADER
+from engine.mail.login import Login
 from engine.mail.parts import headers
 from engine.mail.servers import words_of
 from engine.mail.transport import TIMEOUT
-from engine.text import one_line
+from engine.text import fold, one_line
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Marks = tuple[int, int]  # A folder's UIDVALIDITY and UIDNEXT.
 
-DRAFTS, SENT = "\\Drafts", "\\Sent"
+DRAFTS, SENT, ARCHIVE = "\\Drafts", "\\Sent", "\\Archive"
 ADDRESSED = ("To", "Cc", "Delivered-To", "X-Original-To")
 _FIELDS = f"{' '.join(ADDRESSED)} From Subject Message-ID In-Reply-To References {KEY_HEADER}"
 _HEAD = ("INTERNALDATE", "FLAGS", "RFC822.SIZE", f"BODY.PEEK[HEADER.FIELDS ({_FIELDS})]")
@@ -54,9 +54,10 @@ class ImapHead:
 class ImapSession:
     """Its methods block. Call them through `run`."""
 
-    def __init__(self, account: ImapAccount) -> None:
-        self._account, self._server = account, account.imap
+    def __init__(self, login: Login) -> None:
+        self._login, self._account, self._server = login, login.account, login.account.imap
         self._client: Any = None
+        self._secret = ""  # What the connection logged in with.
         self._special: dict[str, str | None] = {}
         self._asked: dict[str, float] = {}  # When each folder was last asked for its status.
         self._exchange = Exchange()  # That of the latest call.
@@ -70,7 +71,9 @@ class ImapSession:
         async with self._one_call:
             self._exchange = exchange = Exchange()
             job = partial(work, self, *args, **kwargs)
-            return await exchange.run(partial(self._with_plain_errors, exchange, job))
+            return await self._login.run(
+                lambda secret: exchange.run(lambda: self._with_plain_errors(exchange, secret, job))
+            )
 
     def close(self) -> None:
         """Never waits for the server. A call that is under way fails, and disconnects itself."""
@@ -94,9 +97,13 @@ class ImapSession:
         return [name for flags, _, name in listed if not other & {flag.lower() for flag in flags}]
 
     def special(self, flag: str) -> str | None:
-        """The folder with this flag, whatever its language. Without flags, the usual name."""
+        """The folder that the user named, or else that has this flag or the usual name."""
         if flag not in self._special:
-            self._special[flag] = self._client.find_special_folder(flag.encode())
+            given = self._account.folders
+            if named := {DRAFTS: given.drafts, SENT: given.sent, ARCHIVE: given.archive}.get(flag):
+                self._special[flag] = self._named(named)
+            else:
+                self._special[flag] = self._client.find_special_folder(flag.encode())
         return self._special[flag]
 
     def marks(self, folders: Sequence[str], before: dict[str, Marks]) -> dict[str, Marks]:
@@ -155,8 +162,19 @@ class ImapSession:
             said = one_line(str(error))
             raise VocionError(f"{self._server.host} did not store the message: {said}") from error
 
-    def _with_plain_errors(self, exchange: Exchange, work: Callable[[], T]) -> T:
+    def _named(self, wanted: str) -> str:
+        names = [name for _, _, name in self._client.list_folders()]
+        for name in (wanted, *names):
+            if name in names and fold(name) == fold(wanted):
+                return str(name)
+        known = one_line(", ".join(names), 400)
+        raise VocionError(f"There is no folder {wanted!r}. Connect again with one of: {known}.")
+
+    def _with_plain_errors(self, exchange: Exchange, secret: str, work: Callable[[], T]) -> T:
         with self._one_thread:
+            if secret != self._secret:  # Microsoft ends a session when its token expires.
+                self._disconnect()
+                self._secret = secret
             try:
                 return self._logged_in(exchange, work)
             except VocionError:
@@ -197,16 +215,20 @@ class ImapSession:
         self._client.normalise_times = False
 
     def _log_in(self) -> None:
-        client, user, password = self._client, self._account.user, self._account.password
+        client, user, secret = self._client, self._account.imap_user, self._secret
+        oauth = bool(self._account.oauth)
         if self._server.security == "starttls":
             client.starttls(self._server.context())
         try:
-            (client.login if (user + password).isascii() else client.plain_login)(user, password)
+            if oauth:
+                client.oauth2_login(user, secret)
+            else:
+                (client.login if (user + secret).isascii() else client.plain_login)(user, secret)
         except LoginError as error:
             cause = error.__context__ or error  # IMAPClient's own error garbles the words.
             if isinstance(cause, imaplib.IMAP4.abort):  # The connection dropped.
                 raise cause from None
-            raise self._server.refused_login(user, password, words_of(cause)) from None
+            raise self._server.refused_login(user, secret, words_of(cause), oauth=oauth) from None
 
     def _disconnect(self) -> None:
         client, self._client = self._client, None

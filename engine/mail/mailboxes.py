@@ -88,8 +88,7 @@ class Mailboxes:
             return "moved: run `vocion connect moved`"
         if not (account := self.account()):
             return "mailbox not connected" if self._source_needing_account() else "local drafts"
-        kind = "Gmail" if isinstance(account, GmailAccount) else "IMAP"
-        return f"{kind} {account.address or '(VOCION_GMAIL_TOKEN)'}"
+        return f"{account.label} {account.address or '(VOCION_GMAIL_TOKEN)'}"
 
     def own_addresses(self) -> set[str]:
         """The operator's addresses, in lower case."""
@@ -129,4 +128,4 @@ def _make(account: Account, config: Config) -> "Gmail | Imap":
         return Gmail(account, config)
     from engine.mail.imap import Imap
 
-    return Imap(account)
+    return Imap(account, config)

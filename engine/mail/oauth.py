@@ -3,6 +3,7 @@
 import asyncio
 import re
 import secrets
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,7 +13,7 @@ import httpx
 from msgspec.structs import replace
 
 from engine.errors import Unavailable, VocionError
-from engine.mail.accounts import OAuthLogin
+from engine.mail.accounts import OAuthLogin, Tokens
 from engine.mail.transport import TIMEOUT, tls
 from engine.text import one_line
 
@@ -21,13 +22,15 @@ if TYPE_CHECKING:
     from httpx2 import Response
 
 SIGN_IN_SECONDS = 600
+TOKEN_SECONDS = 3600  # For a token that does not say how long it lasts.
 
 
 class Issuer(NamedTuple):
     """Whoever signs users in."""
 
     name: str
-    offline: Mapping[str, str]  # The parameters by which a sign-in asks it for a refresh token.
+    parameters: Mapping[str, str]  # What its sign-in page needs beyond the standard's own.
+    redirect_host: str = "127.0.0.1"
 
 
 async def sign_in(
@@ -36,10 +39,11 @@ async def sign_in(
     """The client with a refresh token. `visit` gets the page that the user must open."""
     verifier, state = secrets.token_urlsafe(64), secrets.token_urlsafe(16)
     async with _session(issuer, client, "Run the command again.") as session:
-        async with _listening(state) as (session.redirect_uri, answers):
+        async with _listening(state) as (port, answers):
+            session.redirect_uri = f"http://{issuer.redirect_host}:{port}"
             session.scope = " ".join(scopes)
             page, _ = session.create_authorization_url(
-                client.auth_url, state, verifier, **issuer.offline
+                client.auth_url, state, verifier, **issuer.parameters
             )
             visit(page)
             try:
@@ -48,15 +52,27 @@ async def sign_in(
                 late = "Nobody signed in within ten minutes. Run the command again."
                 raise VocionError(late) from None
         if "code" not in answer:
-            why = one_line(answer.get("error", ""))
+            said = filter(None, (answer.get("error"), answer.get("error_description")))
+            why = one_line(": ".join(said), 400).rstrip(".")
             raise VocionError(f"{issuer.name} did not sign you in: {why}.")
         tokens = await session.fetch_token(code=answer["code"], code_verifier=verifier)
     granted = tokens.get("scope", " ".join(scopes)).split()
-    if "refresh_token" not in tokens or not set(scopes) <= set(granted):
+    if "refresh_token" not in tokens or not _names(scopes) <= _names(granted):
         raise VocionError(
             f"{issuer.name} granted only part of the access. Sign in again; tick every box."
         )
     return replace(client, refresh_token=tokens["refresh_token"])
+
+
+async def renew(
+    issuer: Issuer, client: OAuthLogin, refresh_token: str, cure: str, scopes: Sequence[str] = ()
+) -> Tokens:
+    """It uses a client of its own, so that its failure is never taken for a write's."""
+    async with _session(issuer, client, cure) as session:
+        session.scope = " ".join(scopes) or None
+        got = await session.refresh_token(refresh_token=refresh_token)
+        expires_at = float(got.get("expires_at") or time.time() + TOKEN_SECONDS)
+        return Tokens(got.get("refresh_token") or refresh_token, got["access_token"], expires_at)
 
 
 class OAuthBearer(httpx.Auth):
@@ -64,8 +80,7 @@ class OAuthBearer(httpx.Auth):
 
     def __init__(self, issuer: Issuer, login: OAuthLogin, cure: str) -> None:
         self._issuer, self._login, self._cure = issuer, login, cure
-        self._token = login.access_token
-        self._has_expired: Callable[[], bool | None] = lambda: True
+        self._tokens = Tokens(login.refresh_token, login.access_token)
         self._one_refresh = asyncio.Lock()
 
     async def async_auth_flow(
@@ -74,22 +89,23 @@ class OAuthBearer(httpx.Auth):
         can_refresh = bool(self._login.refresh_token)
         for is_retry in (False, True) if can_refresh else (False,):
             async with self._one_refresh:
-                if can_refresh and (is_retry or self._has_expired()):
-                    await self._refresh()
-            if not re.fullmatch("[!-~]+", self._token):  # httpx would quote it in its error.
+                if can_refresh and (is_retry or self._tokens.has_expired):
+                    refresh = self._tokens.refresh
+                    self._tokens = await renew(self._issuer, self._login, refresh, self._cure)
+            token = self._tokens.access
+            if not re.fullmatch("[!-~]+", token):  # httpx would quote it in its error.
                 break
-            request.headers["Authorization"] = f"Bearer {self._token}"
+            request.headers["Authorization"] = f"Bearer {token}"
             if (yield request).status_code != 401:
                 return
         raise Unavailable(
             f"{self._issuer.name} refused the token: it has expired or is wrong. {self._cure}"
         )
 
-    async def _refresh(self) -> None:
-        """It uses a client of its own, so that its failure is never taken for a write's."""
-        async with _session(self._issuer, self._login, self._cure) as session:
-            tokens = await session.refresh_token(refresh_token=self._login.refresh_token)
-            self._token, self._has_expired = tokens["access_token"], tokens.is_expired
+
+def _names(scopes: Sequence[str]) -> set[str]:
+    """Microsoft repeats scopes in a spelling of its own, and leaves out `offline_access`."""
+    return {scope.rpartition("/")[2].lower() for scope in scopes} - {"offline_access"}
 
 
 @asynccontextmanager
@@ -122,7 +138,7 @@ def _authlib_client(client: OAuthLogin) -> "AsyncOAuth2Client":
     session = AsyncOAuth2Client(
         client.client_id,
         client.client_secret,
-        token_endpoint_auth_method="client_secret_post",
+        token_endpoint_auth_method="client_secret_post" if client.client_secret else "none",
         token_endpoint=client.token_url,
         code_challenge_method="S256",
         timeout=TIMEOUT,
@@ -139,8 +155,8 @@ def _unless_outage(response: "Response") -> "Response":
 
 
 @asynccontextmanager
-async def _listening(state: str) -> AsyncIterator[tuple[str, asyncio.Queue[dict[str, str]]]]:
-    """An address on this machine for the browser to return to, and the answers that it brings."""
+async def _listening(state: str) -> AsyncIterator[tuple[int, asyncio.Queue[dict[str, str]]]]:
+    """A port on this machine for the browser to return to, and the answers that it brings."""
     answers = asyncio.Queue[dict[str, str]]()
 
     async def redirected(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -156,7 +172,7 @@ async def _listening(state: str) -> AsyncIterator[tuple[str, asyncio.Queue[dict[
 
     server = await asyncio.start_server(redirected, "127.0.0.1", 0)
     try:
-        yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}", answers
+        yield server.sockets[0].getsockname()[1], answers
     finally:
         server.close()
 

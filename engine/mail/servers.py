@@ -10,6 +10,7 @@ from engine.mail.transport import is_loopback
 from engine.text import one_line
 
 RECONNECT = "Run `vocion connect imap`."
+USE_OUTLOOK = "Microsoft takes no passwords. Run `vocion connect outlook` to sign in."
 GMAIL_HOST = "imap.gmail.com"
 
 Security = Literal["tls", "starttls", "none"]
@@ -26,7 +27,12 @@ _WRONG_CREDENTIAL = re.compile(
     r"|password|credentials|(login|authenticate|authentication) failed",
     re.IGNORECASE,
 )
+_NO_PASSWORDS = re.compile("basic ?auth.*(disabled|blocked)", re.IGNORECASE)  # Microsoft's words.
 _PASSES = "This is temporary, so try again later."
+
+
+class LoginRefused(Unavailable):
+    """The server does not accept this user with this password or token."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,16 +84,23 @@ class Server:
             f" port uses {self.security}."
         )
 
-    def refused_login(self, user: str, password: str, words: str) -> Unavailable:
+    def refused_login(self, user: str, secret: str, words: str, *, oauth: bool) -> Unavailable:
         """The server's own words, with the advice that fits them."""
         # A server that cannot parse a command may quote it.
-        said = _sentence(re.sub(rf"(?<!\w){re.escape(password)}(?!\w)", "***", words))
+        said = _sentence(re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", words))
         if _TEMPORARY.search(words):
             return Unavailable(f"{self.host} put off the login of {user}: {said} {_PASSES}", 60)
         refused = f"{self.host} refused the login of {user}: {said}"
-        if _WRONG_CREDENTIAL.search(words):
+        if oauth:
+            refused += (
+                " An administrator must allow IMAP, and SMTP AUTH for live sends. A shared mailbox"
+                " needs Full Access. To sign in as someone else, run `vocion connect outlook`."
+            )
+        elif _NO_PASSWORDS.search(words):
+            refused += f" {USE_OUTLOOK}"
+        elif _WRONG_CREDENTIAL.search(words):
             refused += f" Gmail, iCloud, Yahoo and Fastmail need an app password. {RECONNECT}"
-        return Unavailable(refused, 300)
+        return LoginRefused(refused, 300)
 
 
 def words_of(error: BaseException) -> str:

@@ -51,7 +51,7 @@ async def ask(config: Config, mailbox: "Imap") -> None:
     with suppress(VocionError, TimeoutError):
         async with asyncio.timeout(ASK_SECONDS):
             limits.append(await session.run(type(session).size_limit))
-            limits.append(await smtp.size_limit(account))
+            limits.append(await smtp.size_limit(mailbox.login))
     if limits[1:]:
         found = min(filter(None, limits)), time.time()
         config.write(RECORD, _stated(config) | {_server(account): found})

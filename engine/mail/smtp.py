@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from engine.errors import Unavailable, Uncertain, VocionError
 from engine.mail.accounts import ImapAccount
 from engine.mail.exchange import Exchange
+from engine.mail.login import Login
 from engine.mail.servers import words_of
 from engine.mail.transport import TIMEOUT
 from engine.text import one_line
@@ -15,24 +16,26 @@ from engine.text import one_line
 HELO = "[127.0.0.1]"  # The default looks up this machine's name, which is slow and tells it.
 
 
-async def check(account: ImapAccount) -> None:
-    await _run(account, lambda smtp: None)
+async def check(login: Login) -> None:
+    await _run(login, lambda smtp: None)
 
 
-async def size_limit(account: ImapAccount) -> int:
+async def size_limit(login: Login) -> int:
     """The largest mail that the server takes, or 0 if it does not say (RFC 1870)."""
     stated: dict[str, str] = {}
-    await _run(account, lambda smtp: stated.update(smtp.esmtp_features))
+    await _run(login, lambda smtp: stated.update(smtp.esmtp_features))
     return int(size) if (size := stated.get("size", "")).isdecimal() else 0
 
 
-async def send(account: ImapAccount, sender: str, recipients: list[str], raw: bytes) -> None:
-    await _run(account, lambda smtp: _send(smtp, sender, recipients, raw))
+async def send(login: Login, sender: str, recipients: list[str], raw: bytes) -> None:
+    await _run(login, lambda smtp: _send(smtp, sender, recipients, raw))
 
 
-async def _run(account: ImapAccount, work: Callable[[smtplib.SMTP], None]) -> None:
-    exchange = Exchange()
-    await exchange.run(lambda: _logged_in(exchange, account, work))
+async def _run(login: Login, work: Callable[[smtplib.SMTP], None]) -> None:
+    exchange, account = Exchange(), login.account
+    await login.run(
+        lambda secret: exchange.run(lambda: _logged_in(exchange, account, secret, work))
+    )
 
 
 def _send(smtp: smtplib.SMTP, sender: str, recipients: list[str], raw: bytes) -> None:
@@ -53,10 +56,11 @@ def _send(smtp: smtplib.SMTP, sender: str, recipients: list[str], raw: bytes) ->
 
 
 def _logged_in(
-    exchange: Exchange, account: ImapAccount, work: Callable[[smtplib.SMTP], None]
+    exchange: Exchange, account: ImapAccount, secret: str, work: Callable[[smtplib.SMTP], None]
 ) -> None:
     if not (server := account.smtp):
-        raise VocionError("A live send needs an SMTP server: `vocion connect imap --smtp-host`.")
+        command = "outlook" if account.oauth else "imap --smtp-host"
+        raise VocionError(f"A live send needs an SMTP server: `vocion connect {command}`.")
     try:
         if server.security == "tls":
             smtp: smtplib.SMTP = smtplib.SMTP_SSL(
@@ -70,12 +74,13 @@ def _logged_in(
                 smtp.starttls(context=server.context())
             smtp.ehlo_or_helo_if_needed()
             if smtp.has_extn("auth"):
-                _log_in(smtp, account.user, account.password)
+                (_log_in_with_token if account.oauth else _log_in)(smtp, account.user, secret)
             work(smtp)
             with suppress(OSError):
                 smtp.quit()
     except smtplib.SMTPAuthenticationError as error:
-        raise server.refused_login(account.user, account.password, words_of(error)) from None
+        words = words_of(error)
+        raise server.refused_login(account.user, secret, words, oauth=bool(account.oauth)) from None
     except (OSError, UnicodeError) as error:
         raise server.unreachable(error) from error
 
@@ -88,6 +93,19 @@ def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
         return
     plain = b64encode(f"\0{user}\0{password}".encode()).decode()
     code, text = smtp.docmd("AUTH", f"PLAIN {plain}")
+    if code != 235:
+        raise smtplib.SMTPAuthenticationError(code, text)
+
+
+def _log_in_with_token(smtp: smtplib.SMTP, user: str, token: str) -> None:
+    # A token is too long for the command's own line, so it answers the server's empty challenge.
+    code, text = smtp.docmd("AUTH", "XOAUTH2")
+    if code == 334:
+        code, text = smtp.docmd(
+            b64encode(f"user={user}\1auth=Bearer {token}\1\1".encode()).decode()
+        )
+    if code == 334:  # This challenge explains a refusal, and wants an empty answer.
+        code, text = smtp.docmd("")
     if code != 235:
         raise smtplib.SMTPAuthenticationError(code, text)
 

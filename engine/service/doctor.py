@@ -12,6 +12,7 @@ from engine.decoding import decode
 from engine.errors import BadInput, VocionError
 from engine.mail import smtp
 from engine.mail.accounts import GmailAccount, ImapAccount
+from engine.mail.login import Login
 from engine.models.builtin.backend import BUILTIN
 from engine.models.search.live import KEYWORDS, SearchModel
 from engine.service import support_source
@@ -118,7 +119,7 @@ async def _mailbox(engine: Engine) -> str:
             )
     if sender := next(filter(_sends, engine.workspace.workflows.values()), None):
         if isinstance(account, ImapAccount) and account.smtp:
-            await smtp.check(account)
+            await smtp.check(Login(account, engine.config))
         elif not isinstance(account, GmailAccount):
             raise VocionError(
                 f"{sender.file} has `draft: false`, but nothing can send. Run `vocion connect"

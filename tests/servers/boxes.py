@@ -96,11 +96,12 @@ class ImapBox(Box):
     kind = "imap"
     FOLDERS = {"SENT": imap.SENT, "DRAFT": imap.DRAFTS}
 
-    def __init__(self, server, proxy, port):
+    def __init__(self, server, proxy, port, *, user=None, token=None):
         self.server, self.proxy, self.port = server, proxy, port
-        self.user = f"{secrets.token_hex(6)}@example.com"
+        self.user = user or f"{secrets.token_hex(6)}@example.com"
         self.client = IMAPClient("127.0.0.1", server.port, ssl=False)
-        self.client.plain_login(self.user, imap.PASSWORD)
+        log_in = self.client.oauth2_login if token else self.client.plain_login
+        log_in(self.user, token or imap.PASSWORD)
         self.client.create_folder("Support")
 
     def connect(self, vocion, *flags, password=imap.PASSWORD, history=False, **options):

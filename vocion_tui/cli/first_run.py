@@ -28,6 +28,7 @@ MODELS = {
 MAILBOXES = {
     "Gmail with an app password, or any IMAP mailbox": mailbox.imap,
     "Gmail by signing in (needs your own Google Cloud project)": mailbox.gmail,
+    "Outlook or Microsoft 365 (needs an app registration of your own)": mailbox.outlook,
     "None for now: tickets come from files, and drafts are saved as files": None,
 }
 

@@ -79,7 +79,7 @@ async def history(job: SyncJob[Settings], limit: int) -> AsyncIterator[PastThrea
 async def _connected(job: SyncJob[Settings]) -> Imap:
     imap = await job.mailboxes.current()
     if not isinstance(imap, Imap):
-        raise Unavailable("No IMAP mailbox is connected. Run `vocion connect imap`.")
+        raise Unavailable("No IMAP mailbox is connected. Run `vocion connect imap` or `outlook`.")
     return imap
 
 
@@ -89,7 +89,7 @@ class _ImapSync:
         self.folder, self.to = job.settings.folder, job.settings.to
         self.start = job.settings.start(self.now, inbox=bool(job.source.inbox))
         self.own = job.mailboxes.own_addresses() | ({self.to} if self.to else set())
-        self.account = digest(imap.account.imap.host, imap.account.user)[:16]
+        self.account = digest(imap.account.imap.host, imap.account.imap_user)[:16]
         stored = msgspec.convert(job.cursor, _ImapCursor)
         self.cursor = stored if stored.account == self.account else _ImapCursor(at=self.start)
         self.sent: str | None = None

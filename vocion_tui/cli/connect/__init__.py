@@ -16,6 +16,7 @@ class Connect(LazyGroup):
         "imap": "mailbox",
         "model": "language_model",
         "moved": "moved",
+        "outlook": "mailbox",
         "search": "search",
     }
 

@@ -1,24 +1,25 @@
-"""`vocion connect gmail` and `vocion connect imap`."""
+"""`vocion connect gmail`, `imap` and `outlook`."""
 
 import asyncio
-import dataclasses
+import re
 import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from engine.config import Config
 from engine.errors import BadInput
 from engine.mail import accounts, mailboxes
 from engine.mail.accounts import Account, GmailAccount, ImapAccount, OAuthLogin
-from engine.mail.servers import GMAIL_HOST, Security, Server, provider
+from engine.mail.servers import GMAIL_HOST, USE_OUTLOOK, Server, provider
 from engine.mail.transport import secure_url
 from engine.service import connecting
 from vocion_tui.cli.common import on_engine, root
 from vocion_tui.cli.connect import asking
+from vocion_tui.cli.connect.servers import ServerFlags, ask_for_folders, server_options
 from vocion_tui.cli.connect.support_mail import (
     SupportChoice,
     address_of,
@@ -29,13 +30,17 @@ from vocion_tui.cli.connect.support_mail import (
 )
 from vocion_tui.cli.output import show, tell
 
-SECURITY = click.Choice(["tls", "starttls", "none"])
-PORT = click.IntRange(1, 65535)
 CLIENT_HELP = """\
 Signing in needs an OAuth client of your own. (`vocion connect imap` needs only an app password.)
   1. At https://console.cloud.google.com, enable the Gmail API in a project.
   2. Create an OAuth client of the type "Desktop app", and download its JSON file.
   3. Set the app's audience to Internal or In production. In Testing, a sign-in lasts 7 days."""
+APP_HELP = """\
+Signing in needs an app registration of your own, which is free.
+  1. At https://entra.microsoft.com, open App registrations and choose New registration.
+  2. Choose the account types that include personal Microsoft accounts.
+  3. Add a redirect URI of the type "Public client/native": http://localhost
+  4. Copy the Application (client) ID. For a work account, an administrator may have to consent."""
 
 
 @click.command()
@@ -85,72 +90,115 @@ def gmail(
 @click.command()
 @click.option("--address", help="Your address, which replies come from.")
 @click.option("--user", help="The login name, if it is not the address.")
-@click.option("--host", help="The IMAP server. Known for Gmail, iCloud, Yahoo and Fastmail.")
-@click.option("--port", type=PORT, help="[993, or 143 without tls]")
-@click.option("--security", type=SECURITY, help="[tls, or starttls on port 143]")
-@click.option("--smtp-host", help="The SMTP server, which only `draft: false` needs.")
-@click.option("--smtp-port", type=PORT, help="[465, or 587 without tls]")
-@click.option("--smtp-security", type=SECURITY, help="[tls, or starttls on ports 587 and 25]")
-@click.option("--ca-file", type=asking.FILE, help="Trust this private authority's PEM certificate.")
+@server_options
 @support_options
-def imap(
-    address: str | None,
-    user: str | None,
-    host: str | None,
-    port: int | None,
-    security: Security | None,
-    smtp_host: str | None,
-    smtp_port: int | None,
-    smtp_security: Security | None,
-    ca_file: Path | None,
-    forget: bool,
-    **flags: Any,
-) -> None:
+def imap(address: str | None, user: str | None, forget: bool, **flags: Any) -> None:
     """Connect any mailbox, Gmail with an app password too, and choose which mail is support.
 
     The password is asked for, or read from standard input. With no --address or --host, the
     last servers are used again.
     """
+    from engine.mail import microsoft
+
     if forget:
         return _forget()
-    choice = SupportChoice.of("imap", **flags)
+    servers, choice, before = _begin_imap(flags)
+    if before and not (before.oauth or address or servers.host):
+        known = replace(before, user=user or before.user)
+    else:
+        address = address_of(address or choice.ask("Your email address", "--address"))
+        host, domain = servers.host, address.rpartition("@")[2]
+        if not (host or provider(domain) or microsoft.is_theirs(domain)):
+            host = choice.ask(f"IMAP server ({GMAIL_HOST} for Google Workspace)", "--host")
+        if microsoft.is_theirs(host or domain):
+            raise BadInput(USE_OUTLOOK)
+        incoming, outgoing = provider(host or domain) or (
+            Server.of("imap", host or "", None, None),
+            None,
+        )
+        known = ImapAccount(address, user or address, "", incoming, outgoing)
+    account = servers.over(known)
+    password = _password(choice, account.user, account.imap.host)
+    return _connect(replace(account, password=password), choice)
+
+
+@click.command()
+@click.option("--address", help="The mailbox's address, which replies come from.")
+@click.option("--user", help="For a shared mailbox: the address that you sign in with.")
+@click.option("--client-id", help="The Application (client) ID of your app registration.")
+@click.option("--tenant", help="The directory of an app that is for one organisation. [common]")
+@click.option("--authority", metavar="URL", help="What comes before /oauth2/v2.0.")
+@click.option("--drafts-only", is_flag=True, help="Ask for a token that cannot send.")
+@click.option("--no-browser", is_flag=True, help="Only print the sign-in page's address.")
+@server_options
+@support_options
+def outlook(
+    address: str | None,
+    user: str | None,
+    client_id: str | None,
+    tenant: str | None,
+    authority: str | None,
+    drafts_only: bool,
+    no_browser: bool,
+    forget: bool,
+    **flags: Any,
+) -> None:
+    """Connect Microsoft 365 or Outlook.com by signing in, and choose which mail is support.
+
+    With no --address, the last mailbox is signed in to again.
+    """
+    from engine.mail import microsoft, oauth
+
+    if forget:
+        return _forget()
+    if tenant and (authority or not re.fullmatch(r"\w[\w.-]*", tenant)):
+        raise BadInput("Give --tenant as a directory's id or domain, or else give --authority.")
+    servers, choice, before = _begin_imap(flags)
+    last = before and before.oauth
+    if before and last and not address:
+        known = replace(before, user=address_of(user or before.user).lower())
+    else:
+        if not address:
+            address = address_of(choice.ask("The support mailbox's address", "--address"))
+            shared = "If it is a shared mailbox, the address that you sign in with"
+            user = user or click.prompt(shared, address, err=True)
+        address = address_of(address).lower()
+        known = ImapAccount(address, address_of(user or address).lower(), "", microsoft.IMAP)
+    if not (known.smtp or servers.host or known.imap.host != microsoft.IMAP.host):
+        known = replace(known, smtp=microsoft.smtp_of(known.user))
+    account = servers.over(known)
+    if not (client_id := client_id or (last.client_id if last else None)):
+        tell(APP_HELP)
+        client_id = choice.ask("Application (client) ID", "--client-id")
+    if last and not (tenant or authority):
+        client = replace(last, client_id=client_id.strip())
+    else:
+        authority = authority or f"{microsoft.AUTHORITY}/{tenant or 'common'}"
+        client = microsoft.client(client_id.strip(), authority)
+    account = replace(account, smtp=None) if drafts_only else account
+    visit = partial(asking.visit, browser=not no_browser)
+    login = asyncio.run(
+        oauth.sign_in(microsoft.MICROSOFT, client, microsoft.scopes(account), visit)
+    )
+    try:
+        return _connect(replace(account, oauth=login), choice)
+    finally:
+        accounts.drop_unused_tokens(Config(root()))
+
+
+def _begin_imap(flags: dict[str, Any]) -> tuple[ServerFlags, SupportChoice, ImapAccount | None]:
+    """The flags, checked, and the IMAP account that is connected now."""
+    servers, choice = ServerFlags.taken_from(flags), SupportChoice.of("imap", **flags)
     if mailboxes.environment_account():
         raise BadInput("VOCION_GMAIL_TOKEN would override this mailbox. Unset it first.")
     before = accounts.load(Config(root()))
-    incoming: Server | None
-    if isinstance(before, ImapAccount) and not (address or host):
-        address, user = before.address, user or before.user
-        incoming, outgoing = before.imap, before.smtp
-    else:
-        address = address_of(address or choice.ask("Your email address", "--address"))
-        if not (host or provider(address.rpartition("@")[2])):
-            host = choice.ask(f"IMAP server ({GMAIL_HOST} for Google Workspace)", "--host")
-        incoming, outgoing = provider(host or address.rpartition("@")[2]) or (None, None)
-    ca = connecting.certificates(ca_file) if ca_file else incoming.ca if incoming else ""
-    incoming = _server("imap", incoming, host, port, security, ca)
-    outgoing = _server("smtp", outgoing, smtp_host, smtp_port, smtp_security, ca)
-    if incoming is None:
-        raise BadInput("Give --host.")
-    password = _password(choice, user := user or address, incoming.host)
-    return _connect(ImapAccount(address, user, password, incoming, outgoing), choice)
-
-
-def _server(
-    protocol: str,
-    known: Server | None,
-    host: str | None,
-    port: int | None,
-    security: Security | None,
-    ca: str,
-) -> Server | None:
-    """The server that was known already, unless the flags say otherwise."""
-    if (name := host or (known and known.host)) and (host or port or security):
-        known = Server.of(protocol, name, port, security)
-    return known and dataclasses.replace(known, ca=ca)
+    return servers, choice, before if isinstance(before, ImapAccount) else None
 
 
 def _connect(account: Account, choice: SupportChoice, *, store: bool = True) -> None:
     """Nothing is stored until the login has worked."""
+    if isinstance(account, ImapAccount) and choice.asks:
+        account = replace(account, folders=ask_for_folders(account))
     account, found, labels = on_engine(connecting.log_in, account)
     show(f"Connected: {found}.")
     if store:
