@@ -4,9 +4,10 @@ import asyncio
 import statistics
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.agents.job import Toolkit
+from engine.authoring import judge
 from engine.authoring.replay import ReplayPlan
 from engine.domain.trace import model_calls, total_cost
 from engine.models.builtin.backend import BUILTIN
@@ -26,22 +27,32 @@ class ReplayEstimate:
     seconds: float
     cost: float | None
     rules_only: bool
+    judge_calls: int = 0  # They are among `calls`.
 
     def __str__(self) -> str:
         time = f"about {span(max(self.seconds, 1))}"
         cost = f"about ${self.cost:.{2 if self.cost >= 0.1 else 4}f}" if self.cost else "free"
         cost = "cost unknown" if self.cost is None else cost
-        return f"up to {plural(self.calls, 'model call')}, {time}, {cost}"
+        judging = f" ({self.judge_calls:,} to judge)" if self.judge_calls else ""
+        return f"up to {plural(self.calls, 'model call')}{judging}, {time}, {cost}"
 
 
 async def estimate(toolkit: Toolkit, plan: ReplayPlan) -> ReplayEstimate:
-    """From what recent calls to the same models took. Cached answers make it less."""
-    spans, calls = await toolkit.context.store.read(recent.spans, RECENT_TRACES), Counter[str]()
-    real = [each for each in model_calls(spans) if not (each.cached or each.error)]
+    """The drafts, and the judge's calls if every pair of them differs."""
+    calls = Counter[str]()
     for each in plan.setups:
         for past in plan.replies:
             models = sorted(each.models(toolkit.context, past.ticket.agent))
-            calls.update(models[at % len(models)] for at in range(past.calls))
+            calls.update(models[at % len(models)] for at in range(past.usage.calls))
+    judges = [plan.judge_of(toolkit.context, past) for past in plan.replies]
+    judging = Counter([each for each in judges if each != BUILTIN] * judge.CALLS)
+    return replace(await of_calls(toolkit, calls + judging), judge_calls=judging.total())
+
+
+async def of_calls(toolkit: Toolkit, calls: Counter[str]) -> ReplayEstimate:
+    """From what recent calls to the same models took. Cached answers make it less."""
+    spans = await toolkit.context.store.read(recent.spans, RECENT_TRACES)
+    real = [each for each in model_calls(spans) if not (each.cached or each.error)]
     times, costs = list[float](), list[float | None]()
     for model, count in calls.items():
         made = [call for call in real if call.model == model]

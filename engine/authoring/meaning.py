@@ -28,7 +28,9 @@ MAX_COURTESY = 25  # Words.
 
 _COURTESIES = {
     "apology": r"\b(?:sorry|apolog\w+|regret|forgive|pardon|my bad|our (?:mistake|fault)"
-    r"|frustrat\w+|should(?: not|n't| never) have happened)\b",
+    r"|frustrat\w+|should(?: not|n't| never) have happened|inconvenien\w+|nuisance|annoying"
+    r"|disappoint\w+|entschuldig\w+|tut (?:mir|uns) leid|désolée?s?|excuses|disculp\w+|lo sentimos"
+    r"|lo siento|desculp\w+|dispiace)\b",
     "thanks": r"\b(?:thanks?|grateful|appreciate)\b",
     "offer": r"\b(?:let (?:me|us) know|feel free|hesitate|anything (?:else|more|is unclear)"
     r"|(?:other|more|further|any) questions|(?:here|happy|glad) to help|just reply)\b",
@@ -82,6 +84,11 @@ class Meaning:
         """How many words' worth either text says that the other does not."""
         return round(self._unsaid(one, other) + self._unsaid(other, one))
 
+    def about(self, subject: str, text: str) -> float:
+        """How nearly any sentence of a text is on a subject, whatever it says of it."""
+        named = _point(subject)
+        return max((self._nearness(named, each) for each in points_of(text)), default=0)
+
     def _unsaid(self, text: str, other: str) -> float:
         theirs = points_of(other)
         return sum(
@@ -91,16 +98,21 @@ class Meaning:
         )
 
     def _likeness(self, one: Point, other: Point) -> float:
-        conflict = bool(one.figures - other.figures and other.figures - one.figures)
-        if one.courtesy and one.courtesy == other.courtesy:
-            return DISAGREEING if conflict else 1
-        found = 2 * len(one.stems & other.stems) / (len(one.stems) + len(other.stems) or 1)
-        if self._encoder:
-            similarity = float(self._vector(one.text) @ self._vector(other.text))
-            found = min(1, max(found, (similarity - UNRELATED) / (SAME - UNRELATED)))
-        if one.denies != other.denies or conflict:
+        found, left_out = self._nearness(one, other), one.figures - other.figures
+        if left_out and other.figures - one.figures:
             return found * DISAGREEING
-        return found * (VAGUER if one.figures - other.figures else 1)
+        if one.courtesy:
+            return found
+        return found * (DISAGREEING if one.denies != other.denies else VAGUER if left_out else 1)
+
+    def _nearness(self, one: Point, other: Point) -> float:
+        if one.courtesy and one.courtesy == other.courtesy:
+            return 1
+        shared = 2 * len(one.stems & other.stems) / (len(one.stems) + len(other.stems) or 1)
+        if not self._encoder:
+            return shared
+        similarity = float(self._vector(one.text) @ self._vector(other.text))
+        return min(1, max(shared, (similarity - UNRELATED) / (SAME - UNRELATED)))
 
     def _vector(self, text: str) -> Vectors:
         assert self._encoder

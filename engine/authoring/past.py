@@ -14,7 +14,7 @@ from engine.domain.outcome import Outcome
 from engine.domain.review import Origin, ReviewState
 from engine.domain.run import Plan, Run, RunKind
 from engine.domain.ticket import Ticket
-from engine.domain.trace import model_calls
+from engine.domain.trace import Span, model_calls, total_cost
 from engine.errors import NotFound
 from engine.store import past_replies, replays, reviews, tickets, traces
 from engine.store.rows import Db
@@ -25,12 +25,28 @@ CALLS = 3  # What a draft usually takes, for the estimate: deciding, summing up 
 WAITING = 2  # How many undecided ones join them. More do while there is room.
 
 
+class Usage(NamedTuple):
+    """What the model calls of one draft took."""
+
+    calls: int
+    models: frozenset[str] = frozenset()
+    cost: float | None = 0
+    seconds: float = 0
+    cached: bool = False  # If any answer came from the cache, the cost and the time are too low.
+
+    @classmethod
+    def of(cls, calls: Sequence[Span]) -> "Usage":
+        cost, seconds = total_cost([c.cost for c in calls]), sum(c.seconds or 0 for c in calls)
+        models = frozenset(call.model for call in calls)
+        return cls(len(calls), models, cost, seconds, any(call.cached for call in calls))
+
+
 @dataclass(frozen=True, slots=True)
 class PastReply:
     review_id: int  # For a reply that no agent drafted, it is its message's row, made negative.
     ticket: Ticket  # As it stood when it was drafted.
     plan: Plan  # Of the last draft that the files made alone, with no note.
-    calls: int  # To a model, for that draft.
+    usage: Usage  # Of that draft.
     outcome: Outcome
     approved: str | None
     edited_from: str  # The agent's text that the reviewer typed over, if they did.
@@ -138,7 +154,7 @@ def find(db: Db, review_id: int) -> PastReply | None:
         review_id,
         replace(_as_it_stood(db, run), forced=forced),
         run.plan,
-        len(calls),
+        Usage.of(calls),
         outcome,
         approved,
         typed_over[-1] if typed_over and review.edited else "",
@@ -158,7 +174,9 @@ def _of_sent(db: Db, sent: Exchange) -> PastReply:
         ticket, body=asked.body, received_at=asked.at, messages=tuple(before), forced=True
     )
     plan = Plan("", RunKind.WORKFLOW, ticket.subject, "", [], {"body": ""})
-    return PastReply(-sent.message_id, ticket, plan, CALLS, Outcome.SENT, sent.reply, "", "", [])
+    return PastReply(
+        -sent.message_id, ticket, plan, Usage(CALLS), Outcome.SENT, sent.reply, "", "", []
+    )
 
 
 def _replies_to(db: Db, ticket_id: str) -> list[PastReply]:

@@ -53,11 +53,11 @@ _WISH = re.compile(
     r"|elaborate|\w+er|shorten|lengthen|tighten|soften)\b"
 )
 _DENIAL = re.compile(r"\b(?:no|not|never|less|fewer|without|stop|avoid|lacks|missing)\b|n't\b")
-_FORBIDS = re.compile(
+FORBIDS = re.compile(
     r"\b(?:don't|do not|never|stop|avoid|remove|drop|delete|skip|omit|exclude|leave out|less|fewer"
     r"|too|no need|should not|shouldn't|must not|unnecessary)\b"
 )
-_LACKS = re.compile(r"\b(?:no|not|without|miss\w+|lacks?|forg[eo]t\w*|ignore[sd]|fail\w+)\b|n't\b")
+LACKS = re.compile(r"\b(?:no|not|without|miss\w+|lacks?|forg[eo]t\w*|ignore[sd]|fail\w+)\b|n't\b")
 _CONTRASTS = (
     ("first", "last"),
     ("before", "after"),
@@ -162,7 +162,7 @@ def group(remarks: Sequence[Remark], load: Callable[[], Encoder | None]) -> dict
 def _direction(text: str) -> Hashable:
     """What two remarks must agree on, however alike they are."""
     said = plain(text)
-    verdict = "forbids" if _FORBIDS.search(said) else "lacks" if _LACKS.search(said) else ""
+    verdict = "forbids" if FORBIDS.search(said) else "lacks" if LACKS.search(said) else ""
     first = set(words(said))
     sides = tuple(
         tuple(not first.isdisjoint(side.split("|")) for side in pair) for pair in _CONTRASTS

@@ -8,20 +8,20 @@ from typing import TypeVar
 
 from engine.agents.job import Job, Toolkit
 from engine.agents.reply import NoReply, draft_reply
-from engine.authoring import files
-from engine.authoring.edits import distance
+from engine.authoring import files, judge, scoring
+from engine.authoring.meaning import Meaning
 from engine.authoring.past import PastReply
-from engine.authoring.results import Grade, Rehearsal, ReplayResult
+from engine.authoring.results import Distance, Grade, Rehearsal, ReplayResult
+from engine.authoring.scoring import flags_of
 from engine.context import Context
-from engine.domain.flag import Flag, FlagKind
-from engine.domain.knowledge import Passage
 from engine.domain.outcome import Outcome
 from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace, model_calls
 from engine.domain.version import FileChange
 from engine.errors import BadInput, Unavailable, VocionError
-from engine.flags import checks
 from engine.models.asking import model_name
+from engine.models.builtin.backend import BUILTIN
+from engine.models.request import Request
 from engine.store import replays, versions
 from engine.text import dumps
 from engine.workspace.loader import build
@@ -57,6 +57,21 @@ class ReplayPlan:
     replies: Sequence[PastReply]
     new: Setup
     old: Setup | None = None  # Without it, the baseline is the draft that was reviewed.
+    judge: str | None = None  # A model, or `builtin` for no judge. By default, see `judge_of`.
+
+    @property
+    def compares_models(self) -> bool:
+        """If so, no draft comes from the cache, which would hide its cost and its time."""
+        return self.new.model != (self.old.model if self.old else None)
+
+    def judge_of(self, context: Context, past: PastReply) -> str:
+        """By default, the agent's live model. If that is `builtin`, it is one that drafts here."""
+        if past.outcome is Outcome.SENT and not self.old:  # There is only one draft.
+            return BUILTIN
+        slug, live = past.ticket.agent, context.workspace
+        models = [model_name(context.model, live, live.agents.get(slug))]
+        models += [m for each in self.setups for m in sorted(each.models(context, slug))]
+        return self.judge or next((each for each in models if each != BUILTIN), BUILTIN)
 
     @property
     def setups(self) -> list[Setup]:
@@ -88,28 +103,51 @@ async def run(toolkit: Toolkit, plan: ReplayPlan) -> AsyncGenerator[ReplayResult
 
     async def one(past: PastReply) -> ReplayResult:
         if plan.old:
-            old = await rehearse(toolkit, plan.old, past.ticket, repeatable=True)
+            old = await rehearse(toolkit, plan.old, past.ticket, repeatable=True, fresh=fresh)
         else:
-            found = _flags(context, past.ticket, past.draft, past.plan.passages, past.plan.known)
+            passages = past.plan.passages
+            found = flags_of(context, past.ticket, past.draft, passages, past.plan.known)
             old = Rehearsal(past.draft, past.plan.summary, past.plan.flags + found)
-        new = await rehearse(toolkit, plan.new, past.ticket, repeatable=True)
-        result = _score(context, past, old, new)
+            old = replace(old, passages=passages)
+        new = await rehearse(toolkit, plan.new, past.ticket, repeatable=True, fresh=fresh)
+        result = await score(toolkit, meaning, plan.judge_of(context, past), past, old, new)
         if past.outcome is Outcome.SENT and not (plan.old or new.error):
-            result = replace(result, grade=Grade.COMPARED, before=None, new_flags=[])
-        return replace(result, last=last.get(past.review_id))
+            result = replace(result, grade=Grade.COMPARED, basis=None, before=None, new_flags=[])
+        kept = last.get(past.review_id)
+        return replace(result, last=Distance(*kept) if kept else None)
 
     context, agents = toolkit.context, {past.ticket.agent for past in plan.replies}
+    meaning, fresh = await Meaning.load(context), plan.compares_models
     models = {m for each in plan.setups for slug in agents for m in each.models(context, slug)}
-    key, distances = (dumps(sorted(models)), plan.new.workspace.version), dict[int, int]()
-    ids = [past.review_id for past in plan.replies]
+    key = dumps([meaning.label, *sorted(models)]), plan.new.workspace.version
+    ids, distances = [past.review_id for past in plan.replies], dict[int, tuple[int, int]]()
     last = {} if plan.old else await context.store.read(replays.last_distances, *key, ids)
-    async with aclosing(as_they_come(toolkit, models, one, plan.replies)) as results:
+    # A local model takes one call at a time, and waiting for its turn must not count as its time.
+    local = {each for each in models - {BUILTIN} if fresh and toolkit.models.is_local(each)}
+    async with aclosing(as_they_come(toolkit, local or models, one, plan.replies)) as results:
         async for result in results:
-            if result.after is not None:
+            if result.after:
                 distances[result.past.review_id] = result.after
             yield result
     if not plan.old and plan.new.workspace is context.workspace:
         await context.store.write(replays.keep_distances, *key, distances)
+
+
+async def score(
+    toolkit: Toolkit,
+    meaning: Meaning,
+    judged_by: str,
+    past: PastReply,
+    old: Rehearsal,
+    new: Rehearsal,
+) -> ReplayResult:
+    """`judged_by` is a language model, or `builtin` for no judge."""
+    result = await scoring.measure(toolkit.context, meaning, past, old, new)
+    if judged_by == BUILTIN or not scoring.is_worth_judging(result):
+        return result
+    request = Request("judge", judged_by, temperature=TEMPERATURE, seed=SEED)
+    judgement = await judge.compare(toolkit.models, request, past, old, new)
+    return scoring.with_judgement(result, judgement)
 
 
 async def as_they_come(
@@ -138,50 +176,21 @@ async def rehearse(
     ticket: Ticket,
     *,
     repeatable: bool = False,
+    fresh: bool = False,
     emit: Callable[[Trace], None] = lambda _: None,
 ) -> Rehearsal:
     trace = Trace(made_with.workspace.version, ticket.id, emit)
     job, context = made_with.job(toolkit, trace, repeatable=repeatable), toolkit.context
+    job.fresh = fresh
     try:
         made = await draft_reply(job, ticket)
     except Unavailable:
         raise
     except VocionError as error:
         return Rehearsal(error=str(error), calls=model_calls(trace.spans))
+    calls = model_calls(trace.spans)
     if isinstance(made, NoReply):
-        flags = _flags(context, ticket, "", [], [])
-        return Rehearsal(flags=flags, no_reply=made.reason, calls=model_calls(trace.spans))
-    flags = job.flags + _flags(context, ticket, made.body, job.passages, made.known)
-    return Rehearsal(made.body, made.summary, flags, calls=model_calls(trace.spans))
-
-
-def _flags(
-    context: Context, ticket: Ticket, body: str, passages: list[Passage], known: list[str]
-) -> list[Flag]:
-    text, demo = ticket.whole_text, context.demo
-    return checks.find(
-        body, ticket=text, sender=ticket.sender, mails=[], passages=passages, known=known, demo=demo
-    )
-
-
-def _score(context: Context, past: PastReply, old: Rehearsal, new: Rehearsal) -> ReplayResult:
-    def gist(flag: Flag) -> tuple[FlagKind, str]:
-        return flag.kind, flag.note if flag.kind is FlagKind.SAMPLE else flag.text
-
-    if new.error or old.error:
-        return ReplayResult(past, old, new, Grade.FAILED, None, None, [])
-    had = set(map(gist, old.flags))
-    raised = [flag for flag in new.flags if gist(flag) not in had]
-    grade = Grade.UNCHANGED if old.body == new.body else Grade.CHANGED
-    if past.approved is None:
-        return ReplayResult(past, old, new, grade, None, None, raised)
-    before, after = distance(old.body, past.approved), distance(new.body, past.approved)
-    if risks := {flag.kind for flag in raised} & checks.NOTES.keys():
-        taken = _flags(context, past.ticket, past.approved, past.plan.passages, past.plan.known)
-        risks -= {flag.kind for flag in taken}
-    # Neither silence nor a risk that the reviewer did not take is a gain, at any distance.
-    if after > before or risks or (old.body and not new.body):
-        grade = Grade.FURTHER
-    elif after < before:
-        grade = Grade.CLOSER
-    return ReplayResult(past, old, new, grade, before, after, raised)
+        flags = flags_of(context, ticket, "", [], [])
+        return Rehearsal(flags=flags, no_reply=made.reason, calls=calls)
+    flags = job.flags + flags_of(context, ticket, made.body, job.passages, made.known)
+    return Rehearsal(made.body, made.summary, flags, calls=calls, passages=job.passages)

@@ -67,12 +67,15 @@ class Models:
         """Try a language model, and return a sentence which says that it works."""
         return await self._llm.probe(routes.find(self._context, model))
 
-    async def connect(self, route: Route) -> str:
-        """Like `probe`, but for a new address or key, which is stored if it works."""
+    async def connect(self, route: Route, *, beside: bool = False) -> str:
+        """Like `probe`, but for a new address or key, which is stored if it works.
+
+        If it is connected `beside` the models in use, they keep their own addresses and keys.
+        """
         # The same name may now mean other weights, so what was learned and cached goes.
         quirks.forget(route)
         works = await self._llm.probe(route)
-        routes.store(self._context, route)
+        routes.store(self._context, route, self.names() if beside else ())
         await self._context.store.write(model_cache.clear)
         return works
 

@@ -24,11 +24,12 @@ def test_a_gain_and_a_harm_are_scored_apart_for_each_outcome(vocion):
     edited = report["outcomes"]["edited"]
     assert (edited["closer"], edited["distanceBefore"], edited["distanceAfter"]) == (4, 36, 0)
     assert report["outcomes"]["unedited"]["further"] == 1
-    assert report["outcomes"]["rejected"]["changed"] == 2
+    assert report["outcomes"]["rejected"]["further"] == 2  # They were too formal already.
     assert report["outcomes"]["undecided"]["changed"] == 1
     assert (report["newFlags"], report["costUsd"], report["calls"]) == (0, 0, 8)
     worst = report["results"][0]
-    assert worst["reviewId"] == 5
+    assert worst["verdict"] == "further"
+    worst = next(each for each in report["results"] if each["reviewId"] == 5)
     assert OLD in worst["old"]["body"] and OLD in worst["approved"] and NEW in worst["new"]["body"]
 
     edit(vocion, DRAFTER, "Best regards,", "We will refund you $500 today.\n\nBest regards,")
@@ -44,11 +45,11 @@ def test_an_earlier_gain_hides_no_harm(vocion):
     decide(vocion)
     edit(vocion, DRAFTER, OLD, NEW)
     assert vocion.json("replay")["slipped"] == 0
-    edit(vocion, DRAFTER, "Best regards,", "Go away,")
+    edit(vocion, DRAFTER, "Best regards,", "Kind regards,")
     for _ in range(2):
         report = vocion.json("replay")
         assert (report["outcomes"]["edited"]["closer"], report["slipped"]) == (4, 5)
-    edit(vocion, DRAFTER, "Go away,", "We will refund you. Best regards,")
+    edit(vocion, DRAFTER, "Kind regards,", "We will refund you. Best regards,")
     edited = vocion.json("replay")["outcomes"]["edited"]
     assert edited["distanceAfter"] < edited["distanceBefore"] and edited["further"] == 4
 
@@ -102,7 +103,10 @@ def test_a_language_model_gets_fixed_parameters_and_runs_no_tool(vocion, fake_mo
     wire(vocion, tools=["gmail.send"])
     fake_model.say(decision(BOTH[0], "gmail.send", BOTH[1]))
     said = vocion("replay", "--to-model", PAID_MODEL, "--estimate").stdout
-    assert "up to 3 model calls, about 3s, about $0.0008" in said and not fake_model.requests
+    assert (
+        "up to 5 model calls (2 to judge), about 5s, about $0.001" in said
+        and not fake_model.requests
+    )
     report = vocion.json("replay", "--from-model", "builtin", "--to-model", PAID_MODEL)
     assert report["costUsd"] > 0 and verdicts(report) == {1: "further"}
     assert {(r.body["temperature"], r.body["seed"]) for r in fake_model.requests} == {(0, 1)}

@@ -31,7 +31,9 @@ async def test_a_save_redrafts_and_replay_and_versions_show_it(decided):
         await ui.press("w", "e", "down", "down", *["delete"] * len(OLD), *NEW, "escape")
         await ui.see("{+Thank you+}", "Request: Would you sponsor")
         await ui.press("T")
-        await ui.see("4 closer", "1 further", "Old draft", "New draft", "Approved")
+        await ui.see(
+            "4 closer", "1 further", "within the noise", "Old draft", "New draft", "Approved"
+        )
         edit(decided, DRAFTER, "Best regards", "You get $500.\n\nBest regards")
         await ui.see("new flags", "$500")
         await ui.press("b")
@@ -162,9 +164,11 @@ async def test_every_screen_opens_on_an_empty_queue(root):
 async def test_a_language_model_waits_for_enter_and_stops_on_leaving(decided, fake_model):
     async with console(decided.root, size=(80, 24), model=MODEL) as ui:
         await ui.press("L")
-        await ui.see("up to 48 model calls")
+        await ui.see("up to 64 model calls (16 to judge)")
         await ui.press("escape", "T")
-        await ui.see("8 tickets: up to 24 model calls")
+        await ui.see("8 tickets: up to 40 model calls (16 to judge)")
+        await ui.press("J")
+        await ui.see("no judge", "8 tickets: up to 24 model calls")
         assert not fake_model.requests
         fake_model.say(None, None, None, Reply("Slow answer", hold=threading.Event()))
         await ui.press("enter")
@@ -176,12 +180,13 @@ async def test_a_language_model_waits_for_enter_and_stops_on_leaving(decided, fa
 
 
 async def test_a_stopped_replay_says_how_far_it_came(decided, fake_model):
-    fake_model.say(None, None, None, Reply("Slow answer", hold=threading.Event()))
+    fake_model.say(*[None] * 5, Reply("Slow answer", hold=threading.Event()))
     async with console(decided.root, model=MODEL) as ui:
         await ui.press("T", "enter")
-        await ui.until(lambda: len(fake_model.requests) == 4)
+        await ui.until(lambda: len(fake_model.requests) == 6)
         await ui.press("x")
-        await ui.see("Stopped after 1 of 8 tickets", "enter run")
+        await ui.see("Stopped after 1 of 8 tickets", "enter run", "judge prefers neither on 1")
+        await ui.see("time a ticket", "builtin", MODEL)
 
 
 async def test_a_replay_opens_on_what_changed(vocion):

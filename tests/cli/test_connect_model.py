@@ -75,3 +75,22 @@ def test_only_the_default_changes(vocion, before, after, mark, end):
     file = vocion.write("workspace.yaml", mark + (HEAD + before).replace("\n", end))
     vocion("connect", "model", "builtin")
     assert file.read_bytes().decode() == mark + (HEAD + after).replace("\n", end)
+
+
+def test_a_second_model_leaves_the_queue_on_the_first(vocion, bare):
+    with FakeModel() as second:
+        vocion("connect", "model", "ollama/first", "--url", bare.origin)
+        said = vocion("connect", "model", "ollama/second", "--url", second.origin)
+        assert "still ollama/first" in said.stdout and "--default" in said.stderr
+        take(vocion)
+        assert (len(bare.requests), len(second.requests)) == (4, 1)
+        vocion("replay", "--to-model", "ollama/second", "--no-judge")
+        assert (len(bare.requests), len(second.requests)) == (4, 4)
+        vocion("connect", "model", "ollama/second", "--default")
+    assert "model: ollama/second" in (vocion.root / "workspace.yaml").read_text()
+
+
+def test_builtin_can_stay_the_default(vocion, bare):
+    vocion("connect", "model", "ollama/first", "--no-default")
+    vocion("connect", "model", "openai/second", "--url", bare.url)
+    assert "model: builtin" in (vocion.root / "workspace.yaml").read_text()

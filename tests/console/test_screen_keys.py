@@ -21,10 +21,10 @@ DOCS = Path(__file__).parents[2] / "docs"
 SCREENS = {
     "authoring": {
         "w": WorkspaceScreen,
-        "T": ReplayScreen,
         "C": CaseScreen,
         "V": VersionsScreen,
     },
+    "replay": {"T": ReplayScreen},
     "answers": {"L": LearningsScreen},
     "chat": {"c": ChatScreen, "@": AgentsScreen, "S": SourcesScreen},
 }
@@ -48,7 +48,7 @@ async def test_every_screen_has_help_and_names_it_in_the_footer(office):
     async with office.open(size=(80, 24)) as ui:
         await ui.press("/", *"Ann", "enter")
         await ui.until(lambda: ui.main.state.item)
-        for opens, screen in (SCREENS["authoring"] | SCREENS["answers"] | SCREENS["chat"]).items():
+        for opens, screen in (pair for page in SCREENS.values() for pair in page.items()):
             for binding in screen.BINDINGS:
                 assert hasattr(screen, f"action_{actions.parse(binding.action)[1]}")
             key = "f1" if screen is ChatScreen else "?"

@@ -9,11 +9,13 @@ import click
 from engine.authoring import estimates, past
 from engine.authoring import replay as replays
 from engine.authoring.replay import ReplayPlan
-from engine.authoring.results import Grade, Rehearsal, ReplayResult, summarize
+from engine.authoring.results import Distance, Grade, Rehearsal, ReplayResult, summarize
 from engine.domain.outcome import Outcome
 from engine.errors import VocionError
+from engine.models.builtin.backend import BUILTIN
 from engine.service.engine import Engine
 from engine.text import Json, one_line, plural
+from vocion_tui import replay_wording as wording
 from vocion_tui.cli.common import with_engine, yes_option
 from vocion_tui.cli.output import json_option, show, show_json, show_table, tell
 
@@ -29,6 +31,8 @@ SHOWN = 3  # Regressions whose changes are printed without --full.
 @click.option("--to", "new", metavar="VERSION", help="Try this version, not the current files.")
 @click.option("--from-model", metavar="MODEL", help="Compare with this model's drafts.")
 @click.option("--to-model", metavar="MODEL", help="Try this model.")
+@click.option("--judge", metavar="MODEL", help="The model that compares two drafts.")
+@click.option("--no-judge", is_flag=True, help="Ask no model to compare them.")
 @click.option("--pin", multiple=True, metavar="TICKET", help="Add to the pinned replies.")
 @click.option("--unpin", multiple=True, metavar="TICKET", help="Take from the pinned replies.")
 @click.option("--repin", is_flag=True, help="Pin a new handful, from the newest decisions.")
@@ -47,6 +51,8 @@ async def replay(
     new: str | None,
     from_model: str | None,
     to_model: str | None,
+    judge: str | None,
+    no_judge: bool,
     pin: tuple[str, ...],
     unpin: tuple[str, ...],
     repin: bool,
@@ -70,10 +76,11 @@ async def replay(
     )
     if not chosen.replies:
         raise VocionError("There is nothing to replay yet. Review a draft, or import past replies.")
-    plan = ReplayPlan(chosen.replies, tried, baseline)
+    plan = ReplayPlan(chosen.replies, tried, baseline, BUILTIN if no_judge else judge)
     if estimate:
         found = await estimates.estimate(engine.toolkit, plan)
         figures = {"calls": found.calls, "seconds": found.seconds, "costUsd": found.cost}
+        figures["judgeCalls"] = found.judge_calls
         said = f"{plural(len(plan.replies), 'ticket')}: {found}."
         return show_json({"tickets": len(plan.replies)} | figures) if as_json else show(said)
     results = await run(engine, plan, ask=not yes)
@@ -107,9 +114,10 @@ async def run(engine: Engine, plan: ReplayPlan, *, ask: bool) -> list[ReplayResu
 
 
 def as_report(results: Sequence[ReplayResult]) -> Json:
-    def draft(made: Rehearsal, distance: int | None) -> Json:
+    def draft(made: Rehearsal, distance: Distance | None) -> Json:
+        words, meaning = distance or (None, None)
         why = {"noReply": made.no_reply or None, "error": made.error or None}
-        return {"body": made.body, "distance": distance} | why
+        return {"body": made.body, "distance": words, "meaningDistance": meaning} | why
 
     rows = [
         {
@@ -121,7 +129,10 @@ def as_report(results: Sequence[ReplayResult]) -> Json:
             "old": draft(each.old, each.before),
             "new": draft(each.new, each.after),
             "approved": each.past.approved,
-            "lastDistance": each.last,
+            "lastDistance": each.last and each.last.words,
+            "decidedBy": each.basis,
+            "judge": each.judgement
+            and {"prefers": each.judgement.prefers, "reason": each.judgement.reason},
             "newFlags": each.new_flags,
         }
         for each in results
@@ -131,13 +142,28 @@ def as_report(results: Sequence[ReplayResult]) -> Json:
         outcome: {
             "tickets": own.tickets,
             **{grade: own.grades[grade] for grade in Grade},
-            "distanceBefore": own.before,
-            "distanceAfter": own.after,
+            **distances_json(own.before, own.after),
+            "withinNoise": own.within_noise,
         }
         for outcome, own in summary.outcomes.items()
     }
+    models = [
+        {
+            "model": each.models,
+            "better": each.better,
+            "distance": each.distance and each.distance.words,
+            "meaningDistance": each.distance and each.distance.meaning,
+            "flags": each.flags,
+            "costUsdPerTicket": each.cost,
+            "secondsPerTicket": each.seconds,
+        }
+        for each in summary.sides
+    ]
     return {
         "outcomes": outcomes,
+        "withinNoise": summary.overall.within_noise,
+        "measuredBy": summary.measured_by,
+        "models": models,
         "newFlags": summary.new_flags,
         "slipped": summary.slipped,
         "calls": summary.calls,
@@ -147,27 +173,41 @@ def as_report(results: Sequence[ReplayResult]) -> Json:
     }
 
 
+def distances_json(before: Distance | None, after: Distance | None) -> Json:
+    return {
+        "distanceBefore": before and before.words,
+        "distanceAfter": after and after.words,
+        "meaningDistanceBefore": before and before.meaning,
+        "meaningDistanceAfter": after and after.meaning,
+    }
+
+
 def show_report(results: Sequence[ReplayResult]) -> None:
     rows = (
         (
             each.grade,
-            _distances(each),
+            each.basis,
+            *(_distance(each, at) for at in range(len(Distance._fields))),
             each.past.outcome,
             each.past.ticket.id,
-            one_line(each.past.ticket.subject, 32),
+            one_line(each.past.ticket.subject, 24),
             ", ".join(dict.fromkeys(flag.kind for flag in each.new_flags)),
         )
         for each in results
     )
-    show_table(("verdict", "distance", "was", "ticket", "subject", "new flags"), rows, "")
+    header = "verdict", "by", "distance", "in meaning", "was", "ticket", "subject", "new flags"
+    show_table(header, rows, "")
     show()
     summary = summarize(results)
     for outcome, own in summary.outcomes.items():
         said = ", ".join(f"{own.grades[each]:,} {each}" for each in Grade if own.grades[each])
-        if own.after is not None:
-            before = "" if own.before is None else f"{own.before:,} → "
-            said += f"; distance {before}{own.after:,}"
-        show(f"{outcome.capitalize():<10} {said}")
+        parts = said, own.distances, wording.NOISE if own.within_noise else ""
+        show(f"{outcome.capitalize():<10} {'; '.join(filter(None, parts))}")
+    if summary.sides:
+        show()
+        show_table(wording.SIDES, map(wording.side_cells, summary.sides), "")
+    for remark in wording.remarks(summary):
+        show(remark)
     if summary.slipped:
         show(f"{summary.slipped:,} further than at the last replay")
     cost = "cost unknown" if summary.cost is None else f"${summary.cost:.4f}"
@@ -175,12 +215,12 @@ def show_report(results: Sequence[ReplayResult]) -> None:
     show(f"{plural(summary.new_flags, 'new flag')}; {calls}, {cost}")
 
 
-def _distances(result: ReplayResult) -> str:
-    if result.after is None:
+def _distance(result: ReplayResult, at: int) -> str:
+    if not result.after:
         return ""
-    last = f" (last {result.last})" if result.slipped else ""
-    before = "" if result.before is None else f"{result.before} → "
-    return f"{before}{result.after}{last}"
+    last = f" (last {result.last[at]})" if result.last and result.slipped else ""
+    before = f"{result.before[at]} → " if result.before else ""
+    return f"{before}{result.after[at]}{last}"
 
 
 def _show_texts(result: ReplayResult, *, whole: bool) -> None:
@@ -197,7 +237,7 @@ def _show_texts(result: ReplayResult, *, whole: bool) -> None:
         changed = list(unified_diff(old, new, n=0, lineterm=""))[2:]
         texts = {"Old draft → new draft": "\n".join(row for row in changed if row[0] != "@")}
     quoted = (f"“{f.text}” {f.note}" if f.text else f.note for f in result.new_flags)
-    texts["New flags"] = "\n".join(quoted)
+    texts |= {"New flags": "\n".join(quoted), "Why": wording.why(result)}
     for name, text in texts.items():
         if text:
             show("\n".join([f"{name}:", *(f"    {line}".rstrip() for line in text.splitlines())]))

@@ -3,6 +3,8 @@
 import ipaddress
 import os
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 from urllib.parse import urlsplit
@@ -134,10 +136,27 @@ def is_local(context: Context, model: str) -> bool:
         return False
 
 
-def store(context: Context, route: Route) -> None:
+def has_another(context: Context, route: Route) -> bool:
+    """Whether a connection is stored for any other model or provider."""
+    return bool(context.config.read(CONFIG).keys() - {route.model, route.entry})
+
+
+def store(context: Context, route: Route, spared: Iterable[str] = ()) -> None:
+    """The `spared` models keep their address and key, even if they have the same provider."""
     stored = context.config.read(CONFIG)
     stored.pop(route.model, None)
-    context.config.write(CONFIG, stored | {route.entry: {"url": route.url, "key": route.key}})
+    others = []
+    for name in spared:
+        with suppress(Unavailable):
+            others.append(find(context, name))
+    moves_another = any(
+        each.provider == route.provider
+        and each.model != route.model
+        and (each.url, each.key) != (route.url, route.key)
+        for each in others
+    )
+    entry = route.model if moves_another else route.entry
+    context.config.write(CONFIG, stored | {entry: {"url": route.url, "key": route.key}})
 
 
 def _is_address(url: str) -> bool:

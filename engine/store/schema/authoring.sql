@@ -25,5 +25,6 @@ CREATE TABLE replayed (
     models TEXT NOT NULL,
     version TEXT NOT NULL,
     distance INTEGER NOT NULL,
+    meaning INTEGER NOT NULL DEFAULT 0,
     UNIQUE (review_id, models, version)
 );

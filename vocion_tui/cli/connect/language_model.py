@@ -25,15 +25,25 @@ SUGGESTED = """\
 @click.argument("name", required=False)
 @click.option("--url", default="", help="The server's address, such as http://localhost:8080/v1.")
 @click.option("--ask-key", is_flag=True, help="Ask for a key even if one is known or none needed.")
+@click.option(
+    "--default/--no-default",
+    default=None,
+    help="Whether the queue drafts with it. Unless you say, it does only if it is the first.",
+)
 @with_engine(strict=False)
-async def model(engine: Engine, name: str | None, url: str, ask_key: bool) -> None:
-    """Try a model, store its key or address, and make it the workspace's default.
+async def model(
+    engine: Engine, name: str | None, url: str, ask_key: bool, default: bool | None
+) -> None:
+    """Try a model, store its key or address, and make the first one the workspace's default.
 
     The key is asked for, or read from standard input.
     """
     if name is None:
         tell(SUGGESTED)
         name = str(click.prompt("Model", err=True)).strip()
+    live = engine.workspace.manifest.defaults.model
+    if default is None and name in ("builtin", live):
+        default = True
     if name != "builtin":
         route = routes.parse(name, url) if url else routes.lookup(engine, name)
         unknown = route.provider == "openai" and not routes.family(route.name)
@@ -49,8 +59,15 @@ async def model(engine: Engine, name: str | None, url: str, ask_key: bool) -> No
             )
         if route.key and route.url.startswith("http:") and not route.nearby:
             raise BadInput(f"The key would travel to {route.host} unencrypted. Use https.")
+        if default is None:
+            default = live == "builtin" and not routes.has_another(engine, route)
         tell(f"Trying {route.model}…")
-        show(await engine.models.connect(route))
+        show(await engine.models.connect(route, beside=not default))
+    if not default:
+        show(f"The default is still {live}.")
+        tell(f"Compare them with `vocion replay --from-model {live} --to-model {name}`.")
+        tell(f"Switch with `vocion connect model {name} --default`.")
+        return
     show(f"{name} is now the default in {set_default(engine.root, name)}.")
     for entities in (engine.workspace.agents, engine.workspace.skills):
         for each in entities.values():

@@ -13,10 +13,12 @@ from engine.authoring import estimates, past, replay
 from engine.authoring.estimates import ReplayEstimate
 from engine.authoring.past import PastReply
 from engine.authoring.replay import ReplayPlan, Setup
-from engine.authoring.results import Grade, Rehearsal, ReplayResult, summarize
+from engine.authoring.results import Basis, Distance, Grade, Rehearsal, ReplayResult, summarize
 from engine.domain.outcome import Outcome
 from engine.events import Reloaded
+from engine.models.builtin.backend import BUILTIN
 from engine.text import one_line, plural
+from vocion_tui import replay_wording as wording
 from vocion_tui.console import diff
 from vocion_tui.console.bindings import bind, in_turn
 from vocion_tui.console.pages import flags
@@ -65,6 +67,7 @@ class ReplayScreen(Browser):
             bind("p", "pin", "Pin this ticket, or unpin it", "pin"),
             bind("C", "make_case", "Make an eval case of it", "case"),
             bind("m", "try_model", "Try another model", "model"),
+            bind("J", "toggle_judge", "Replay without the judge, or with it"),
             bind("d", "toggle_marks", "Hide or show the diff's marks", "diff"),
         ],
         "Moving": MOVING,
@@ -81,7 +84,7 @@ class ReplayScreen(Browser):
         self._results: dict[str, ReplayResult] = {}
         self._pins: set[int] = set()
         self.is_replaying = self._takes_all = self._against_previous = self._cursor_moved = False
-        self._shows_marks = True
+        self._shows_marks = self._has_judge = True
 
     @property
     def is_live(self) -> bool:
@@ -97,7 +100,8 @@ class ReplayScreen(Browser):
     def headline(self) -> Text:
         baseline = "previous version" if self._against_previous else "reviewed drafts"
         title = self._title or f"{baseline} → these files"
-        return line((f"{title} on {self._model}" if self._model else title, "muted"))
+        title += f" on {self._model}" if self._model else ""
+        return line((title if self._has_judge else f"{title}, no judge", "muted"))
 
     def notices(self, width: int) -> Iterator[Text]:
         results, tickets = list(self._results.values()), plural(len(self._replies), "ticket")
@@ -119,7 +123,8 @@ class ReplayScreen(Browser):
         chosen = await past.choose(self.engine, newest=NEWEST if self._takes_all else None)
         given = [] if self._takes_all else plan.replies
         new = replace(plan.new, model=self._model or plan.new.model)
-        plan = ReplayPlan(given or chosen.replies, new, plan.old)
+        judge = plan.judge if self._has_judge else BUILTIN
+        plan = ReplayPlan(given or chosen.replies, new, plan.old, judge)
         self._estimate = await estimates.estimate(self.engine.toolkit, plan)
         self._plan, self._pins, self._results, self.is_replaying = plan, chosen.pinned, {}, False
         self._replies = {str(each.review_id): each for each in plan.replies}
@@ -173,10 +178,12 @@ class ReplayScreen(Browser):
         if result is None:
             return Row(key, line(("· ", "muted"), subject))
         sign, style = SIGNS[result.grade]
-        before = "" if result.before is None else f"{result.before}→"
-        moved = f"{before}{result.after}" if result.before != result.after else ""
+        at = Distance._fields.index("meaning" if result.basis is Basis.MEANING else "words")
+        shown = (str(each[at]) for each in (result.before, result.after) if each)
+        moved = "→".join(shown) if result.before != result.after else ""
+        moved = result.basis if result.basis in (Basis.JUDGE, Basis.REASON) else moved
         flag = "⚑ " * bool(result.new_flags)
-        note = line((flag, "warn"), (moved, "bad" if result.slipped else style))
+        note = line((flag, "warn"), (str(moved), "bad" if result.slipped else style))
         note.rstrip()
         return Row(key, line((f"{sign} ", style), subject), [note])
 
@@ -225,6 +232,11 @@ class ReplayScreen(Browser):
         await self.draw_page()
 
     @in_turn(lambda screen: screen.menu.key)
+    async def action_toggle_judge(self) -> None:
+        self._has_judge = not self._has_judge
+        self._begin_again()
+
+    @in_turn(lambda screen: screen.menu.key)
     async def action_try_model(self) -> None:
         hint = "Such as ollama/qwen3:4b. Empty: the files' own."
         if (name := await self.app.ask(Prompt("Replay on another model", hint, "use"))) is not None:
@@ -246,9 +258,15 @@ def summary(results: Sequence[ReplayResult]) -> Iterator[Text]:
         )
         text = line((f"{outcome.capitalize():<11}", "strong"), Text("  ").join(counts))
         if tally.before != tally.after:
-            before = "" if tally.before is None else f"{tally.before:,} → "
-            text.append(f"  distance {before}{tally.after:,}", "muted")
-        yield text
+            text.append(f"  {tally.distances}", "muted")
+        yield text.append(f"  {wording.NOISE}" if tally.within_noise else "", "warn")
+    if found.sides:
+        rows = [wording.SIDES, *map(wording.side_cells, found.sides)]
+        widths = [min(26, max(map(len, column))) for column in zip(*rows, strict=True)]
+        for at, row in enumerate(rows):
+            cells = (to_width(line(cell), room) for cell, room in zip(row, widths, strict=True))
+            yield line(Text("  ").join(cells), style="" if at else "muted")
+    yield from (line((each, "muted")) for each in wording.remarks(found))
     if found.slipped:
         yield line((f"▼ {found.slipped:,} further than at the last replay", "bad"))
     flags = ("⚑ " + plural(found.new_flags, "new flag"), "warn")
@@ -264,8 +282,10 @@ def _page(was: PastReply, result: ReplayResult | None, marks: bool, width: int) 
         why = paragraphs(made.error or made.no_reply, "bad" if made.error else "warn")
         return text(before, made.body) if made.body else why
 
-    def away(distance: int | None) -> str:
-        return "" if distance is None else f" · distance {distance}" if distance else " · matches"
+    def away(distance: Distance | None) -> str:
+        if distance and distance.words:
+            return f" · {distance.words} words, {distance.meaning} meaning"
+        return " · matches" if distance else ""
 
     old = result.old if result else Rehearsal(was.draft)
     columns: list[tuple[str, Callable[[], Iterable[Text]]]] = [
@@ -286,8 +306,10 @@ def _page(was: PastReply, result: ReplayResult | None, marks: bool, width: int) 
         columns.append(("Rejected", lambda: paragraphs(was.reason or "No reason was given.")))
     asked = line((was.ticket.subject, "strong"), "  ", (one_line(was.ticket.body), "muted"))
     yield from (to_width(asked, width), *flags.lines(result.new_flags if result else [], width))
+    if result and (why := wording.why(result)):
+        yield line((why, "muted"))
     if result and result.slipped:
-        yield line((f"▼ At the last replay its distance was {result.last}.", "bad"))
+        yield line((f"▼ It was closer at the last replay{away(result.last)}", "bad"))
     if width < THREE_COLUMNS:
         same = result and result.grade is Grade.UNCHANGED
         for title, lines in columns[1:] + ([] if same or not has_old else columns[:1]):
