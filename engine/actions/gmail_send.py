@@ -15,6 +15,7 @@ from engine.text import Json, one_line
 
 MAX_CHARACTERS = {"subject": 4000, "body": 1_000_000}
 KEYS = ("to", "cc", "subject", "body", "draft")
+RESULT_KEYS = ("to", "subject", *Receipt.__struct_encode_fields__)
 _RE = re.compile(r"(?:re\s*(?:\[\d+\]\s*)?[:：]\s*)*", re.IGNORECASE)
 
 

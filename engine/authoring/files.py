@@ -1,18 +1,19 @@
 """Changing one workspace file: tried out first, and never over what someone else has saved."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import count
 from pathlib import Path
 
 import yaml
 
+from engine.authoring import checks
 from engine.context import Context
 from engine.decoding import decode
 from engine.disk import write_shared
 from engine.domain.version import FileChange
 from engine.errors import BadInput, Stale
-from engine.workspace.loader import build
+from engine.workspace.loader import read_files
 from engine.workspace.version import Workspace
 
 
@@ -62,10 +63,15 @@ def free_source_slug(root: Path, workspace: Workspace, slug: str) -> str:
 async def check(context: Context, *changes: FileChange) -> Workspace:
     """The version that the changes would make, or `BadInput`. Nothing is written."""
     proposed = {**context.workspace.files, **{each.file: each.after for each in changes}}
-    changed, problems = await asyncio.to_thread(build, proposed)
-    if changed is None:
-        raise BadInput(str(next(each for each in problems if each.severity == "error")))
-    return changed
+    return await load(context, proposed)
+
+
+async def load(context: Context, files: Mapping[str, bytes]) -> Workspace:
+    """The version that these files make, or `BadInput` if it could not go live."""
+    reading = await asyncio.to_thread(lambda: checks.complete(read_files(files), context.model))
+    if reading.workspace is None:
+        raise BadInput(str(reading.errors[0]))
+    return reading.workspace
 
 
 async def save(context: Context, change: FileChange) -> None:

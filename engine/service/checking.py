@@ -10,10 +10,10 @@ from pydantic import BaseModel, create_model
 
 from engine import extraction
 from engine.agents import prompt_sizes, wiring
+from engine.authoring import checks
 from engine.config import Config
 from engine.domain.problem import Problem
 from engine.errors import BadInput
-from engine.models.builtin.backend import typos
 from engine.policy import grants
 from engine.sources import connector
 from engine.workspace import loader
@@ -24,15 +24,15 @@ from engine.workspace.models import Source
 from engine.workspace.version import Workspace
 
 
-def check(root: Path, *, open_documents: bool = False) -> loader.Reading:
-    """What this adds are warnings: each stops one skill or source, not the workspace.
+def check(root: Path, model: str | None, *, open_documents: bool = False) -> loader.Reading:
+    """`model` is the one that overrides the files, if any.
 
     Opening the documents is too slow for a reload, after which a sync names the same faults.
     """
-    reading = loader.read(root)
+    reading = checks.complete(loader.read(root), model)
     problems = list(reading.problems)
-    for entry in reading.entries:
-        problems += remember("warnings", entry.file, entry, partial(_warnings, entry))
+    for entry in (each for each in reading.entries if each.kind == "sources"):
+        problems += remember("settings", entry.file, entry, partial(_settings, entry))
     if workspace := reading.workspace:
         sources = {each.file: each for each in reading.entries if each.kind == "sources"}
         for source in (each for each in workspace.sources.values() if each.enabled):
@@ -68,12 +68,6 @@ def _unreadable(workspace: Workspace) -> Iterator[Problem]:
                 extraction.check(workspace.files[path], kind)
         except BadInput as error:
             yield Problem("warning", path, 1, str(error))
-
-
-def _warnings(entry: Definition) -> list[Problem]:
-    if entry.kind == "skills":
-        return typos(entry.document)
-    return _settings(entry) if entry.kind == "sources" else []
 
 
 def _settings(source: Definition) -> list[Problem]:

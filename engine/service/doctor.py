@@ -15,7 +15,7 @@ from engine.mail.accounts import GmailAccount, ImapAccount
 from engine.mail.login import Login
 from engine.models.builtin.backend import BUILTIN
 from engine.models.search.live import KEYWORDS, SearchModel
-from engine.service import support_source
+from engine.service import checking, support_source
 from engine.service.engine import Engine
 from engine.service.lifecycle import explain, open_engine
 from engine.store import audit_reading, damage, runs, sources
@@ -23,7 +23,6 @@ from engine.store.db import Store
 from engine.store.rows import Db
 from engine.text import plural
 from engine.views.reader import Reader
-from engine.workspace.loader import load
 from engine.workspace.models import ActionStep, Workflow
 from engine.workspace.starter import is_sample
 
@@ -48,7 +47,8 @@ async def examine(root: Path, model: str | None, on_each: Callable[[Finding], No
 
 
 async def _findings(root: Path, model: str | None) -> AsyncGenerator[Finding, None]:
-    workspace, problems = await asyncio.to_thread(load, root)
+    reading = await asyncio.to_thread(checking.check, root, model)
+    workspace, problems = reading.workspace, reading.problems
     if workspace is None:
         yield Finding("workspace", "error", explain(problems))
     elif problems:

@@ -19,7 +19,7 @@ from engine.store import damage, typing, versions
 from engine.store.db import Store
 from engine.views.reader import Reader
 from engine.workspace.git import head_commit
-from engine.workspace.loader import build, load
+from engine.workspace.loader import build, read
 from engine.workspace.version import Workspace
 
 
@@ -39,8 +39,9 @@ async def open_engine(
     A listener given here also hears what happens while the engine starts and closes.
     """
     async with nullcontext(reader.store) if reader else Store(root) as store:
-        workspace, problems = await asyncio.to_thread(load, root)
-        if workspace is None and not strict and (last := await store.read(versions.live)):
+        last = await store.read(versions.live)
+        workspace, problems = await asyncio.to_thread(_load, root, model, last)
+        if workspace is None and not strict and last:
             workspace, _ = await asyncio.to_thread(build, await store.read(versions.files, last))
         if workspace is None:
             raise BadInput(explain(problems))
@@ -63,7 +64,7 @@ async def reload(engine: Engine) -> None:
     """Read the files again. A broken save changes nothing but `engine.problems`."""
     async with engine.reloading:
         before, began = engine.workspace, time.monotonic()
-        workspace, engine.problems = await asyncio.to_thread(_check, engine.root)
+        workspace, engine.problems = await asyncio.to_thread(_check, engine.root, engine.model)
         if workspace and workspace.version != before.version:
             await _record(engine, workspace)
             engine.workspace = workspace
@@ -91,10 +92,22 @@ async def _start(engine: Engine) -> None:
         await engine.editors.recover()
 
 
-def _check(root: Path) -> tuple[Workspace | None, list[Problem]]:
+def _load(
+    root: Path, model: str | None, live: str | None
+) -> tuple[Workspace | None, list[Problem]]:
+    """The live version is not checked in full again, which spares most commands slow imports."""
+    reading = read(root)
+    if not reading.workspace or reading.workspace.version != live:
+        from engine.authoring import checks
+
+        reading = checks.complete(reading, model)
+    return reading.workspace, reading.problems
+
+
+def _check(root: Path, model: str | None) -> tuple[Workspace | None, list[Problem]]:
     from engine.service.checking import check  # It imports connectors, which start-up can spare.
 
-    reading = check(root)
+    reading = check(root, model)
     return reading.workspace, reading.problems
 
 

@@ -55,12 +55,18 @@ class ParsedFile:
             breaks = text.count("\n")
             text, self.body = syntax.split_frontmatter(text)
             self.body_line += breaks - self.body.count("\n")
+            if not text and self.body.lstrip().startswith("---"):
+                raise Malformed(1, "the frontmatter is never closed. Add a `---` line below it.")
             if not text:
                 cure = "Start it with slug, name and description between two `---` lines."
                 raise Malformed(1, f"the file has no frontmatter. {cure}")
         value = syntax.read_yaml(text)
         if not (isinstance(value, dict | None) or (lists and isinstance(value, list))):
             cure = "Write keys and values, with a plain space after each colon."
+            if isinstance(value, list) and self.file.startswith("workflows/"):
+                cure = (
+                    "Put it under `steps:`, and add `slug`, `name` and `trigger: {type: manual}`."
+                )
             raise Malformed(1, f"this is a list or bare text. {cure} Comments start with #.")
         self.value, self.yaml = {} if value is None else value, text
         if cut := [at for at, row in enumerate(text.split("\n"), 1) if CUT_SHORT.match(row)]:
@@ -109,7 +115,8 @@ class ParsedFile:
                     needed = guess and keys[guess].is_required()
                     if guess and needed:  # One error says both that it is unknown and missing.
                         guessed.add((*path, guess))
-                    report = self.error if exact or needed else self.warning
+                    is_unwired = guess == f"{key}s" and guess in ("skills", "workflows")
+                    report = self.error if exact or needed or is_unwired else self.warning
                     cure = f"Did you mean `{guess}`?" if guess else f"Keys: {', '.join(keys)}."
                     if "\xa0" in key:
                         cure = "It has a no-break space. Type a plain one."

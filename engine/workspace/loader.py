@@ -10,7 +10,16 @@ from typing import Any
 from engine.domain.file_names import MANIFESTS, POLICY_FILES, TRUST
 from engine.domain.problem import Problem
 from engine.text import digest
-from engine.workspace import checks, companion_files, links, objects, pack, policy, policy_names
+from engine.workspace import (
+    checks,
+    companion_files,
+    links,
+    markup,
+    objects,
+    pack,
+    policy,
+    policy_names,
+)
 from engine.workspace.documents import failed
 from engine.workspace.entries import BESIDE, KINDS, Definition, is_definition, parse, remember
 from engine.workspace.tree import Disk, Tree
@@ -27,10 +36,20 @@ class Reading:
     workspace: Workspace | None  # None if any problem is an error.
     problems: list[Problem]
     entries: list[Definition]  # Every definition, as far as it could be read.
+    so_far: Workspace | None  # What could be read, errors or not. None without a manifest.
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [each for each in self.problems if each.severity == "error"]
 
 
 def read(root: Path) -> Reading:
     return _Loading(Disk(root)).result()
+
+
+def read_files(files: Mapping[str, bytes]) -> Reading:
+    """The same from files in memory, such as an earlier version's."""
+    return _Loading(Tree(files)).result()
 
 
 def load(root: Path) -> tuple[Workspace | None, list[Problem]]:
@@ -40,8 +59,7 @@ def load(root: Path) -> tuple[Workspace | None, list[Problem]]:
 
 
 def build(files: Mapping[str, bytes]) -> tuple[Workspace | None, list[Problem]]:
-    """The same from files in memory, such as an earlier version's."""
-    reading = _Loading(Tree(files)).result()
+    reading = read_files(files)
     return reading.workspace, reading.problems
 
 
@@ -69,9 +87,9 @@ class _Loading:
         sources = [entry for entry in entries if entry.kind == "sources"]
         folders = companion_files.knowledge(sources, self.tree)
         self._policy()
-        problems = in_order(self.problems)
-        if manifest is None or failed(problems):
-            return Reading(None, problems, entries)
+        problems = in_order(self._with_markup())
+        if manifest is None or manifest.item is None:
+            return Reading(None, problems, entries, None)
         files = self.tree.used | {each.file: each.text.encode() for each in core if each.active}
         version = digest({path: sha256(data).hexdigest() for path, data in files.items()})[:12]
         knowledge = {slug: tuple(folder.paths) for slug, folder in folders.items()}
@@ -85,7 +103,17 @@ class _Loading:
             unread=unread,
             core=tuple(core),
         )
-        return Reading(workspace, problems, entries)
+        return Reading(None if failed(problems) else workspace, problems, entries, workspace)
+
+    def _with_markup(self) -> list[Problem]:
+        """A conflict marker is the cause of whatever else is wrong in its file."""
+        found = [
+            problem
+            for path, data in self.tree.used.items()
+            for problem in remember("markup", path, data, partial(markup.check, path, data))
+        ]
+        merged = {each.file for each in found if each.severity == "error"}
+        return [each for each in self.problems if each.file not in merged] + found
 
     def _entry(self, kind: str, path: str, **implied: str) -> Definition | None:
         if (data := self.tree.read(path)) is None:

@@ -7,7 +7,7 @@ import click
 
 from engine.errors import BadInput
 from engine.text import plural
-from vocion_tui.cli.common import find_root, root
+from vocion_tui.cli.common import find_root, options, root
 from vocion_tui.cli.output import json_option, show, show_json, tell
 
 LARGEST_PROMPTS = 5
@@ -26,7 +26,7 @@ def check(ctx: click.Context, as_json: bool) -> None:
     from engine.agents import prompt_sizes
     from engine.service import checking
 
-    reading = checking.check(find_root() or Path.cwd(), open_documents=True)
+    reading = checking.check(find_root() or Path.cwd(), options()["model"], open_documents=True)
     workspace, problems = reading.workspace, reading.problems
     slugs = {
         kind: sorted({each.slug for each in reading.entries if each.kind == kind and each.item})
