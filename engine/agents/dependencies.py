@@ -1,6 +1,7 @@
 """What a draft rests on, as hashes. A save can affect the draft only if one of them changes."""
 
 from functools import lru_cache
+from hashlib import sha256
 
 from engine.agents import wiring
 from engine.agents.job import Job, temperature_of
@@ -17,14 +18,18 @@ from engine.workspace.version import Workspace
 
 
 def of(job: Job, workflow: str) -> Dependencies:
-    names = sorted({*job.used, f"workflow {workflow}"})
+    answers = (f"answer {each.answer}" for each in job.passages if each.answer)
+    names = sorted({*job.used, *answers, f"workflow {workflow}"})
     parts = {name: fingerprint(job.workspace, job.model_override, name) for name in names}
     return Dependencies(parts, stamp(job.workspace), tuple(job.searches))
 
 
 @lru_cache(256)
 def fingerprint(workspace: Workspace, override: str | None, name: str) -> str:
-    """Of `agent SLUG`, `skill AGENT SLUG summary|full` or `workflow SLUG`. Empty if it is gone."""
+    """Of `agent SLUG`, `skill AGENT SLUG summary|full`, `workflow SLUG` or `answer ID`.
+
+    It is empty if that is gone.
+    """
     try:
         return digest(_content(workspace, override, *name.split()))[:16]
     except KeyError:
@@ -34,6 +39,9 @@ def fingerprint(workspace: Workspace, override: str | None, name: str) -> str:
 def _content(
     workspace: Workspace, override: str | None, kind: str, slug: str, *rest: str
 ) -> object:
+    if kind == "answer":  # A change to its text shows in the searches, so only its files count.
+        paths = workspace.answer_files[" ".join([slug, *rest])].paths
+        return [(path, sha256(workspace.files[path]).hexdigest()) for path in paths]
     if kind == "workflow":
         shape = workspace.workflows[slug].model_dump(
             mode="json", include={"steps", "input_schema", "status"}

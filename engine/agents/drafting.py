@@ -19,9 +19,9 @@ from engine.locks import Locks
 from engine.reviews import redrafts
 from engine.reviews.decisions import Reviews
 from engine.reviews.editing import Editors
-from engine.runs import plans, steps
+from engine.runs import answer_files, plans, steps
 from engine.sources.freshness import MailChecks
-from engine.store import tickets, traces
+from engine.store import attachments, tickets, traces
 from engine.store.rows import Db
 from engine.tickets import withdrawal
 
@@ -176,6 +176,7 @@ async def _plan_reply(job: Job, ticket: Ticket, *, forced: bool) -> Plan | NoRep
         passages=job.passages,
         suggestions=job.suggestions,
         evidence=job.evidence,
+        attached_text=job.attached_text,
         known=draft.known,
         flags=job.flags,
         confidence=draft.confidence,
@@ -183,6 +184,9 @@ async def _plan_reply(job: Job, ticket: Ticket, *, forced: bool) -> Plan | NoRep
         note=job.note,
         signature=job.workspace.manifest.mail.signature.strip(),
     )
+    if files := answer_files.of_draft(job.workspace, job.passages, draft.body):
+        kept = await job.toolkit.context.store.write(attachments.keep, files)
+        plan = replace(plan, attachments=tuple(kept))
     await job.toolkit.delivery.prepare(plan)
     return plan
 

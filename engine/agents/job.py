@@ -67,6 +67,7 @@ class Job:
     # A replay goes back to when its draft was made.
     now: float = field(default_factory=lambda: time.time())
     earlier: list[Exchange] = field(default_factory=list)  # With this ticket's customer.
+    attached_text: str = ""  # What was read of the customer's attachments.
     fresh: bool = False  # No answer comes from the cache.
     dry: bool = False  # No action runs, and no workflow starts.
     model: str | None = None  # These three override the command line and every file.

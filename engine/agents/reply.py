@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from engine.agents import (
     acting,
+    attachment_text,
     dependencies,
     earlier_mail,
     retrieval,
@@ -67,7 +68,7 @@ async def draft_reply(job: Job, ticket: Ticket, *, forced: bool = False) -> Draf
     """Use a new job to answer a ticket. If it is `forced`, the agent must give a reply."""
     job.key, job.ticket, job.drafting = f"ticket {ticket.id} {ticket.turn}", ticket, True
     workspace, agent = job.workspace, wiring.working_agent(job.workspace, ticket.agent)
-    inputs = ticket_inputs(ticket)
+    inputs = await attachment_text.inputs(job, ticket) | ticket_inputs(ticket)
     await recall(job, agent, ticket)
     subject = "" if "history" in inputs else ticket.subject  # A follow-up's is the old question.
     query = f"{subject}\n\n{inputs['message']}".strip()

@@ -14,6 +14,8 @@ from engine.text import HIDDEN, Json
 
 ATTACHMENTS = "attachments"  # The key in a mail's arguments, in an edit and in an answer's file.
 ONLY_REVIEWERS_ATTACH = "only a reviewer in the console or the CLI, or an answer, attaches files."
+TEXT_INPUT = "text of the attachment"  # With its name, this names an input of a model.
+MAX_FILE_BYTES = 26_000_000  # No larger file fits in a mail.
 MAX_NAME_BYTES = 200  # File systems allow 255, and a number may be added.
 
 _FORBIDDEN = re.compile(r'[<>:"|?*]')

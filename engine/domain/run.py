@@ -124,6 +124,7 @@ class Plan:
     suggestions: list[Passage] = field(default_factory=list)  # Near misses, for the reviewer.
     # Other texts that bear out the draft: a tool's result, our earlier mail, a reviewer's words.
     evidence: list[Passage] = field(default_factory=list)
+    attached_text: str = ""  # What the agent read of the customer's attachments.
     known: list[str] = field(default_factory=list)  # Facts that the workspace's own files state.
     flags: list[Flag] = field(default_factory=list)  # Those that were raised while drafting.
     confidence: float | None = None

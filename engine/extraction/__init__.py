@@ -67,7 +67,7 @@ def any_text(name: str, data: bytes) -> str:
 
 def as_shown(name: str, data: bytes) -> str:
     """Any file for a listing or a diff: its own text, or one line in place of binary data."""
-    if media_type(name) in (PDF, WORD):
+    if media_type(name) in (PDF, WORD) or "\0" in decode(data[:4_000]):
         return (
             f"A document of {len(data):,} bytes, with the hash {sha256(data).hexdigest()[:12]}.\n"
         )

@@ -1,6 +1,5 @@
 """A mailbox behind the Gmail API."""
 
-from base64 import urlsafe_b64encode
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from urllib.parse import quote
@@ -62,11 +61,10 @@ class Gmail:
 
     async def deliver(self, call: Call) -> Receipt:
         raw = build(call, self.account.address, self.account.name)
-        message = {"raw": urlsafe_b64encode(raw).decode()}
         if call.thread.thread_id:
             with suppress(Missing):  # The thread was deleted. The headers still name it.
-                return await self._write(call, message | {"threadId": call.thread.thread_id})
-        return await self._write(call, message)
+                return await self._write(call, raw, {"threadId": call.thread.thread_id})
+        return await self._write(call, raw, {})
 
     async def find(self, call: Call) -> Receipt | None:
         with reading_for(Purpose.DELIVERY):
@@ -100,11 +98,11 @@ class Gmail:
             return (SendAs((await self.api.get(GmailProfile, "profile")).email_address),)
         return (SendAs(""),)
 
-    async def _write(self, call: Call, message: dict[str, str]) -> Receipt:
+    async def _write(self, call: Call, raw: bytes, message: dict[str, str]) -> Receipt:
         if not Mail.of(call.input).draft:
-            sent = await self.api.post(GmailMessage, "messages/send", message)
+            sent = await self.api.post_mail(GmailMessage, "messages/send", raw, message)
             return self._receipt(sent, sent=True)
-        draft = await self.api.post(GmailDraft, "drafts", {"message": message})
+        draft = await self.api.post_mail(GmailDraft, "drafts", raw, message)
         return self._receipt(draft.message, draft.id, sent=False)
 
     def _receipt(self, message: GmailMessage, draft_id: str = "", *, sent: bool) -> Receipt:

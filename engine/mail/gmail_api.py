@@ -3,7 +3,9 @@
 import asyncio
 import random
 import re
+import secrets
 import time
+from base64 import urlsafe_b64encode
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import datetime
@@ -21,12 +23,14 @@ from engine.mail.google import GOOGLE
 from engine.mail.oauth import OAuthBearer
 from engine.mail.transport import TIMEOUT, secure_url, tls
 from engine.retry_after import retry_after
-from engine.text import one_line, span
+from engine.text import Json, dumps, one_line, span
 
 T = TypeVar("T")
 
 PAGE = 500  # Gmail's largest.
 READ_PAUSES = (0.25, 1.0)  # Seconds before each repeat of a failed read.
+MAX_INLINE_BYTES = 3_500_000  # In base64 a larger mail nears 5 MB, so it is uploaded.
+PIECE_BYTES = 65_536
 PAUSE = "gmail-pause"
 SHORT_PAUSE = 5  # Seconds. One no longer than this is sat out.
 LONGEST_PAUSE = 6 * 3600
@@ -45,6 +49,17 @@ class _BrieflyThrottled(_Transient, Throttled):
     """Gmail turned a read away. Many of its limits pass within a second."""
 
 
+class _Pieces:
+    """A body that can be sent again. Each piece has its own timeout, so a slow line will do."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        for start in range(0, len(self._data), PIECE_BYTES):
+            yield self._data[start : start + PIECE_BYTES]
+
+
 class GmailApi:
     def __init__(self, account: GmailAccount, config: Config) -> None:
         url, is_stored = secure_url(account.url), bool(account.refresh_token)
@@ -55,6 +70,7 @@ class GmailApi:
             timeout=TIMEOUT,
             verify=tls(),
         )
+        self._uploads = f"{url}/upload/gmail/v1/users/me/"
         self._config, self._quota = config, Quota(url)
         self._who = f"{account.url} {account.user}"
 
@@ -71,6 +87,25 @@ class GmailApi:
     async def post(self, reply: type[T], path: str, body: object) -> T:
         """It is made once, and raises `Uncertain` unless Gmail's answer shows what became of it."""
         return await self._request(reply, "POST", path, json=body)
+
+    async def post_mail(
+        self, reply: type[T], path: str, raw: bytes, message: Json, **draft: str
+    ) -> T:
+        """`post` a mail with the other fields of its message, and of its draft if it is one."""
+        is_large, kind, form = len(raw) > MAX_INLINE_BYTES, "message/rfc822", "media"
+        fields = message if is_large else message | {"raw": urlsafe_b64encode(raw).decode()}
+        body = draft | {"message": fields} if path.startswith("drafts") else fields
+        if not is_large:
+            return await self.post(reply, path, body)
+        if message or draft:
+            boundary = secrets.token_hex(16)
+            head = f"--{boundary}\r\nContent-Type: application/json\r\n\r\n{dumps(body)}\r\n"
+            head += f"--{boundary}\r\nContent-Type: {kind}\r\n\r\n"
+            raw = head.encode() + raw + f"\r\n--{boundary}--".encode()
+            kind, form = f"multipart/related; boundary={boundary}", "multipart"
+        headers = {"Content-Type": kind, "Content-Length": str(len(raw))}
+        options = {"content": _Pieces(raw), "headers": headers, "params": {"uploadType": form}}
+        return await self._request(reply, "POST", self._uploads + path, **options)
 
     async def pages(self, path: str, **params: object) -> AsyncIterator[GmailPage]:
         while True:

@@ -28,10 +28,14 @@ def limit(config: Config, account: Account | None) -> int:
     return MAX_MAIL_BYTES
 
 
+def check_count(files: int) -> None:
+    if files > MAX_ATTACHMENTS:
+        raise BadInput(f"A mail can carry {MAX_ATTACHMENTS} files at most. Zip them.")
+
+
 def check(attachments: Sequence[Attachment], text: str, limit: int) -> None:
     """Base64 turns 57 bytes into a line of 78. The text goes out twice, and each is encoded."""
-    if len(attachments) > MAX_ATTACHMENTS:
-        raise BadInput(f"A mail can carry {MAX_ATTACHMENTS} files at most. Zip them.")
+    check_count(len(attachments))
     files = sum(-(-each.size // 57) * 78 + PART_BYTES + 6 * len(each.name) for each in attachments)
     if (size := files + HEADER_BYTES + 6 * len(text.encode())) > limit:
         largest = max(attachments, key=lambda each: each.size)

@@ -19,7 +19,7 @@ from engine.domain.review import Edit, Fields, Origin, Revision
 from engine.errors import BadInput, Conflict, Unavailable, VocionError
 from engine.locks import Busy, Locks
 from engine.reviews import fields
-from engine.runs import pausing
+from engine.runs import attached, pausing
 from engine.runs.gate import Gate
 from engine.store import audit, items, reviews, runs, typing
 from engine.store.rows import Db
@@ -116,7 +116,7 @@ class Editor:
         if not self.typing:
             return None
         edit = fields.as_edit(items.of_review(db, self.review_id), self.typing)
-        return _set_edit(db, self._gate, self._context.actor, self.review_id, edit)
+        return set_edit(db, self._gate, self._context.actor, self.review_id, edit)
 
 
 class Editors:
@@ -161,12 +161,12 @@ class Editors:
         def change(db: Db) -> Revision:
             shown = reviews.revision(db, reviews.get(db, review_id).id)
             edit = shown.edit.without("body") | Edit({} if body == shown.draft else {"body": body})
-            return _set_edit(db, self._gate, self._context.actor, review_id, edit)
+            return set_edit(db, self._gate, self._context.actor, review_id, edit)
 
         return await self._context.store.write(change)
 
 
-def _set_edit(db: Db, gate: Gate, by: Actor, review_id: int, edit: Edit) -> Revision:
+def set_edit(db: Db, gate: Gate, by: Actor, review_id: int, edit: Edit) -> Revision:
     """Typed text is kept even if the review has expired or been withdrawn meanwhile."""
     review = reviews.get(db, review_id)
     run, last = runs.get(db, review.run_id), reviews.revision(db, review_id)
@@ -174,6 +174,7 @@ def _set_edit(db: Db, gate: Gate, by: Actor, review_id: int, edit: Edit) -> Revi
         raise Conflict(f"Review {review_id} is already decided, so it cannot be edited.")
     if edit == last.edit:
         return last
+    edit = attached.following_text(db, gate.actions.workspace, run.plan, last, edit)
     shown = pausing.revise(db, gate, run, last.number + 1, Origin.EDIT, edit)
     audit.record_about(db, "review.edited", by, review, hash=shown.hash, revision=shown.number)
     return shown

@@ -48,7 +48,7 @@ def check(
     find = partial(
         checks.find,
         "\n".join(mail.body for mail in mails) if mails else body,
-        ticket=ticket.whole_text if ticket else "\n".join(given),
+        ticket=f"{ticket.whole_text}\n{plan.attached_text}" if ticket else "\n".join(given),
         sender=ticket.sender if ticket else "",
         mails=mails,
         known=[*plan.known, *(fact for each in plan.evidence for fact in checks.facts(each.text))],
@@ -73,7 +73,7 @@ def check(
     own = (flag for flag in plan.flags if not carried.is_carried(flag))
     flags = [*(f for f in own if body == draft or f.kind not in ON_WORDING), *flags]
     for call in calls:
-        if call.mail and not call.input.get("attachments"):
+        if call.mail and not call.mail.attachments:
             said = islice(relevance.attachments(call.mail.body), 1)
             flags += [Flag(FlagKind.ATTACHMENT, text, "Nothing is attached.") for text in said]
     raised = {flag.kind for flag in flags} & {FlagKind.UNANSWERED}

@@ -39,6 +39,8 @@ class Delivery:
     async def prepare(self, plan: Plan) -> None:
         """Have the plan's actions at hand, because a transaction cannot wait for a tool server."""
         await self._gate.actions.ready([step.action for step in plan.steps if step.action])
+        if plan.attachments:
+            await self._gate.actions.mailboxes.ask_size_limit()
 
     async def drive(self, run: Run) -> Run:
         """Take a run as far as it can go now. Any number of processes may try the same run."""

@@ -72,6 +72,8 @@ class Gate:
             return call
         try:
             risk = self.actions.get(call.action).risk
+            if (mail := call.mail) and mail.attachments:  # The mailbox may be another by now.
+                sizes.check(mail.attachments, mail.text, self.actions.mailboxes.size_limit())
         except BadInput as error:
             return replace(call, verdict=Verdict.BLOCK, reason=str(error))
         judged = self.policy.judge(call.action, call.input, risk)

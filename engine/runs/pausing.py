@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from engine.domain.review import Edit, Origin, Revision
 from engine.domain.run import Run, RunState
-from engine.runs import rendering
+from engine.runs import attached, rendering
 from engine.runs.gate import Gate
 from engine.store import audit, reviews, runs
 from engine.store.rows import Db
@@ -18,6 +18,7 @@ def pause(db: Db, gate: Gate, run: Run) -> None:
     if review_id := run.progress.replaces:
         last = reviews.revision(db, review_id)
         edit = _approved_edit(db, last.run_id, run.step.name, but=review_id) | last.edit
+        edit = attached.through_redraft(edit, last, runs.get(db, last.run_id).plan, plan)
         reviews.hand_to(db, reviews.get(db, review_id), run)
         number, origin = last.number + 1, Origin.REDRAFT
     else:

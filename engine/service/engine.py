@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from engine.models.asking import Models
     from engine.policy.acceptance import Acceptance
     from engine.policy.enforcer import Policy
+    from engine.reviews.attaching import Attaching
     from engine.reviews.decisions import Reviews
     from engine.reviews.editing import Editors
     from engine.reviews.recovery import Recovery
@@ -127,6 +128,12 @@ class Engine(Context):
         from engine.reviews.editing import Editors
 
         return Editors(self, self.gate, self.locks)
+
+    @cached_property
+    def attaching(self) -> Attaching:
+        from engine.reviews.attaching import Attaching
+
+        return Attaching(self, self.gate)
 
     @cached_property
     def reviews(self) -> Reviews:

@@ -116,6 +116,7 @@ def _address(db: Db, who: str) -> str:
 def _delete_files(found: Erasure, folder: Path) -> None:
     """This comes before the commit, so that a failure leaves a forget that can be run again."""
     from engine.reviews import editing
+    from engine.tickets.attachments import OPENED
 
     keys = found.call_keys()
     for path in folder.glob("mail/drafts/*"):
@@ -125,6 +126,8 @@ def _delete_files(found: Erasure, folder: Path) -> None:
         review = re.match(r"\W?(\d+)\.", path.name)  # It matches an editor's backup and swap files.
         if int(review[1]) in found.review_ids if review else _is_half_written(path):
             path.unlink(missing_ok=True)
+    for path in folder.glob(f"{OPENED}/*/*"):
+        path.unlink(missing_ok=True)
     for backup in folder.glob("store.format-*.db*"):
         backup.unlink()
 

@@ -94,6 +94,11 @@ def resources(entry: Definition, tree: Tree, beside: list[str]) -> dict[str, str
     return {name: _text(entry, key, name, tree) or "" for key, name in named}
 
 
+def ticket_places(sources: list[Definition], tree: Tree) -> list[PurePath]:
+    inboxes = (_place(source, tree) for source in sources if source.value.get("inbox"))
+    return [tree.real(path) for path in ("samples", *inboxes) if path]
+
+
 def knowledge(sources: list[Definition], tree: Tree) -> dict[str, KnowledgeFolder]:
     """Read the documents of `local-files` sources. Tickets stay out, wherever they lie."""
     places = {source: path for source in sources if (path := _place(source, tree))}

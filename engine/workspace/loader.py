@@ -11,6 +11,7 @@ from engine.domain.file_names import MANIFESTS, POLICY_FILES, TRUST
 from engine.domain.problem import Problem
 from engine.text import digest
 from engine.workspace import (
+    answer_files,
     checks,
     companion_files,
     links,
@@ -86,6 +87,9 @@ class _Loading:
         items = self._items(entries)
         sources = [entry for entry in entries if entry.kind == "sources"]
         folders = companion_files.knowledge(sources, self.tree)
+        documents = (path for folder in folders.values() for path in folder.paths)
+        tickets = companion_files.ticket_places(sources, self.tree)
+        carried = answer_files.read(documents, tickets, self.tree)
         self._policy()
         problems = in_order(self._with_markup())
         if manifest is None or manifest.item is None:
@@ -101,6 +105,7 @@ class _Loading:
             **items,
             knowledge=knowledge,
             unread=unread,
+            answer_files=carried,
             core=tuple(core),
         )
         return Reading(None if failed(problems) else workspace, problems, entries, workspace)

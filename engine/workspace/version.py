@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from engine.workspace import models
+from engine.workspace.answer_files import AnswerFiles
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,7 @@ class Workspace:
     knowledge: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # The same slugs → the path of each document that is not in `files` → why not.
     unread: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    answer_files: Mapping[str, AnswerFiles] = field(default_factory=dict)  # By the answer's id.
     core: tuple[CoreFile, ...] = ()  # The whole base pack; nothing without `extends`.
 
     @property

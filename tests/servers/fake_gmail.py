@@ -21,6 +21,7 @@ from tests.servers.emulate import ADDRESS, TOKEN
 
 JSON = {"Content-Type": "application/json"}
 QUOTA = 6000
+MAX_JSON = 5 * 2**20  # A larger mail must be uploaded.
 UNITS = {
     "POST (messages|drafts)/send": 100,
     "POST drafts": 10,
@@ -52,8 +53,12 @@ class FakeGmail:
         elif "Via" in headers and not self._charge(method, url.path):
             status, answer = 403, {"error": OVER_QUOTA}
         elif headers.get("Authorization", "").removeprefix("Bearer ") in self.tokens:
-            path = url.path.removeprefix("/gmail/v1/users/me/").split("/")
+            path = url.path.partition("/gmail/v1/users/me/")[2].split("/")
             query = {key: values[0] for key, values in parse_qs(url.query).items()}
+            if url.path.startswith("/upload/"):
+                body = _uploaded(path, query["uploadType"], headers["Content-Type"], body)
+            elif len(body or b"") > MAX_JSON:
+                return 413, JSON, b"{}"
             try:
                 route = self._post if method == "POST" else self._get
                 status, answer = 200, route(path, json.loads(body) if body else query)
@@ -167,6 +172,22 @@ class FakeGmail:
         start = int(query.get("pageToken", 0))
         end = start + min(self.page, int(query.get("maxResults", 100)))
         return {key: items[start:end]} | ({"nextPageToken": str(end)} if end < len(items) else {})
+
+
+def _uploaded(path, form, kind, body):
+    """The JSON request that an upload stands for."""
+    fields = {}
+    if form == "multipart":
+        boundary = re.fullmatch(r"multipart/related; boundary=(\w+)", kind)[1]
+        _, first, second, end = (b"\r\n" + body).split(f"\r\n--{boundary}".encode())
+        fields = json.loads(first.removeprefix(b"\r\nContent-Type: application/json\r\n\r\n"))
+        head, _, body = second.partition(b"\r\n\r\n")
+        kind = head.decode().removeprefix("\r\nContent-Type: ")
+        assert end == b"--"
+    assert kind == "message/rfc822"
+    message = fields.setdefault("message", {}) if path[0] == "drafts" else fields
+    message["raw"] = urlsafe_b64encode(body).decode()
+    return json.dumps(fields)
 
 
 def _to(message):

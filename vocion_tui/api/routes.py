@@ -11,6 +11,7 @@ from engine.domain.call import CallState
 from engine.domain.review import Edit, Review, ReviewState
 from engine.domain.run import Plan, Run, RunKind, RunState
 from engine.errors import BadInput, NotFound
+from engine.reviews.attaching import check_only_removes
 from engine.runs import plans
 from engine.service import triggers
 from engine.service.engine import Engine
@@ -116,7 +117,9 @@ async def decide(engine: OpenEngine, body: models.DecideRequest) -> models.Queue
     if body.action == "reject":
         await engine.reviews.reject(body.id, reason=body.reason or "", hash=body.hash)
         return await _queue(engine)
-    run = await engine.reviews.approve(body.id, hash=body.hash, edit=Edit(body.edited_input or {}))
+    if edit := Edit(body.edited_input or {}):
+        check_only_removes(await engine.reviews.item(body.id), edit)
+    run = await engine.reviews.approve(body.id, hash=body.hash, edit=edit)
     return await _queue(engine, _run(run))
 
 

@@ -2,6 +2,7 @@
 
 import json
 
+from engine.domain.attachment import ATTACHMENTS
 from engine.domain.call import Call, ProposedCall
 from engine.domain.evidence import Basis
 from engine.domain.flag import MergedFlag, merged
@@ -56,6 +57,8 @@ def _call(call: ProposedCall, made: Call | None) -> str:
     if call.mail and isinstance(arguments.get("draft"), bool):
         kind = " creates a DRAFT" if arguments.pop("draft") else " SENDS AT ONCE"
     lines = [f"{call.action}{kind} [{(made and made.outcome) or call.verdict}: {call.reason}]"]
+    if call.mail and call.mail.attachments:
+        arguments[ATTACHMENTS] = list(map(str, call.mail.attachments))
     lines += [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in arguments.items()]
     return "\n".join([*lines, quoted(body)] if body else lines)
 

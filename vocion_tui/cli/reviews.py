@@ -7,6 +7,7 @@ import click
 from engine.errors import BadInput
 from engine.text import Json
 from engine.views import listings
+from vocion_tui.cli import attachments
 from vocion_tui.cli.common import JsonObject, query, with_engine
 from vocion_tui.cli.output import json_option, quoted, show, show_json, show_table
 
@@ -21,7 +22,7 @@ hash_option = click.option(
 )
 
 
-@click.group()
+@click.group(commands=[attachments.attach, attachments.detach])
 def reviews() -> None:
     """List, read and decide reviews."""
 
@@ -61,7 +62,11 @@ async def _show_review(engine: "Engine", review_id: int, as_json: bool) -> None:
 
 @reviews.command()
 @review_id
-@click.option("--edit", type=JsonObject(), help='Changes, such as {"body": "Hello"}.')
+@click.option(
+    "--edit",
+    type=JsonObject(),
+    help='Changes, such as {"body": "Hello", "attachments": ["a.pdf"]}.',
+)
 @hash_option
 @with_engine(strict=False)
 async def approve(engine: "Engine", review_id: int, edit: Json | None, hash: str | None) -> None:
@@ -69,7 +74,8 @@ async def approve(engine: "Engine", review_id: int, edit: Json | None, hash: str
     from engine.domain.review import Edit
     from vocion_tui.cli.runs import report
 
-    report(await engine.reviews.approve(review_id, hash=hash, edit=Edit(edit or {})))
+    changes = await engine.attaching.with_files(review_id, Edit(edit)) if edit else None
+    report(await engine.reviews.approve(review_id, hash=hash, edit=changes))
 
 
 @reviews.command()

@@ -9,6 +9,7 @@ import click
 from engine.domain.ticket import TicketState
 from engine.text import iso, plural, span, visible
 from engine.views import listings
+from vocion_tui.cli import attachments
 from vocion_tui.cli.common import query, with_engine
 from vocion_tui.cli.output import json_option, quoted, show, show_json, show_table
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 ticket_id = click.argument("ticket_id", metavar="ID")
 
 
-@click.group()
+@click.group(commands=[attachments.listing])
 def tickets() -> None:
     """List, skip, retry, restore and forget tickets."""
 

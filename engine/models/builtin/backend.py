@@ -1,6 +1,7 @@
 """The rule-based back end."""
 
 from engine.context import Context
+from engine.domain.attachment import TEXT_INPUT
 from engine.domain.problem import Problem
 from engine.models.builtin import extract, keywords, template
 from engine.models.request import RESULT, Completion, ModelError, OnText, Request
@@ -57,12 +58,13 @@ class Builtin:
         own = (inputs.get(name) for name in ("reply", "previous", "message", "summary"))
         text = next(filter(None, own), results)
         whole = f"{inputs.get('subject', '')}\n\n{text}"
+        attached = "\n\n".join(inputs[name] for name in inputs if name.startswith(TEXT_INPUT))
         values = {
             "name": extract.first_name(inputs.get("name", "")),
             "subject": inputs.get("subject", ""),
             "request": extract.request(text),
-            "orders": extract.orders(whole),
-            "amounts": extract.amounts(whole),
+            "orders": extract.orders(whole) or extract.orders(attached),
+            "amounts": extract.amounts(whole) or extract.amounts(attached),
             "input": text,
             "result": results,
             "passage": "\n\n".join(each.text for each in passages),

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from engine.domain.attachment import ATTACHMENTS
 from engine.domain.item import REVIEW, Item
 from engine.domain.run import StepType
 from engine.errors import Unavailable, VocionError
@@ -150,8 +151,9 @@ class Editing(Panes):
         elif kept and kept.number > before.number + 1:
             self.say("Edit kept, but this reply changed while you typed.", "warn", "`,` shows how.")
         elif kept:
-            # Flags that the edit has raised are new to the reviewer, and get the usual time.
-            if set(kept.flags) <= set(before.flags):
+            # Flags and files that the edit has brought are new to the reviewer, and get their time.
+            same_files = kept.edit.only(ATTACHMENTS) == before.edit.only(ATTACHMENTS)
+            if set(kept.flags) <= set(before.flags) and same_files:
                 self.reply.vouch(kept.hash, over=before.hash)
             self.say("Edit kept.", advice="`a` approves it.")
         return True

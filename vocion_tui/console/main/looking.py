@@ -28,10 +28,10 @@ class Looking(Panes):
 
     @in_turn(lambda screen: screen.state.ticket, NO_TICKET)
     async def action_original(self) -> None:
-        from engine.decoding import decode
+        from engine.mail.original import readable
 
         shown = self.ticket
-        text = decode(await queue.original(self.reader, shown.id))
+        text = await asyncio.to_thread(readable, await queue.original(self.reader, shown.id))
         tabs = [("Original", text or f"{shown.subject}\n\n{shown.body}")]
         await self.app.view(f"Original of {shown.id}", tabs)
 

@@ -215,6 +215,9 @@ def headers(
                 yield line(lead, text)
             else:
                 yield from hang((f"{key.capitalize()} ", "muted"), text, width)
+    if mail.attachments:
+        names = line((", ".join(map(str, mail.attachments)), "info"))
+        yield from hang(("Attached ", "muted"), names, width)
 
 
 def _call(item: Item, call: ProposedCall, width: int, was: Json | None = None) -> Iterator[Text]:

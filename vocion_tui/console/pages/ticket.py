@@ -130,7 +130,8 @@ def _conversation(ticket: Ticket, width: int, whole: bool) -> Iterator[Text]:
 def _message(message: StoredMessage, width: int, whole: bool) -> Iterator[Text]:
     if message.attachments:
         names = one_line(", ".join(message.attachments), 2000)
-        yield from hang(("Attached ", "muted"), line((names, "info")), width)
+        hint = "" if message.outgoing else keyed("  `I` shows", "muted")
+        yield from hang(("Attached ", "muted"), line((names, "info"), hint), width)
     yield from paragraphs(message.body.strip()) if message.body.strip() else _no_text()
     if message.quoted and whole:
         yield Text()
