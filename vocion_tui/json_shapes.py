@@ -40,6 +40,8 @@ def review(item: Item) -> Json:
         "revision": shown.number,
         "stepType": review.step_type,
         "prompt": prompt_of(item),
+        "labels": item.ticket.labels if item.ticket else {},
+        "agent": plan.agent or None,
         "summary": plan.summary,
         "draft": shown.draft,
         "body": shown.body,

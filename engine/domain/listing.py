@@ -5,6 +5,8 @@ Scripts read these rows as JSON, and depend on every key.
 
 from msgspec import Struct, field
 
+from engine.domain.labels import Labels
+
 
 class ListedReview(Struct, rename="camel"):
     id: int
@@ -15,6 +17,7 @@ class ListedReview(Struct, rename="camel"):
     ticket_id: str | None
     created_at: str | None
     expires_at: str | None
+    labels: Labels = field(default_factory=dict)
 
 
 class ListedTicket(Struct, rename="camel"):
@@ -27,3 +30,6 @@ class ListedTicket(Struct, rename="camel"):
     requester: str = field(name="replyTo")
     received_at: str
     urgency: str | None
+    priority: str
+    agent: str  # The one that has it now.
+    labels: Labels = field(default_factory=dict)

@@ -1,6 +1,8 @@
 """The queue, as a list shows it. `item.py` has what one of its rows opens."""
 
+from collections.abc import Mapping
 from enum import StrEnum, auto
+from types import MappingProxyType
 from typing import NamedTuple
 
 from engine.domain.message import Priority
@@ -52,6 +54,7 @@ class QueueRow(NamedTuple):
     stale: bool = False
     edited: bool = False
     live: bool = False  # Approving it sends mail.
+    labels: Mapping[str, str] = MappingProxyType({})
 
     @property
     def is_waiting(self) -> bool:

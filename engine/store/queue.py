@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.domain.call import CallState
 from engine.domain.item import REVIEW, RUN, TICKET
+from engine.domain.labels import LabelFilter
 from engine.domain.queue import QueueCounts, QueueRow, QueueView, RowStatus
 from engine.store import calls
 from engine.store.reviews import STATE
@@ -35,12 +36,12 @@ class _Part(NamedTuple):
         pending = self.where.startswith(_PENDING)
         return f"{self.table} INDEXED BY reviews_in_queue" if pending else self.table
 
-    def select(self, words: list[str]) -> str:
+    def select(self, words: list[str], *, labelled: bool = False) -> str:
         key = f"'{_LETTERS[self.table]}' || {self.table}.id"
         return (
             f"SELECT {key} AS key, {self.rank} AS rank, {self.at} AS at FROM {self.source}"
             f" {self.join} WHERE {self.where} AND {_contains(self.table, words)}"
-        )
+        ) + (f" AND {_labels_of(self.table)} ->> :label = :value" if labelled else "")
 
 
 _UNDRAFTED = _Part(
@@ -124,13 +125,17 @@ _ROWS = {
 }
 
 
-def keys(db: Db, view: QueueView, search: str = "") -> list[str]:
-    """A view in order or, with `search`, whatever contains all its words in any view."""
+def keys(db: Db, view: QueueView, search: str = "", label: LabelFilter | None = None) -> list[str]:
+    """A view in order or, with `search`, whatever contains all its words in any view.
+
+    A `label`, which must have its name, narrows either.
+    """
     words = search.split()[:MAX_SEARCH_WORDS]
     values = {"now": time.time()} | {f"w{i}": _pattern(word) for i, word in enumerate(words)}
+    values |= {"label": f'$."{label.name}"', "value": label.value} if label else {}
     found: list[str] = []
     for parts in _VIEWS.values() if words else [_VIEWS[view]]:
-        union = " UNION ALL ".join(part.select(words) for part in parts)
+        union = " UNION ALL ".join(part.select(words, labelled=bool(label)) for part in parts)
         # The keys come as one JSON value, so that SQLite does all the work without Python's lock.
         sql = f"SELECT json_group_array(key) FROM ({union} ORDER BY rank, at)"
         found += json.loads(db.execute(sql, values).fetchone()[0])
@@ -147,6 +152,17 @@ def counts(db: Db) -> QueueCounts:
     return QueueCounts(dict(zip(_VIEWS, lengths, strict=True)), failed, expired, stale)
 
 
+def label_counts(db: Db, view: QueueView) -> dict[LabelFilter, int]:
+    """How many of a view's rows have each label."""
+    union = " UNION ALL ".join(
+        f"SELECT {_labels_of(part.table)} AS labels FROM {part.source} WHERE {part.where}"
+        for part in _VIEWS[view]
+    )
+    sql = f"SELECT key, value, count(*) FROM ({union}), json_each(labels) GROUP BY 1, 2"
+    found = db.execute(f"{sql} ORDER BY 1, 3 DESC", {"now": time.time()})
+    return {LabelFilter(name, value): count for name, value, count in found}
+
+
 def rows(db: Db, wanted: Sequence[str]) -> dict[str, QueueRow]:
     """The rows of those keys that still exist."""
     found: dict[str, QueueRow] = {}
@@ -156,14 +172,16 @@ def rows(db: Db, wanted: Sequence[str]) -> dict[str, QueueRow]:
         if not ids:
             continue
         (listed,) = db.execute(
-            f"SELECT json_group_array(json_array({table}.id, {columns})) FROM {table} {joins}"
-            f" WHERE {table}.id IN (SELECT value FROM json_each(:ids))",
+            f"SELECT json_group_array(json_array({table}.id, json({_labels_of(table)}), {columns}))"
+            f" FROM {table} {joins} WHERE {table}.id IN (SELECT value FROM json_each(:ids))",
             {"ids": json.dumps(ids), "now": time.time()},
         ).fetchone()
-        for id, status, *rest in json.loads(listed):
+        for id, labels, status, *rest in json.loads(listed):
             if letter == RUN and status != RowStatus.AUTOMATIC and _has_unknown_outcome(db, id):
                 status = RowStatus.UNKNOWN
-            found[f"{letter}{id}"] = QueueRow(RowStatus(status), *rest)
+            found[f"{letter}{id}"] = QueueRow(RowStatus(status), *rest)._replace(
+                labels=labels or {}
+            )
     return found
 
 
@@ -190,6 +208,11 @@ def _pattern(word: str) -> str:
     # These three have a meaning inside brackets, and none outside.
     cases = (c if c in "]^-" else f"[{c}{c.swapcase()[0]}]" for c in word)
     return "*" + "".join(cases) + "*"
+
+
+def _labels_of(table: str) -> str:
+    own = "tickets.labels" if table == "tickets" else ""
+    return own or f"(SELECT labels FROM tickets AS t WHERE t.id = {table}.ticket_id)"
 
 
 def _contains(table: str, words: list[str]) -> str:

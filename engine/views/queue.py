@@ -10,6 +10,7 @@ from engine.views.reader import view
 
 keys = view(queue.keys)
 counts = view(queue.counts)
+label_counts = view(queue.label_counts)
 rows = view(queue.rows)
 relatives = view(queue.relatives)
 stale = view(queue.stale)

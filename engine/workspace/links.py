@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from engine.domain.problem import Problem
+from engine.workspace import composition
 from engine.workspace.checks import ACTIONS
 from engine.workspace.documents import quote, suggest
 from engine.workspace.entries import KINDS, Definition
@@ -68,6 +69,7 @@ def check(entries: list[Definition], core: list[CoreFile], unsure: set[str]) -> 
                 message = f"unknown {KINDS[kind].noun} {quote(slug)}. {cure}"
                 yield entry.document.error(path, message)
     yield from _hierarchy(known["agents"])
+    yield from composition.check(entries)
 
 
 def _action_fault(action: str, entry: Definition, servers: Mapping[str, Definition]) -> str:

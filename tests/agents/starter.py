@@ -9,6 +9,7 @@ from engine.service.lifecycle import open_engine
 DRAFTER = "skills/draft-reply/SKILL.md"
 SUMMARISER = "skills/summarize-ticket/SKILL.md"
 BOTH = ["summarize_ticket", "draft_reply"]
+TOPICS = {"topic": {"billing": ["charge*", "refund", "invoice"], "shipping": "parcel", "other": []}}
 
 
 def decision(*operations, outcome="support-reply", reason=""):
@@ -38,6 +39,12 @@ def add_agent(vocion, slug, **keys):
     vocion.write(f"agents/{slug}.yaml", yaml.safe_dump(agent | keys))
 
 
+def add_skill(vocion, slug, template=None, **keys):
+    head = yaml.safe_dump({"slug": slug, "name": slug, "description": slug} | keys, sort_keys=False)
+    block = f"\n```template\n{template}\n```\n" if template else ""
+    vocion.write(f"skills/{slug}/SKILL.md", f"---\n{head}---\nDo {slug}.\n{block}")
+
+
 def add_source(vocion, slug, text):
     source = {"slug": slug, "name": slug, "kind": "local-files", "config": {"directory": slug}}
     vocion.write(f"sources/{slug}.yaml", yaml.safe_dump(source))
@@ -46,6 +53,16 @@ def add_source(vocion, slug, text):
 
 def shown(vocion, review_id=1):
     return vocion.json("reviews", "show", review_id)
+
+
+def refresh(vocion):
+    """Redraft as a save does, from the cache where it can."""
+
+    async def work():
+        async with open_engine(vocion.root) as engine:
+            await engine.drafter.redraft(1, fresh=False)
+
+    asyncio.run(work())
 
 
 def type_in(vocion, **fields):

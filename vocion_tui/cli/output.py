@@ -6,8 +6,17 @@ from collections.abc import Iterable, Sequence
 import click
 import msgspec
 
+from engine.domain.labels import LabelFilter, Labels, described
 from engine.text import one_line, visible
 
+label_option = click.option(
+    "--label",
+    "labels",
+    multiple=True,
+    type=LabelFilter.parse,
+    metavar="[NAME=]VALUE",
+    help="Only those with this label. If repeated, all must fit.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -27,6 +36,15 @@ def quoted(text: str) -> str:
 def show_json(value: object) -> None:
     """A dataclass or a struct, at any depth, becomes an object."""
     click.echo(json.dumps(value, default=msgspec.to_builtins))
+
+
+def show_labelled(
+    header: Sequence[str], rows: Iterable[tuple[Sequence[object], Labels]], empty: str
+) -> None:
+    """A table that has a column of labels if any row has one."""
+    cells = [(*row, described(labels)) for row, labels in rows]
+    end = None if any(row[-1] for row in cells) else -1
+    show_table((*header, "labels")[:end], (row[:end] for row in cells), empty)
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> None:

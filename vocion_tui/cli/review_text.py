@@ -8,6 +8,7 @@ from engine.domain.evidence import Basis
 from engine.domain.flag import MergedFlag, merged
 from engine.domain.item import Item
 from engine.domain.knowledge import Passage
+from engine.domain.labels import described
 from engine.domain.review import Revision
 from engine.text import iso, one_line
 from vocion_tui import json_shapes
@@ -21,6 +22,8 @@ def describe(item: Item) -> str:
         f"Review {review.id} ({review.kind}, {review.state}): {review.title}\n"
         f"Hash: {review.hash}\nVersion: {plan.version}\nExpires: {iso(review.expires_at)}"
     )
+    if item.ticket and item.ticket.labels:
+        head += f"\nLabels: {described(item.ticket.labels)}"
     flags = "\n".join(map(_flag, merged(shown.flags)))
     calls = [_call(*each) for each in json_shapes.calls_of(item)] or [shown.body]
     sections = [head, json_shapes.prompt_of(item), plan.summary, flags, *calls]

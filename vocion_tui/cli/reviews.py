@@ -4,12 +4,20 @@ from typing import TYPE_CHECKING
 
 import click
 
+from engine.domain.labels import LabelFilter
 from engine.errors import BadInput
 from engine.text import Json
 from engine.views import listings
 from vocion_tui.cli import attachments
 from vocion_tui.cli.common import JsonObject, query, with_engine
-from vocion_tui.cli.output import json_option, quoted, show, show_json, show_table
+from vocion_tui.cli.output import (
+    json_option,
+    label_option,
+    quoted,
+    show,
+    show_json,
+    show_labelled,
+)
 
 if TYPE_CHECKING:
     from engine.service.engine import Engine
@@ -29,15 +37,17 @@ def reviews() -> None:
 
 @reviews.command("list")
 @click.option("--state", type=click.Choice([*STATES, "all"]), default="pending")
+@label_option
 @json_option
-def list_(state: str, as_json: bool) -> None:
+def list_(state: str, labels: tuple[LabelFilter, ...], as_json: bool) -> None:
     """List reviews, by default the pending ones."""
-    found = query(listings.reviews, None if state == "all" else state)
+    found = query(listings.reviews, None if state == "all" else state, labels)
     if as_json:
         return show_json(found)
-    rows = ((r.id, r.kind, r.state, r.ticket_id, r.expires_at, r.title) for r in found)
+    rows = (((r.id, r.kind, r.state, r.ticket_id, r.expires_at, r.title), r.labels) for r in found)
     empty = "No reviews. Add tickets with `vocion import`." if state == "all" else f"None {state}."
-    return show_table(("id", "kind", "state", "ticket", "expires", "title"), rows, empty)
+    header = ("id", "kind", "state", "ticket", "expires", "title")
+    return show_labelled(header, rows, "No review has that label." if labels else empty)
 
 
 @reviews.command("show")

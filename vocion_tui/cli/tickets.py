@@ -6,12 +6,20 @@ from typing import TYPE_CHECKING
 
 import click
 
+from engine.domain.labels import LabelFilter, described
 from engine.domain.ticket import TicketState
 from engine.text import iso, plural, span, visible
 from engine.views import listings
 from vocion_tui.cli import attachments
 from vocion_tui.cli.common import query, with_engine
-from vocion_tui.cli.output import json_option, quoted, show, show_json, show_table
+from vocion_tui.cli.output import (
+    json_option,
+    label_option,
+    quoted,
+    show,
+    show_json,
+    show_labelled,
+)
 
 if TYPE_CHECKING:
     from engine.service.engine import Engine
@@ -26,15 +34,19 @@ def tickets() -> None:
 
 @tickets.command("list")
 @click.option("--state", type=click.Choice([*map(str, TicketState)]))
+@label_option
 @json_option
-def list_(state: str | None, as_json: bool) -> None:
+def list_(state: str | None, labels: tuple[LabelFilter, ...], as_json: bool) -> None:
     """List tickets."""
-    found = query(listings.tickets, state)
+    found = query(listings.tickets, state, labels)
     if as_json:
         return show_json(found)
-    rows = ((t.id, t.state, t.sender, t.subject, t.explanation or t.urgency or "") for t in found)
+    rows = (
+        ((t.id, t.state, t.sender, t.subject, t.explanation or t.urgency), t.labels) for t in found
+    )
     header = ("id", "state", "from", "subject", "reason")
-    return show_table(header, rows, "No tickets. Add some with `vocion import`.")
+    empty = "No ticket has that label." if labels else "No tickets. Add some with `vocion import`."
+    return show_labelled(header, rows, empty)
 
 
 @tickets.command("show")
@@ -47,6 +59,10 @@ def show_(ticket_id: str) -> None:
     show(f"{ticket.id}: {ticket.subject}\nState: {ticket.state} {ticket.explanation}")
     if ticket.urgency:
         show(f"Urgent: {ticket.urgency}")
+    if ticket.labels:
+        show(f"Labels: {described(ticket.labels)}")
+    if ticket.taken_by:
+        show(f"Taken by: {ticket.taken_by}")
     if ticket.drafted_at:
         show(f"Unsent draft, {span(time.time() - ticket.drafted_at)} old: {ticket.draft_link}")
     for message in ticket.messages:

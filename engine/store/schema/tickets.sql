@@ -36,6 +36,7 @@ CREATE INDEX tickets_to_draft ON tickets (
     CASE priority WHEN 'urgent' THEN urgency IS NULL WHEN 'high' THEN 2 WHEN 'low' THEN 4 ELSE 3 END,
     received_at
 ) WHERE state = 'new';
+CREATE INDEX tickets_labelled ON tickets (id, labels) WHERE labels != '{}';
 CREATE INDEX tickets_by_sender ON tickets (sender);
 CREATE INDEX tickets_by_customer ON tickets (requester COLLATE NOCASE, received_at);
 -- It orders the queue alone.

@@ -67,6 +67,7 @@ KEYS: KeyGroups = {
         bind(".", "step_back(-1)", "Later revision"),
         bind("y", "copy", "Copy the reply"),
         bind("/", "search", "Search every view", "search"),
+        bind("%", "filter", "Show only the tickets with one label"),
         bind("s", "stats", "Stats"),
         bind("c", "chat", "Chat with an agent"),
         bind("t", "chat_about_ticket", "Ask the agent about this ticket"),

@@ -91,7 +91,8 @@ class Listing:
                     seen = await self._reader.changed(seen)
 
     async def _read_list(self) -> tuple[list[str], QueueCounts]:
-        keys = await queue.keys(self._reader, self._state.view, self._state.search)
+        state = self._state
+        keys = await queue.keys(self._reader, state.view, state.search, state.label)
         return keys, await queue.counts(self._reader)
 
     async def _around(self, keys: list[str], index: int, known: Rows) -> tuple[Rows, Item | None]:

@@ -12,6 +12,7 @@ from vocion_tui.console.bindings import in_turn
 from vocion_tui.console.main.panes import Panes
 from vocion_tui.console.main.state import Mode
 from vocion_tui.console.pages import bars
+from vocion_tui.console.screens.dialogs import Choose
 from vocion_tui.console.widgets.lines import FAR, Lines
 from vocion_tui.console.widgets.queue import QueuePane
 from vocion_tui.console.widgets.trace import TraceTree
@@ -97,11 +98,26 @@ class Moving(Panes):
         self.focus_pane(self.queue)
         await self.listing.refresh(key, index=None if key else 0)
 
+    @in_turn(needs_engine=False)
+    async def action_filter(self) -> None:
+        state = self.state
+        counts = await queue.label_counts(self.reader, state.view)
+        if not (counts or state.label):
+            return self.say(
+                "Nothing here has a label.", advice="A skill with `gives: labels` adds them."
+            )
+        options = [(str(label), f"{count:,}") for label, count in counts.items()]
+        if answer := await self.app.ask(Choose("Show only", [*options, ("All", "no filter")])):
+            state.label = [*counts, None][answer[0]]
+            await self._show_view(state.view)
+        return None
+
     async def visit(self, review_id: int) -> None:
         """Come back from any other screen, with this review selected."""
         key = f"{REVIEW}{review_id}"
         for view in QueueView:
             if key in await queue.keys(self.reader, view):
+                self.state.label = None
                 await self._show_view(view, key)
                 while self.app.screen is not self:
                     await self.app.pop_screen()
@@ -129,6 +145,9 @@ class Moving(Panes):
             self.focus_pane(self.queue)
         elif state.search:
             await self._leave_search(keep=False)
+        elif state.label:
+            state.label = None
+            await self.listing.refresh()
         elif state.view is not QueueView.WAITING:
             await self._show_view(QueueView.WAITING)
 

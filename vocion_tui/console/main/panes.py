@@ -105,7 +105,7 @@ class Panes(ConsoleScreen):
 
     async def show_waiting(self, key: str | None) -> None:
         """Go to the list of what waits, and to this item."""
-        self.state.view, self.state.search = QueueView.WAITING, ""
+        self.state.view, self.state.search, self.state.label = QueueView.WAITING, "", None
         await self.listing.refresh(key)
 
     async def take_away(self, widget: Widget) -> None:
@@ -172,6 +172,7 @@ class Panes(ConsoleScreen):
         self.trace.show(trace.of_selected(state), keep_place=keep_place)
         self.queue.empty = bars.empty(state)
         name = "Matches" if state.search else "Queue"
+        name = f"{state.label} · {len(self.queue.keys):,}" if state.label else name
         self.queue.label(f"{name} · {len(state.marks):,} marked" if state.marks else name)
         self.draw_bars()
 

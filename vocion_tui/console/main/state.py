@@ -13,6 +13,7 @@ from engine.domain.evidence import Evidence
 from engine.domain.flag import FlagKind
 from engine.domain.item import Item
 from engine.domain.knowledge import Passage
+from engine.domain.labels import LabelFilter
 from engine.domain.problem import Problem
 from engine.domain.queue import QueueCounts, QueueView
 from engine.domain.review import Fields, Origin, Revision
@@ -63,6 +64,7 @@ class State:
     def __init__(self, root: Path, *, demo: bool) -> None:
         self.root, self.demo = root, demo
         self.view, self.search = QueueView.WAITING, ""
+        self.label: LabelFilter | None = None  # It narrows every view, and a search.
         self.counts = QueueCounts({})
         self.item: Item | None = None
         self.marks: set[str] = set()

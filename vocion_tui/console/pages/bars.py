@@ -51,6 +51,8 @@ def guide(root: Path) -> list[str]:
 def empty(state: State) -> str:
     if state.search:
         return "Nothing matches. `esc` ends the search."
+    if state.label:
+        return "Nothing here has this label. `esc` shows all."
     if state.view is not QueueView.WAITING:
         return VIEWS[state.view][1]
     if troubled := state.counts.views.get(QueueView.ATTENTION):

@@ -4,6 +4,7 @@ import time
 
 from rich.text import Text
 
+from engine.domain.labels import PRIORITY
 from engine.domain.queue import QueueRow, RowStatus
 from engine.domain.ticket import MOVES, Reason
 from engine.text import one_line
@@ -41,11 +42,12 @@ def draw(row: QueueRow, width: int, height: int, current: bool, marked: bool) ->
         first_name = line((name.split("@")[0].split(" ")[0], "strong"))
         short = to_width(first_name, max(6, width // 5)) if subject else line((name, "strong"))
         badges = _badges(row, words=False)
-        right = line(badges, " " if badges else "", _deadline(row) or old)
+        right = line(_labels(row, width // 4), badges, " " if badges else "", _deadline(row) or old)
         lines = [spread(line(edge, sign, short, " ", subject), right, width)]
     else:
         reason = one_line(row.explanation, width // 2) if row.status is RowStatus.SKIPPED else ""
         detail = line((reason, "info"), " ") if reason else _deadline(row)
+        detail = line(_labels(row, width // 2 - detail.cell_len), detail)
         badges = line(_badges(row, words=True), " ", old)
         about = line(edge, "  ", (subject, "" if current else "muted"))
         lines = [
@@ -74,6 +76,12 @@ def _badges(row: QueueRow, *, words: bool) -> Text:
         sign, word, style = STATUSES[row.status]
         badges.append((word if words else sign, style))
     return Text(" ").join(line(badge) for badge in badges)
+
+
+def _labels(row: QueueRow, room: int) -> Text:
+    """Their values. The priority has its sign already."""
+    said = " · ".join(value for name, value in row.labels.items() if name != PRIORITY)
+    return line((one_line(said, room), "info"), " ") if said and room > 3 else Text()
 
 
 def time_left(row: QueueRow) -> str:

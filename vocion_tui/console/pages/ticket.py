@@ -6,6 +6,7 @@ from rich.text import Text
 
 from engine.domain.item import EarlierTicket, Item
 from engine.domain.knowledge import Passage
+from engine.domain.labels import described
 from engine.domain.message import StoredMessage
 from engine.domain.run import RunKind
 from engine.domain.ticket import Ticket
@@ -112,6 +113,9 @@ def _conversation(ticket: Ticket, width: int, whole: bool) -> Iterator[Text]:
     yield sender if right is None else spread(sender, right, width)
     if ticket.urgency:
         yield line((f"Urgent: {ticket.urgency}", "bad"))
+    if ticket.labels or ticket.taken_by:
+        taker = f"→ {ticket.taken_by}" if ticket.taken_by else ""
+        yield line((f"{described(ticket.labels, ' · ')} {taker}".strip(), "info"))
     if ticket.requester.lower() != ticket.sender.lower():
         yield line((f"Replies go to {one_line(ticket.requester, 400)}", "warn"))
     if whole and ticket.link:

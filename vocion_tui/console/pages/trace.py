@@ -66,6 +66,8 @@ def _span(span: Span, inside: list[Span]) -> Iterator[Node]:
         costs = [each.cost for each in calls]
         total = None if None in costs else sum(cost or 0 for cost in costs)
         notes = _notes(plural(len(calls), "call"), took, dollars(total))
+    elif span.kind == "route":
+        mark, notes = ("↳", "accent"), []
     elif span.kind == "search":
         notes = _notes(plural(len(span.detail.get("passages", ())), "passage"), took)
     else:
@@ -88,7 +90,7 @@ def span_tabs(span: Span) -> list[tuple[str, Page | str]]:
         "error": span.error,
         "clipped": span.detail.get("clipped"),
     }
-    asked = {"search": "Query", "tool": "Arguments"}.get(span.kind, "Prompt")
+    asked = {"search": "Query", "tool": "Arguments", "route": "Rule"}.get(span.kind, "Prompt")
     tabs: list[tuple[str, Page | str]] = [(asked, span.prompt), ("Answer", span.answer)]
     if found := span.detail.get("passages"):
         tabs.insert(0, ("Passages", partial(passages, found)))

@@ -97,6 +97,8 @@ def _agent(engine: Engine, agent: Agent, width: int) -> Iterator[Text]:
     yield from (Text(), heading("It can reach only", width))
     yield from _list("Skills", agent.skills, width, "none")
     yield from _list("Workflows", (o.slug for o in wiring.workflows(workspace, agent)), width)
+    routed = (name for rule in agent.routes for name in (rule.agent, rule.workflow) if name)
+    yield from _list("Routes to", dict.fromkeys(routed), width)
     yield from _list("Tools", agent.tools, width)
     searched = (s.slug for s in sources if not s.inbox and wiring.reaches(agent, s.slug))
     yield from _list("Sources", searched, width, "none")
