@@ -32,7 +32,7 @@ async def test_a_save_redrafts_and_replay_and_versions_show_it(decided):
         await ui.see("{+Thank you+}", "Request: Would you sponsor")
         await ui.press("T")
         await ui.see(
-            "4 closer", "1 further", "within the noise", "Old draft", "New draft", "Approved"
+            "4 closer", "1 further", "within the noise", "Old draft", "New draft", "Rejected"
         )
         edit(decided, DRAFTER, "Best regards", "You get $500.\n\nBest regards")
         await ui.see("new flags", "$500")
