@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -12,6 +13,9 @@ from engine.domain.listing import ListedReview
 from engine.domain.review import Review
 from engine.domain.run import Run, RunState, StepType
 from engine.text import Json, iso
+
+if TYPE_CHECKING:
+    from engine.reviews.mailbox_drafts import ShownDraft
 
 # The status of a run's current step. In any other state of the run, that step has failed.
 STEP_STATUS = {RunState.PAUSED: "awaiting_approval", RunState.RUNNING: "running"}
@@ -66,6 +70,16 @@ def review(item: Item) -> Json:
     }
 
 
+def mailbox_draft(shown: "ShownDraft") -> Json:
+    return {
+        "hash": shown.hash,
+        "changed": shown.is_changed,
+        "htmlText": shown.other_text or None,
+        "flags": [asdict(flag) for flag in shown.flags],
+        "calls": [_call(shown.call, None)],
+    }
+
+
 def run(run: Run) -> Json:
     """A run, in the shape of Vocion's API."""
     at, pause = run.progress.at, None
@@ -107,7 +121,7 @@ def calls_of(item: Item) -> list[tuple[ProposedCall, Call | None]]:
     shown = item.revisions[-1].calls
     if item.is_open:  # The item's own calls carry the verdict that they would get now.
         return [(call, None) for call in item.calls[: len(shown)]]
-    return [(call, item.made.get(call.step)) for call in shown]
+    return [(call, item.made.get(call.step)) for call in item.calls[: len(shown)]]
 
 
 def _call(call: ProposedCall, made: Call | None) -> Json:

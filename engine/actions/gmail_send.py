@@ -1,6 +1,7 @@
 """`gmail.send`: a draft, or a sent message, in whichever mailbox is connected."""
 
 import re
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -12,6 +13,9 @@ from engine.mail import sizes
 from engine.mail.addresses import recipients
 from engine.mail.mailboxes import Mailboxes
 from engine.text import Json, one_line
+
+if TYPE_CHECKING:
+    from engine.mail.live_sends import LiveSends
 
 MAX_CHARACTERS = {"subject": 4000, "body": 1_000_000}
 KEYS = ("to", "cc", "subject", "body", "draft")
@@ -37,6 +41,12 @@ class GmailSend:
 
     def __init__(self, mailboxes: Mailboxes) -> None:
         self._mailboxes = mailboxes
+
+    @property
+    def live_sends(self) -> "LiveSends":
+        from engine.mail.live_sends import LiveSends  # Most commands need no mail library.
+
+        return LiveSends(self._mailboxes)
 
     def prepare(self, arguments: Json, *, reply: bool) -> Json:
         if unknown := [key for key in arguments if key not in (*KEYS, ATTACHMENTS)]:
@@ -67,12 +77,16 @@ class GmailSend:
         return prepared
 
     async def perform(self, call: Call) -> Json:
+        if not Mail.of(call.input).draft:
+            return _result(call, await self.live_sends.send(call))
         mailbox = await self._mailboxes.current()
         return _result(call, await mailbox.deliver(call))
 
     async def recover(self, call: Call) -> Json | None:
-        mailbox = await self._mailboxes.current()
-        receipt = await mailbox.find(call)
+        is_draft = Mail.of(call.input).draft
+        receipt = await (await self._mailboxes.current() if is_draft else self.live_sends).find(
+            call
+        )
         return _result(call, receipt) if receipt else None
 
 

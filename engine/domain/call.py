@@ -1,6 +1,6 @@
 """A call is one use of an action: first as a review shows it, then as the outbox records it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Literal
 
@@ -61,6 +61,10 @@ class ProposedCall:
     def mail(self) -> Mail | None:
         return Mail.of(self.input) if self.action in MAIL_ACTIONS else None
 
+    def live_if(self, step: str) -> "ProposedCall":
+        """As a live send, if it is of the step that a reviewer chose to send."""
+        return replace(self, input=self.input | {"draft": False}) if self.step == step else self
+
 
 @dataclass(frozen=True, slots=True)
 class Call:
@@ -84,6 +88,11 @@ class Call:
     @property
     def mail(self) -> Mail | None:
         return Mail.of(self.input) if self.action in MAIL_ACTIONS else None
+
+    @property
+    def made_a_draft(self) -> bool:
+        """A mail that was looked for after a crash may be found in Sent, though it was a draft."""
+        return bool(self.mail and self.mail.draft) and self.result.get("mode") != "sent"
 
     @property
     def may_have_happened(self) -> bool:

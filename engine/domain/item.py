@@ -64,6 +64,19 @@ class Item:
         return next(filter(None, (call.mail for call in self.calls)), None)
 
     @property
+    def is_reply_to_all(self) -> bool:
+        mails = (call.mail for call in self.calls if call.mail)
+        return self.run is not None and any(map(self.run.plan.addressing.is_to_all, mails))
+
+    @property
+    def has_mailbox_draft(self) -> bool:
+        """Whether a draft of its own may lie unsent in the mailbox."""
+        if self.ticket and self.ticket.drafted_at:
+            return True
+        is_reply = self.run is not None and self.run.plan.is_reply
+        return not is_reply and any(call.made_a_draft for call in self.made.values())
+
+    @property
     def is_live(self) -> bool:
         """Whether approving it sends mail, and does not just make a mailbox draft."""
         return any(call.mail and not call.mail.draft for call in self.calls)

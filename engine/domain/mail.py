@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert
 
 from engine.domain.attachment import ATTACHMENTS, Attachment, from_json
 from engine.text import Json
 
 MAIL_ACTIONS = ("gmail.send", "gmail.send_email")  # Two names of one action.
 MAIL_HEADERS = ("to", "cc", "subject")  # Those that a reviewer can edit.
-FROM, QUOTE = "from", "quote"  # Only the engine puts these among a mail's arguments.
+# Only the engine puts these among a mail's arguments.
+FROM, QUOTE, MAILBOX_DRAFT = "from", "quote", "mailboxDraft"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,27 @@ class Addressing:
     sent_to: str = ""  # The address of ours that it was written to.
     quote: str = ""
 
+    def is_to_all(self, mail: "Mail") -> bool:
+        return not {*map(str.lower, self.others)}.isdisjoint(mail.cc.lower().split(", "))
+
+
+@dataclass(frozen=True, slots=True)
+class MailboxDraft:
+    """How to know a draft of ours in the mailbox and, once it was shown, that it is unchanged."""
+
+    key: str  # Of the call that made it.
+    at: float  # When it was made.
+    gmail_id: str = ""
+    hash: str = ""  # Of all its bytes.
+    message_id: str = ""
+
+    @staticmethod
+    def of(value: object) -> "MailboxDraft | None":
+        try:
+            return convert(value, MailboxDraft) if value else None
+        except ValidationError:
+            return None
+
 
 @dataclass(frozen=True, slots=True)
 class Mail:
@@ -42,6 +64,8 @@ class Mail:
     attachments: tuple[Attachment, ...] = ()
     sender: str = ""  # An alias. Without one, the mail is from the mailbox's own address.
     quote: str = ""  # The customer's message, which stands below the body.
+    mailbox_draft: MailboxDraft | None = None  # Its bytes are sent, and this only describes them.
+    bcc: str = ""  # Only a mailbox draft can have any.
 
     @staticmethod
     def of(arguments: Json) -> "Mail":
@@ -56,6 +80,8 @@ class Mail:
             attachments=from_json(arguments.get(ATTACHMENTS, ())),
             sender=str(arguments.get(FROM) or ""),
             quote=str(arguments.get(QUOTE) or ""),
+            mailbox_draft=MailboxDraft.of(arguments.get(MAILBOX_DRAFT)),
+            bcc=str(arguments.get("bcc") or ""),
         )
 
     @property
@@ -65,7 +91,7 @@ class Mail:
 
     @property
     def recipients(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, f"{self.to}, {self.cc}".split(", "))))
+        return list(dict.fromkeys(filter(None, f"{self.to}, {self.cc}, {self.bcc}".split(", "))))
 
 
 class Receipt(Struct, frozen=True, omit_defaults=True, rename="camel"):

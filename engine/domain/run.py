@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from engine.domain.attachment import Attachment
 from engine.domain.flag import Flag
 from engine.domain.knowledge import Passage
-from engine.domain.mail import MAIL_ACTIONS, Addressing, Thread
+from engine.domain.mail import MAIL_ACTIONS, Addressing, Mail, MailboxDraft, Thread
 from engine.domain.moves import Moves
 from engine.text import Json
 
@@ -152,6 +152,7 @@ class Progress:
     held: Json | None = None  # The arguments of the current step's call, while the policy holds it.
     approved: dict[str, Json] = field(default_factory=dict)  # The arguments approved for each step.
     approved_in: int | None = None  # The last review that was approved.
+    sends: str = ""  # The mail step that the last approval chose to send, and not to draft.
     replaces: int | None = None  # The review that a redraft takes over.
     carried: dict[str, Any] = field(default_factory=dict)  # Outputs of the run that was replaced.
     withdrawn: str = ""  # Once this says why, the run starts nothing more.
@@ -176,6 +177,13 @@ class Run:
     def is_stuck(self) -> bool:
         """Whether it has failed, or waits for a service."""
         return self.state in (RUNNING, FAILED) and bool(self.error)
+
+    @property
+    def mailbox_draft(self) -> MailboxDraft | None:
+        """The draft that it sends, if that is what it is for."""
+        first = self.plan.steps[0]
+        approved = self.progress.approved.get(first.name, {}) if first.is_mail else {}
+        return Mail.of(approved).mailbox_draft
 
     @property
     def has_replied(self) -> bool:

@@ -60,7 +60,7 @@ def find(
     `copied` holds the addresses that the workflow itself puts in cc.
     """
     sources = [ticket, *(f"{each.title}\n{each.text}\n{each.link}" for each in passages)]
-    recipients = addresses([field for mail in mails for field in (mail.to, mail.cc) if field])
+    recipients = addresses([each for mail in mails for each in (mail.to, mail.cc, mail.bcc)])
     expected = {each.lower() for each in (sender, *copied)}
     blanks = islice(dict.fromkeys(wording.placeholders(draft)), 5 * MAX_OF_A_KIND)
     found: dict[FlagKind, Iterable[str]] = {

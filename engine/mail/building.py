@@ -3,7 +3,7 @@
 import re
 from binascii import b2a_qp
 from email.charset import Charset
-from email.message import EmailMessage, MIMEPart
+from email.message import EmailMessage
 from email.policy import SMTPUTF8
 from email.utils import formatdate, quote
 from itertools import repeat
@@ -30,7 +30,7 @@ def build(call: Call, address: str, name: str = "", *, unsent: bool = False) -> 
     # These hold other people's text, so they are set raw. The package would decode any `=?…?=`
     # in them, and send something other than what was shown.
     verbatim = {
-        "From": f"{_phrase(name)} <{address}>" if name and address else address,
+        "From": author(address, name),
         "Subject": _text(mail.subject),
         "In-Reply-To": thread.message_id if thread.message_id in chain else "",
         "References": "\n ".join(chain),
@@ -39,7 +39,7 @@ def build(call: Call, address: str, name: str = "", *, unsent: bool = False) -> 
         "To": mail.to,
         "Cc": mail.cc,
         "Date": formatdate(localtime=True),
-        "Message-ID": f"<{call.key}@{address.rpartition('@')[2] or 'vocion.invalid'}>",
+        "Message-ID": message_id(call.key, address),
         KEY_HEADER: call.key,
         "X-Unsent": "1" if unsent else "",  # Mail programs then open the file for editing.
     }
@@ -54,10 +54,19 @@ def build(call: Call, address: str, name: str = "", *, unsent: bool = False) -> 
     return message.as_bytes()
 
 
-def _part(subtype: str, text: str) -> MIMEPart:
-    part = MIMEPart(_POLICY)
+def author(address: str, name: str) -> str:
+    return f"{_phrase(name)} <{address}>" if name and address else address
+
+
+def message_id(key: str, address: str) -> str:
+    return f"<{key}@{address.rpartition('@')[2] or 'vocion.invalid'}>"
+
+
+def _part(subtype: str, text: str) -> EmailMessage:
+    part = EmailMessage(_POLICY)
     part.set_content("", subtype, cte="quoted-printable")
     part.set_payload(_body(text))
+    del part["MIME-Version"]
     return part
 
 

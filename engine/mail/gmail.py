@@ -59,8 +59,9 @@ class Gmail:
         account = f"?authuser={quote(self.account.user)}" if self.account.user else ""
         return f"https://mail.google.com/mail/{account}#all/{thread_id}"
 
-    async def deliver(self, call: Call) -> Receipt:
-        raw = build(call, self.account.address, self.account.name)
+    async def deliver(self, call: Call, raw: bytes = b"") -> Receipt:
+        """`raw` is the mail, if it has been built already."""
+        raw = raw or build(call, self.account.address, self.account.name)
         if call.thread.thread_id:
             with suppress(Missing):  # The thread was deleted. The headers still name it.
                 return await self._write(call, raw, {"threadId": call.thread.thread_id})

@@ -1,6 +1,5 @@
 """A mailbox behind IMAP, with SMTP for live sends."""
 
-from contextlib import suppress
 from urllib.parse import quote
 
 from engine.config import Config
@@ -49,13 +48,16 @@ class Imap:
         return await self.session.run(ImapSession.folders)
 
     async def deliver(self, call: Call) -> Receipt:
-        mail, raw = Mail.of(call.input), build(call, self.account.address, self.account.name)
-        if mail.draft:
-            return await self.session.run(self._draft, raw)
+        """Make a draft. A live send goes through `live_sends.py`, which uses the next two."""
+        raw = build(call, self.account.address, self.account.name)
+        return await self.session.run(self._draft, raw)
+
+    async def submit(self, mail: Mail, raw: bytes) -> None:
         await smtp.send(self.login, mail.sender or self.account.address, mail.recipients, raw)
-        with suppress(VocionError):  # It has left, with or without a copy.
-            return await self.session.run(self._file, call, raw)
-        return Receipt("sent", "", note="Sent, but no copy could be put in the Sent folder.")
+
+    async def file(self, call: Call, raw: bytes | None) -> Receipt:
+        """Keep a copy of a mail that has left in Sent, unless one is there already."""
+        return await self.session.run(self._file, call, raw)
 
     async def find(self, call: Call) -> Receipt | None:
         return await recover(call, lambda call: self.recent(call.started_at))
@@ -68,8 +70,7 @@ class Imap:
         session.append(receipt.folder, raw, ["\\Draft", "\\Seen"])
         return receipt
 
-    def _file(self, session: ImapSession, call: Call, raw: bytes) -> Receipt:
-        """Keep a copy in Sent, unless the SMTP server does."""
+    def _file(self, session: ImapSession, call: Call, raw: bytes | None) -> Receipt:
         if not (folder := session.special(SENT)):
             raise VocionError("The mailbox has no Sent folder.")
         # Microsoft files it too, but in the mailbox of the person who signed in.
@@ -79,6 +80,8 @@ class Imap:
         if not is_filed and not any(
             each.is_of(call) for each in self._look(session, call.started_at)
         ):
+            if raw is None:
+                raise VocionError("Its draft has changed since it left.")
             session.append(folder, raw, ["\\Seen"])
         return self._receipt(session, folder, sent=True)
 

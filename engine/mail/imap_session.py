@@ -162,6 +162,20 @@ class ImapSession:
             said = one_line(str(error))
             raise VocionError(f"{self._server.host} did not store the message: {said}") from error
 
+    def delete(self, head: ImapHead) -> None:
+        """Without UIDPLUS it is only marked, because expunging would also remove other mail."""
+        try:
+            if self._client.select_folder(head.folder)[b"UIDVALIDITY"] == head.validity:
+                self._client.delete_messages([head.uid], silent=True)
+                if self._client.has_capability("UIDPLUS"):
+                    self._client.uid_expunge([head.uid])
+            self._client.select_folder(head.folder, readonly=True)  # Closing then expunges nothing.
+            self._client.close_folder()
+        except _BROKEN:
+            raise
+        except imaplib.IMAP4.error as error:
+            raise VocionError(f"{self._server.host} refused: {one_line(str(error))}") from error
+
     def _named(self, wanted: str) -> str:
         names = [name for _, _, name in self._client.list_folders()]
         for name in (wanted, *names):

@@ -9,7 +9,7 @@ from engine.config import Config
 from engine.context import Context
 from engine.domain.call import Call
 from engine.domain.mail import Receipt
-from engine.errors import BadInput, Unavailable
+from engine.errors import BadInput, Conflict, Unavailable
 from engine.mail import accounts, sizes
 from engine.mail.accounts import Account, GmailAccount, ImapAccount
 from engine.mail.addresses import comparable, is_address
@@ -41,6 +41,7 @@ class Mailbox(Protocol):
 class Mailboxes:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self.folder = context.store.folder / "mail"
         self._local = LocalDrafts(context)
         self._remote: dict[Account, Gmail | Imap] = {}
 
@@ -107,6 +108,12 @@ class Mailboxes:
                 named |= set(account.aliases) - {account.user}
                 return comparable(named) - comparable([account.address])
         return comparable(named)
+
+    def require_sending(self) -> None:
+        if not (account := self.account()):
+            raise Conflict("Sending needs a mailbox, and none is connected. Run `vocion connect`.")
+        if isinstance(account, ImapAccount) and not account.smtp:
+            raise Conflict("Sending needs an SMTP server: `vocion connect imap --smtp-host HOST`.")
 
     def _source_needing_account(self) -> Source | None:
         """A reply to a ticket of such a source must not go to a local file."""

@@ -39,6 +39,9 @@ class Sighting:
         return self.header(KEY_HEADER).strip()
 
     def is_of(self, call: Call) -> bool:
+        draft = call.mail and call.mail.mailbox_draft
+        if draft and self.sent and draft.message_id == (self.header("Message-ID").strip() or None):
+            return True  # It was sent as it lay there, by the server or by a person.
         # A mail program that edits a draft may keep either of the two.
         return any(call.key in self.header(name) for name in (KEY_HEADER, "Message-ID"))
 

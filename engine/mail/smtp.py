@@ -39,9 +39,12 @@ async def _run(login: Login, work: Callable[[smtplib.SMTP], None]) -> None:
 
 
 def _send(smtp: smtplib.SMTP, sender: str, recipients: list[str], raw: bytes) -> None:
-    if not raw.isascii() and not smtp.has_extn("smtputf8"):
+    needs_utf8 = not (raw.partition(b"\r\n\r\n")[0].isascii() and "".join(recipients).isascii())
+    if needs_utf8 and not smtp.has_extn("smtputf8"):
         raise VocionError("The SMTP server takes only addresses in ASCII. Make a draft.")
-    _accepted(smtp.mail(sender, [] if raw.isascii() else ["SMTPUTF8"]), sender)
+    # Another mail program may have saved a draft's text in eight bits.
+    options = [] if raw.isascii() or not smtp.has_extn("8bitmime") else ["BODY=8BITMIME"]
+    _accepted(smtp.mail(sender, [*options, "SMTPUTF8"] if needs_utf8 else options), sender)
     for recipient in recipients:
         _accepted(smtp.rcpt(recipient), recipient)
     try:

@@ -9,15 +9,15 @@ from typing import TypeVar
 
 from engine.context import Context
 from engine.domain.actor import ENGINE, Actor
-from engine.domain.call import Verdict
+from engine.domain.call import ProposedCall, Verdict
 from engine.domain.item import Item
 from engine.domain.review import Edit, Origin, Review, ReviewState
 from engine.domain.run import Run, RunState, StepType
-from engine.domain.ticket import Reason
+from engine.domain.ticket import Reason, Ticket
 from engine.errors import BadInput, Conflict, Stale, Unavailable
 from engine.reviews.editing import Editors
 from engine.reviews.teaching import teach
-from engine.runs import pausing, rendering, replies
+from engine.runs import pausing, rendering, replies, sending
 from engine.runs.delivery import Delivery
 from engine.runs.gate import Gate
 from engine.runs.plans import check_value
@@ -58,6 +58,12 @@ class Reviews:
             return item
         return self._judged(item)
 
+    def as_sent(self, item: Item) -> Item:
+        """An open review as it would run if its mail were sent, and not made a draft."""
+        assert item.run
+        step = self._step_to_send(item.run, item.ticket, item.calls)
+        return self.judged(replace(item, calls=[call.live_if(step) for call in item.calls]))
+
     async def approve(
         self,
         review_id: int,
@@ -65,14 +71,16 @@ class Reviews:
         hash: str | None = None,
         edit: Edit | None = None,
         undoable: bool = False,
+        send: bool = False,
     ) -> Run:
         """Approve, merging `edit` into any saved one, and deliver.
 
         If it is `undoable`, the calls wait out the undo window, and the worker delivers them.
+        `send` makes its mail a live send. Only a person's own key or command may give it.
         """
 
         def approve(db: Db) -> Run:
-            return self._approve(db, review_id, hash, edit, UNDO_SECONDS if undoable else 0)
+            return self._approve(db, review_id, hash, edit, _due_at(undoable), send=send)
 
         if self._context.workspace.tools and not edit:  # A bad edit must start no program.
             review = await self._store.read(reviews.get, review_id)
@@ -83,10 +91,12 @@ class Reviews:
         except BeingEdited:  # If its console has died, the typing becomes a revision to be read.
             await self._editors.recover()
             run = await self._decide(approve)
-        if not undoable:
-            return await self._delivery.drive(run)
-        self._undoable.append(run.id)
-        return run
+        return await self._go_on(run, undoable)
+
+    async def release(self, begin: Callable[[Db, float], Run], *, undoable: bool) -> Run:
+        """Deliver, as after an approval, the run that `begin` makes due at the time it is given."""
+        run = await self._store.write(lambda db: begin(db, _due_at(undoable)))
+        return await self._go_on(run, undoable)
 
     async def reject(self, review_id: int, *, reason: str = "", hash: str | None = None) -> None:
         def reject(db: Db) -> None:
@@ -106,7 +116,14 @@ class Reviews:
 
     async def undo(self, review_id: int) -> None:
         """Take back a rejection, or an approval whose delivery has not begun."""
-        await self._store.write(take_back, review_id, self._actor)
+
+        def undo(db: Db) -> None:
+            if run := sending.of_draft(db, reviews.get(db, review_id)):
+                sending.take_back(db, run.id, self._actor)
+            else:
+                take_back(db, review_id, self._actor)
+
+        await self._store.write(undo)
 
     async def requeue(self, review_id: int | None = None) -> int:
         """Give an expired review a new deadline, or with no id all of them. Returns how many."""
@@ -168,10 +185,30 @@ class Reviews:
                     await self._delivery.drive(run)
                     patience.reschedule(asyncio.get_running_loop().time() + STOP_SECONDS)
 
+    async def end_undo_window(self, run_id: int) -> Run:
+        """Deliver a run whose undo window is over, unless it was undone from elsewhere."""
+        await asyncio.sleep(0.01)  # The loop's clock may be a little ahead of the wall's.
+        return await self._delivery.drive(await self._store.read(runs.get, run_id))
+
     async def undelivered(self) -> list[Run]:
         """Of the runs approved here with an undo window, those that failed or are on their way."""
         approved = await self._store.read(self._approved_here)
         return [run for run in approved if run.state in (RunState.RUNNING, RunState.FAILED)]
+
+    async def _go_on(self, run: Run, undoable: bool) -> Run:
+        if not undoable:
+            return await self._delivery.drive(run)
+        self._undoable.append(run.id)
+        return run
+
+    def _step_to_send(self, run: Run, ticket: Ticket | None, calls: list[ProposedCall]) -> str:
+        """It is empty if the workflow itself sends that mail."""
+        call = sending.call_to_send(run.plan, calls)
+        if call.mail and not call.mail.draft:
+            return ""
+        sending.check_allowed(self._context.workspace, run.plan, ticket)
+        self._gate.actions.mailboxes.require_sending()
+        return call.step
 
     def _judged(self, item: Item) -> Item:
         calls = [self._gate.judge(call) for call in item.calls] if item.is_open else item.calls
@@ -188,7 +225,14 @@ class Reviews:
             raise
 
     def _approve(
-        self, db: Db, review_id: int, hash: str | None, edit: Edit | None, undo_seconds: float
+        self,
+        db: Db,
+        review_id: int,
+        hash: str | None,
+        edit: Edit | None,
+        due_at: float,
+        *,
+        send: bool,
     ) -> Run:
         review = _pending(db, review_id)
         if typing.find(db, review_id) is not None or review_id in self._editors.in_files():
@@ -203,7 +247,9 @@ class Reviews:
             shown = pausing.revise(db, self._gate, run, shown.number + 1, Origin.EDIT, merged)
         if review.step_type is StepType.ASK and not shown.body.strip():
             raise BadInput(f"body: review {review_id} asks for text, and the answer is empty.")
-        calls = shown.calls if edit else [self._gate.judge(call) for call in shown.calls]
+        ticket = tickets.find(db, review.ticket_id) if send and review.ticket_id else None
+        run.progress.sends = self._step_to_send(run, ticket, shown.calls) if send else ""
+        calls = [self._gate.judge(call.live_if(run.progress.sends)) for call in shown.calls]
         for call in calls:
             if call.invalid:
                 raise BadInput(f"{call.action}: {call.reason}")
@@ -211,7 +257,7 @@ class Reviews:
                 raise Conflict(f"{call.action} is blocked: {call.reason}")
         reviews.decide(db, review, ReviewState.APPROVED, self._actor)
         teach(db, review, approved=True)
-        runs.save(db, run, RunState.RUNNING, due_at=undo_seconds and time.time() + undo_seconds)
+        runs.save(db, run, RunState.RUNNING, due_at=due_at)
         audit.record_about(
             db,
             "review.approved",
@@ -222,6 +268,7 @@ class Reviews:
             hash=shown.hash,
             revision=shown.number,
             edited=bool(shown.edit),
+            sends=run.progress.sends or None,
         )
         return run
 
@@ -252,6 +299,10 @@ def take_back(db: Db, review_id: int, by: Actor) -> Run:
     replies.move_ticket(db, run, Reason.RUN_OPEN)
     audit.record_about(db, "review.undone", by, review, was=review.state)
     return run
+
+
+def _due_at(undoable: bool) -> float:
+    return time.time() + UNDO_SECONDS if undoable else 0
 
 
 def _pending(db: Db, review_id: int) -> Review:

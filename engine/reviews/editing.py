@@ -18,7 +18,7 @@ from engine.domain.item import Item
 from engine.domain.review import Edit, Fields, Origin, Revision
 from engine.errors import BadInput, Conflict, Unavailable, VocionError
 from engine.locks import Busy, Locks
-from engine.reviews import fields
+from engine.reviews import fields, reply_to
 from engine.runs import attached, pausing
 from engine.runs.gate import Gate
 from engine.store import audit, items, reviews, runs, typing
@@ -161,6 +161,19 @@ class Editors:
         def change(db: Db) -> Revision:
             shown = reviews.revision(db, reviews.get(db, review_id).id)
             edit = shown.edit.without("body") | Edit({} if body == shown.draft else {"body": body})
+            return set_edit(db, self._gate, self._context.actor, review_id, edit)
+
+        return await self._context.store.write(change)
+
+    async def reply_to(self, review_id: int, *, everyone: bool) -> Revision:
+        """Keep the others on the customer's mail in Cc, or leave them out."""
+
+        def change(db: Db) -> Revision:
+            review = reviews.get(db, review_id)
+            if not review.is_open:
+                raise Conflict(f"Review {review_id} is {review.state}, so it cannot be edited.")
+            run, shown = runs.get(db, review.run_id), reviews.revision(db, review_id)
+            edit = reply_to.edit_for(self._gate, run, shown, everyone=everyone)
             return set_edit(db, self._gate, self._context.actor, review_id, edit)
 
         return await self._context.store.write(change)

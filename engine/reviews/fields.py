@@ -39,7 +39,9 @@ def as_edit(item: Item, typed: Fields) -> Edit:
     now, original, edit = current(item), proposed(item), item.revisions[-1].edit
     for key, text in typed.items():
         if text != now.get(key):
-            edit = edit.without(key) if text == original.get(key) else edit | Edit({key: text})
+            # With another To the usual Cc differs too, so one that is typed must stay.
+            is_undone = text == original.get(key) and not (key == "cc" and "to" in edit.changes)
+            edit = edit.without(key) if is_undone else edit | Edit({key: text})
     return edit
 
 

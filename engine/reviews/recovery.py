@@ -7,7 +7,7 @@ from engine.domain.ticket import Reason
 from engine.errors import Conflict
 from engine.locks import Locks
 from engine.reviews.decisions import take_back
-from engine.runs import outbox, pausing, replies
+from engine.runs import outbox, pausing, replies, sending
 from engine.runs.delivery import Delivery
 from engine.runs.gate import Gate
 from engine.store import calls, runs
@@ -37,16 +37,17 @@ class Recovery:
     async def mark_done(self, run_id: int) -> Run:
         """The person has seen that a call with an unknown outcome did happen."""
 
-        def done(db: Db) -> Run:
+        def done(db: Db) -> tuple[Run, Call]:
             run, call = _stuck(db, run_id, must_be_current=False)
             if not (call and call.may_have_happened):
                 raise Conflict(f"Run {run_id} has no call with an unknown outcome.")
             outcome = outbox.AttemptResult(CallState.DONE, {"confirmedBy": self._actor.name})
             outbox.record(db, run, outcome, self._actor)
-            return _resume(db, run)
+            return _resume(db, run), call
 
         async with self._locks.delivery():
-            run = await self._store.write(done)
+            run, call = await self._store.write(done)
+            await self._delivery.tidy_after(run, call)
         return await self._delivery.drive(run)
 
     async def review_again(self, run_id: int) -> Run:
@@ -56,6 +57,8 @@ class Recovery:
             run, call = _stuck(db, run_id)
             if run.progress.review_id:  # It was approved and not begun, so that review comes back.
                 return take_back(db, run.progress.review_id, self._actor)
+            if run.mailbox_draft and not (call and call.may_have_happened):
+                return sending.leave_draft(db, run, self._actor)
             if not call or call.may_have_happened:
                 raise Conflict(f"Run {run_id} has no call that is known not to have happened.")
             run.progress.held = call.input
@@ -75,7 +78,7 @@ class Recovery:
                 calls.end_attempt(db, call, CallState.UNKNOWN, call.result, call.error)
             outbox.audit_step(db, run, "run.dropped", self._actor)
             runs.save(db, run, RunState.CANCELLED, f"given up: {run.error}")
-            replies.move_ticket(db, run, Reason.GIVEN_UP)
+            replies.move_ticket(db, run, Reason.DRAFTED if run.mailbox_draft else Reason.GIVEN_UP)
 
         async with self._locks.delivery():
             await self._store.write(give_up)

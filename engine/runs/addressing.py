@@ -5,7 +5,9 @@ No workflow, model, edit or API caller can give the last two, because `gmail.sen
 
 import time
 from collections.abc import Collection
+from dataclasses import replace
 
+from engine.domain.flag import Flag, FlagKind
 from engine.domain.mail import FROM, QUOTE, Addressing, Mail
 from engine.domain.run import Plan
 from engine.domain.ticket import Ticket
@@ -14,6 +16,7 @@ from engine.policy.recipients import addresses
 from engine.text import Json, one_line
 
 MAX_QUOTED = 20_000  # Characters.
+OTHER = "Also on the customer's mail, so this replies to all."
 
 
 def of_ticket(ticket: Ticket, *, quotes: bool) -> Addressing:
@@ -42,6 +45,12 @@ def completed(plan: Plan, prepared: Json, aliases: Collection[str]) -> Json:
     if reply.quote and recipients <= comparable([*reply.customers, *reply.others, *copied(plan)]):
         added[QUOTE] = reply.quote
     return prepared | added
+
+
+def explained(plan: Plan, flag: Flag) -> Flag:
+    """The others are flagged like any further recipient, so that no trust rule writes to them."""
+    is_other = flag.kind is FlagKind.RECIPIENT and flag.text in plan.addressing.others
+    return replace(flag, note=OTHER) if is_other else flag
 
 
 def as_given(prepared: Json) -> Json:

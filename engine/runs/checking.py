@@ -72,6 +72,7 @@ def check(
             flags = find(passages=[*plan.passages, *cited])
     own = (flag for flag in plan.flags if not carried.is_carried(flag))
     flags = [*(f for f in own if body == draft or f.kind not in ON_WORDING), *flags]
+    flags = [addressing.explained(plan, flag) for flag in flags]
     for call in calls:
         if call.mail and not call.mail.attachments:
             said = islice(relevance.attachments(call.mail.body), 1)

@@ -60,6 +60,14 @@ class Delivery:
     async def next_due(self) -> float | None:
         return min((each.due_at for each in await self._store.read(runs.schedules)), default=None)
 
+    async def tidy_after(self, run: Run, call: Call) -> None:
+        """A person says that a live send did leave, so it gets its copy in Sent."""
+        if call.mail and not call.mail.draft:
+            from engine.mail.live_sends import LiveSends
+
+            call = await self._with_files(replace(call, thread=run.plan.thread))
+            await LiveSends(self._gate.actions.mailboxes).confirm(call)
+
     async def _drive(self, run: Run) -> Run:
         write = self._store.write
         await self.prepare(run.plan)
@@ -97,7 +105,7 @@ class Delivery:
                     lost = f"outcome unknown: {error} It will be looked for again before any retry."
                 except VocionError as error:
                     return AttemptResult(CallState.FAILED, {}, str(error))
-            if (result := await action.recover(attempt.call)) is not None:
+            if (result := await action.recover(await self._with_files(attempt.call))) is not None:
                 return AttemptResult(CallState.DONE, result)
         except Unavailable as error:
             return AttemptResult(

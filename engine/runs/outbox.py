@@ -62,6 +62,9 @@ def admit(
     except BadInput as error:
         fail(db, run, f"{step.action}: {error}")
         return None
+    if run.mailbox_draft and run.created_at + gate.policy.ttl <= time.time():
+        fail(db, run, "The draft could not be sent before its approval ran out.")
+        return None
     judged = gate.policy.judge(action.name, arguments, action.risk)
     call = Call(action.name, arguments, "", time.time(), run.plan.thread, run.id, step.name)
     call = replace(call, risk=action.risk)

@@ -15,6 +15,8 @@ from engine.text import digest
 def pause(db: Db, gate: Gate, run: Run) -> None:
     """Open the current step's review. A redraft takes over the old one, with its edit."""
     plan = run.plan
+    if run.progress.held and run.progress.sends == run.step.name:  # Each send is chosen anew.
+        run.progress.held = run.progress.held | {"draft": True}
     if review_id := run.progress.replaces:
         last = reviews.revision(db, review_id)
         edit = _approved_edit(db, last.run_id, run.step.name, but=review_id) | last.edit

@@ -44,7 +44,7 @@ def propose(gate: Gate, run: Run, edit: Edit) -> Proposal:
             keys = (*MAIL_HEADERS, "body") if draft is None else MAIL_HEADERS
             draft = arguments.get("body") if draft is None else draft
             arguments |= edit.only(*keys, ATTACHMENTS).changes
-        calls.append(gate.propose(run, step, arguments, keep_cc=sets_cc and step is first_mail))
+        calls.append(gate.propose(run, step, arguments, keep_cc=sets_cc))
     return Proposal(as_text(draft), as_text(draft if edit.body is None else edit.body), calls)
 
 

@@ -24,9 +24,13 @@ def note_mail(db: Db, run: Run, call: Call) -> None:
     if not (run.plan.ticket_id and (mail := call.mail)):
         return
     links.expect(db, run.plan.ticket_id, mail, call.result.get("threadId"))
-    if run.plan.is_reply and _is_draft(call) and _reaches_customer(run, mail):
+    if run.plan.is_reply and call.made_a_draft and _reaches_customer(run, mail):
         link = call.result.get("link", "")
         tickets.set_mailbox_draft(db, run.plan.ticket_id, run.plan.turn, time.time(), link)
+    elif mail.mailbox_draft and run.plan.is_reply:
+        ticket = tickets.find(db, run.plan.ticket_id)
+        if ticket and ticket.drafted_turn == run.plan.turn:
+            tickets.clear_mailbox_draft(db, ticket.id)
 
 
 def close_ticket(db: Db, run: Run) -> None:
@@ -42,20 +46,15 @@ def close_ticket(db: Db, run: Run) -> None:
         move_ticket(db, run, Reason.COMPLETED)
     elif any(_reaches_customer(run, mail) for mail in mails):
         ticket = tickets.find(db, run.plan.ticket_id)
-        is_unsent = ticket and ticket.drafted_at and any(map(_is_draft, made))
+        is_unsent = ticket and ticket.drafted_at and any(call.made_a_draft for call in made)
         move_ticket(db, run, Reason.DRAFTED if is_unsent else Reason.SENT)
     else:
         others = ", ".join(dict.fromkeys(mail.to for mail in mails))
         # A workflow that never writes to the customer, as one that escalates, has not failed.
         paths = references([step.templates for step in run.plan.steps])
-        meant_to_reply = any("requester_email" in path for path in paths)
+        meant_to_reply = run.mailbox_draft or any("requester_email" in path for path in paths)
         reason = Reason.MISADDRESSED if meant_to_reply else Reason.PASSED_ON
         move_ticket(db, run, reason, f"the mail was for {others}, so the customer has no answer")
-
-
-def _is_draft(call: Call) -> bool:
-    """A mail that was looked for after a crash may be found in Sent, although it was a draft."""
-    return bool(call.mail and call.mail.draft) and call.result.get("mode") != "sent"
 
 
 def _reaches_customer(run: Run, mail: Mail) -> bool:

@@ -79,5 +79,6 @@ def _take_approval(db: Db, run: Run, review_id: int) -> None:
         run.progress.at += 1
     elif run.step.type is StepType.ASK:
         run.finish_step(approved.body)
-    run.progress.approved = run.progress.approved | {c.step: c.input for c in approved.calls}
+    calls = (call.live_if(run.progress.sends) for call in approved.calls)
+    run.progress.approved = run.progress.approved | {call.step: call.input for call in calls}
     run.progress.approved_in, run.progress.review_id, run.progress.held = review_id, None, None

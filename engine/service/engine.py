@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from engine.reviews.attaching import Attaching
     from engine.reviews.decisions import Reviews
     from engine.reviews.editing import Editors
+    from engine.reviews.mailbox_drafts import MailboxDrafts
     from engine.reviews.recovery import Recovery
     from engine.runs.delivery import Delivery
     from engine.runs.gate import Gate
@@ -140,6 +141,12 @@ class Engine(Context):
         from engine.reviews.decisions import Reviews
 
         return Reviews(self, self.gate, self.delivery, self.editors)
+
+    @cached_property
+    def mailbox_drafts(self) -> MailboxDrafts:
+        from engine.reviews.mailbox_drafts import MailboxDrafts
+
+        return MailboxDrafts(self, self.gate, self.reviews)
 
     @cached_property
     def recovery(self) -> Recovery:

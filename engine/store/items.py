@@ -5,6 +5,7 @@ from itertools import islice
 
 from engine.domain.call import Call, CallState, ProposedCall, Verdict
 from engine.domain.item import REVIEW, RUN, EarlierTicket, Item
+from engine.domain.review import ReviewState
 from engine.domain.run import Run, RunState
 from engine.domain.ticket import Ticket, TicketState
 from engine.errors import NotFound
@@ -39,6 +40,8 @@ def get(db: Db, key: str) -> Item:
     ticket = tickets.get(db, ticket_id) if ticket_id else None
     revisions = reviews.revisions(db, review.id) if review else []
     shown = {call.step: call for call in revisions[-1].calls} if revisions else {}
+    if run and review and review.state is ReviewState.APPROVED:
+        shown = {step: call.live_if(run.progress.sends) for step, call in shown.items()}
     made = _made(db, run, shown) if run else {}
     for step, call in made.items():
         unreviewed = ProposedCall(step, call.action, call.input, Verdict.RUN)

@@ -5,7 +5,7 @@ A `SkipJsonSchema` field is set by the loader, and no file can set it.
 
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
 from pydantic.alias_generators import to_camel
 from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
 
@@ -202,6 +202,7 @@ class Workflow(Entity):
     trigger: Trigger
     steps: list[Step] = Field(min_length=1)
     input_schema: Json | None = None
+    allow_send: StrictBool = False  # Whether a reviewer may send its mail, and not only draft it.
 
 
 SourceKind = Literal[

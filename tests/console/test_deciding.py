@@ -170,7 +170,7 @@ async def test_marked_drafts_are_approved_together_but_for_flagged_ones(office, 
     async with office.open() as ui:
         await ui.press("space", "space", "space", "a")
         await ui.see("Approve 2 drafts?", "1 flagged", "DRAFT to ann@example.com")
-        await ui.type(" ", 2)
+        await ui.type("  ", 2)
         await ui.type("y", 2)
         assert await office.states() == ["approved", "pending", "approved", "pending"]
         await ui.press("z", "*", "r", *"spam", "enter")

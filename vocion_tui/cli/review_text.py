@@ -1,6 +1,7 @@
 """A review as `reviews show` prints it."""
 
 import json
+from typing import TYPE_CHECKING
 
 from engine.domain.attachment import ATTACHMENTS
 from engine.domain.call import Call, ProposedCall
@@ -9,10 +10,14 @@ from engine.domain.flag import MergedFlag, merged
 from engine.domain.item import Item
 from engine.domain.knowledge import Passage
 from engine.domain.labels import described
+from engine.domain.mail import MAILBOX_DRAFT, QUOTE
 from engine.domain.review import Revision
 from engine.text import iso, one_line
 from vocion_tui import json_shapes
 from vocion_tui.cli.output import quoted
+
+if TYPE_CHECKING:
+    from engine.reviews.mailbox_drafts import ShownDraft
 
 
 def describe(item: Item) -> str:
@@ -28,6 +33,16 @@ def describe(item: Item) -> str:
     calls = [_call(*each) for each in json_shapes.calls_of(item)] or [shown.body]
     sections = [head, json_shapes.prompt_of(item), plan.summary, flags, *calls]
     sections += [_evidence(shown), *map(_suggestion, plan.suggestions), _typing(item)]
+    return "\n\n".join(filter(None, sections))
+
+
+def describe_draft(shown: "ShownDraft") -> str:
+    """A mailbox draft as it now stands."""
+    state = "is not the one that was approved" if shown.is_changed else "is as it was approved"
+    sections = [f"The draft in the mailbox {state}.\nHash: {shown.hash}"]
+    sections += ["\n".join(map(_flag, merged(shown.flags))), _call(shown.call, None)]
+    if shown.other_text:
+        sections.append(f"Its HTML part, which most people see, says:\n{quoted(shown.other_text)}")
     return "\n\n".join(filter(None, sections))
 
 
@@ -57,6 +72,9 @@ def _suggestion(passage: Passage) -> str:
 def _call(call: ProposedCall, made: Call | None) -> str:
     arguments, kind = dict(call.input), ""
     body = arguments.pop("body") if isinstance(arguments.get("body"), str) else ""
+    if call.mail and not call.invalid:
+        body = call.mail.text
+        arguments = {k: v for k, v in arguments.items() if k not in (QUOTE, MAILBOX_DRAFT)}
     if call.mail and isinstance(arguments.get("draft"), bool):
         kind = " creates a DRAFT" if arguments.pop("draft") else " SENDS AT ONCE"
     lines = [f"{call.action}{kind} [{(made and made.outcome) or call.verdict}: {call.reason}]"]

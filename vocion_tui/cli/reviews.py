@@ -8,7 +8,7 @@ from engine.domain.labels import LabelFilter
 from engine.errors import BadInput
 from engine.text import Json
 from engine.views import listings
-from vocion_tui.cli import attachments
+from vocion_tui.cli import attachments, sending
 from vocion_tui.cli.common import JsonObject, query, with_engine
 from vocion_tui.cli.output import (
     json_option,
@@ -35,6 +35,10 @@ def reviews() -> None:
     """List, read and decide reviews."""
 
 
+reviews.add_command(sending.send_review)
+reviews.add_command(sending.reply_to)
+
+
 @reviews.command("list")
 @click.option("--state", type=click.Choice([*STATES, "all"]), default="pending")
 @label_option
@@ -56,10 +60,10 @@ def list_(state: str, labels: tuple[LabelFilter, ...], as_json: bool) -> None:
 @with_engine(strict=False)
 async def show_(engine: "Engine", review_id: int, as_json: bool) -> None:
     """Show a review: exactly what an approval would run."""
-    await _show_review(engine, review_id, as_json)
+    await show_review(engine, review_id, as_json)
 
 
-async def _show_review(engine: "Engine", review_id: int, as_json: bool) -> None:
+async def show_review(engine: "Engine", review_id: int, as_json: bool) -> None:
     from vocion_tui import json_shapes
     from vocion_tui.cli.review_text import describe
 
@@ -166,7 +170,7 @@ async def rewrite(
         await rewriter.rewrite(review_id, note)
     else:
         await rewriter.expand(review_id, expand)
-    await _show_review(engine, review_id, as_json)
+    await show_review(engine, review_id, as_json)
 
 
 @reviews.command()
@@ -188,7 +192,7 @@ async def translate(
     rewriter = engine.drafter.rewriter
     if for_customer or reply is not None:
         await rewriter.translate_reply(review_id, reply, into=into)
-        return await _show_review(engine, review_id, as_json)
+        return await show_review(engine, review_id, as_json)
     read = await rewriter.translation(await engine.reviews.item(review_id), into)
     if as_json:
         return show_json(read)

@@ -30,6 +30,8 @@ def report(run: Run, say: Callable[[str], None] = show) -> None:
     for mail in (output for output in outputs if output.get("mode") in ("draft", "sent")):
         what = "Draft created" if mail["mode"] == "draft" else "Sent"
         say(f"{what} for {mail.get('to', '')} {mail.get('link', '')}".rstrip())
+        if note := mail.get("note"):
+            say(note)
     return say(f"Run {run.id} completed.")
 
 

@@ -10,7 +10,7 @@ from engine.domain.labels import LabelFilter, described
 from engine.domain.ticket import TicketState
 from engine.text import iso, plural, span, visible
 from engine.views import listings
-from vocion_tui.cli import attachments
+from vocion_tui.cli import attachments, sending
 from vocion_tui.cli.common import query, with_engine
 from vocion_tui.cli.output import (
     json_option,
@@ -30,6 +30,9 @@ ticket_id = click.argument("ticket_id", metavar="ID")
 @click.group(commands=[attachments.listing])
 def tickets() -> None:
     """List, skip, retry, restore and forget tickets."""
+
+
+tickets.add_command(sending.send_ticket)
 
 
 @tickets.command("list")

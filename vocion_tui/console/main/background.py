@@ -83,7 +83,8 @@ class Background:
         state.model, state.mailbox = engine.models.label(), engine.mailboxes.label()
         state.searches_by = engine.knowledge.model.status().label
         state.cannot_send = engine.mailboxes.account() is None
-        if state.item and state.item.is_live:
+        state.allows_sending = any(each.allow_send for each in engine.workspace.workflows.values())
+        if state.item and (state.item.is_live or state.item.has_mailbox_draft):
             screen.draw()
         screen.draw_bars()
         if (changes := await engine.acceptance.pending()) != state.changes:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual import work
 
+from engine.domain.call import Verdict
 from engine.domain.item import REVIEW, Item
 from engine.domain.queue import QueueView
 from engine.domain.review import ReviewState
@@ -39,19 +40,22 @@ REJECTIONS = [
 class Deciding(Answering, Translating, Redrafting):
     @in_turn(lambda screen: screen.state.is_approvable, NOT_APPROVABLE)
     async def action_approve(self) -> None:
-        await self._approve(self.item)
+        await self.approve(self.item)
 
     @in_turn(lambda screen: screen.state.is_approvable and screen.item.is_live)
     async def action_send_live(self) -> None:
-        await self._approve(self.item)
+        await self.approve(self.item)
 
     @in_turn(lambda screen: screen.state.is_question and not screen.state.revision.body.strip())
     async def action_want_answer(self) -> None:
         self.say("This question has no answer yet.", advice="`e` types it, then `a` gives it.")
 
-    async def _approve(self, item: Item) -> None:
+    async def approve(self, item: Item, *, send: bool = False) -> None:
         """Approve exactly the revision that was read. Its calls wait out the undo window."""
-        if not (item.review and self.has_read(item.review.hash)):
+        if not (item.review and self.has_read(item.review.hash, "Y" if send else "a")):
+            return
+        if send and (blocked := [call for call in item.calls if call.verdict is Verdict.BLOCK]):
+            self.say(f"Not sent: {blocked[0].reason}", "bad")
             return
         if item.is_live:
             page = partial(approval.live_send, item, self.state.cannot_send)
@@ -59,7 +63,8 @@ class Deciding(Answering, Translating, Redrafting):
                 return
         self.app.rhythm.decided()
         try:
-            await self.engine.reviews.approve(item.review.id, hash=item.review.hash, undoable=True)
+            review = item.review
+            await self.engine.reviews.approve(review.id, hash=review.hash, undoable=True, send=send)
         except Stale:
             self.say("Not approved: the draft has just changed. Read it again.", "warn")
         else:

@@ -23,13 +23,13 @@ class Intent(Panes):
             return True
         return False
 
-    def has_read(self, shown: str) -> bool:
+    def has_read(self, shown: str, key: str) -> bool:
         """Whether that revision may be approved. If some has not been on screen, scroll to it."""
         if self.state.translation:
             if self.is_meant():
                 self.show_plainly()
                 said = "Not approved yet: that was a translation. This is what would be sent."
-                self.say(said, "warn", "`a` approves it.")
+                self.say(said, "warn", f"`{key}` approves it.")
             return False
         if self.state.writing:
             self.say("Not approved: it is being rewritten.", "warn", "`esc` stops that.")
@@ -42,7 +42,7 @@ class Intent(Panes):
             return self.is_meant(whole_for)
         if self.is_meant():
             self.reply.read_on()
-            advice = "`a` goes on, then approves."
+            advice = f"`{key}` goes on, then approves."
             self.say("Not approved yet: there was more to read.", advice=advice)
         return False
 

@@ -14,6 +14,9 @@ KEYS: KeyGroups = {
         bind("a", "want_answer", "A question needs its answer first"),
         bind("a", "send_live", "A live send asks again", "SEND"),
         bind("a", "approve", "Approve", "approve"),
+        bind("Y", "send_unannounced"),
+        bind("Y", "send", "Send this reply, or its mailbox draft, if the workflow allows", "send"),
+        bind("~", "switch_recipients", "Reply to all, or only to the sender", "all/sender"),
         bind("m", "recover", "Mend a failed, delayed or unknown delivery", "mend"),
         bind("e", "answer", "On a workflow's question: answer it", "answer"),
         bind("e", "explain_dispute"),
@@ -63,6 +66,7 @@ KEYS: KeyGroups = {
         bind("I", "attachments", "The customer's attachments: see, save or open them"),
         bind("O", "open_link", "Open the draft in the mailbox, or the ticket's link", "open"),
         bind("d", "diff_mode", "Diff: inline, side by side, final text", "diff"),
+        bind('"', "fold_quote", "Unfold or fold the message that the reply quotes"),
         bind("comma", "step_back(1)", "Earlier revision"),
         bind(".", "step_back(-1)", "Later revision"),
         bind("y", "copy", "Copy the reply"),
@@ -144,5 +148,5 @@ KEYS: KeyGroups = {
         bind("escape", "close_skill", "Save the file and close it", "save and close"),
     ],
 }
-NOT_AMID_WORDS = ("rewrite", "translate", "use_suggestion", "save_answer", "save_approved")
+NOT_AMID_WORDS = ("send", "rewrite", "translate", "use_suggestion", "save_answer", "save_approved")
 DEMO_ONLY = ("new_ticket", "toggle_guide")

@@ -122,6 +122,7 @@ class Panes(ConsoleScreen):
             state.back = 0
             state.sentence = None
             self.stop_translating()
+        state.shows_quote &= same
         ticket_id = item.ticket.id if item and item.ticket else None
         if state.trace and state.trace.ticket_id != ticket_id:
             state.trace = None

@@ -70,6 +70,7 @@ class State:
         self.marks: set[str] = set()
         self.diff_mode = DiffMode.INLINE
         self.back = 0  # How many revisions before the current one is on screen.
+        self.shows_quote = False  # The message that the reply quotes is unfolded.
         self.mode: Mode | None = None
         self.typed: Fields | None = None  # The fields that the editor changes, for the live diff.
         self.trace: Trace | None = None  # The selected ticket's, as it fills in.
@@ -91,6 +92,7 @@ class State:
         self.proposed_answers = 0
         self.unlearned_threads = 0  # Of past mail, until answers are first proposed from it.
         self.cannot_send = False  # No mailbox is connected, so only drafts can be made.
+        self.allows_sending = False  # Some workflow lets a reviewer send.
         self.problems: list[Problem] = []
         self.changes: list[PolicyChange] = []
 
@@ -198,6 +200,25 @@ class State:
     @property
     def is_approvable(self) -> bool:
         return self.is_pending and not self.back
+
+    @property
+    def is_sendable(self) -> bool:
+        if self.item and self.item.is_open:
+            return self.is_approvable and self.item.mail is not None
+        return bool(self.item and self.item.has_mailbox_draft)
+
+    @property
+    def has_others(self) -> bool:
+        """Whether the reply that waits answers a mail with other people on it."""
+        run = self.item.run if self.item and self.item.mail and self.item.is_open else None
+        return bool(run and run.plan.addressing.others)
+
+    @property
+    def has_quote(self) -> bool:
+        calls = (
+            self.revision.calls if self.back and self.revision else self.item and self.item.calls
+        )
+        return any(call.mail and call.mail.quote for call in calls or ())
 
     @property
     def is_editable(self) -> bool:

@@ -3,15 +3,19 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from engine.domain.item import Item
 from engine.text import one_line
 from vocion_tui.console.main.state import DiffMode, State
-from vocion_tui.console.pages import flags, reply
+from vocion_tui.console.pages import flags, quotation, reply
 from vocion_tui.console.pages.status import NO_MAILBOX
-from vocion_tui.console.text import heading, line
+from vocion_tui.console.text import heading, line, paragraphs
+
+if TYPE_CHECKING:
+    from engine.reviews.mailbox_drafts import ShownDraft
 
 
 def name(item: Item) -> str:
@@ -28,13 +32,31 @@ def summary(item: Item) -> str:
 
 
 def live_send(item: Item, cannot_send: bool, width: int) -> Iterator[Text]:
-    yield line(("This is a live send, not a draft.", "bad"), " Once it has left, it is final.")
+    yield _warning()
     if cannot_send:
         yield line((NO_MAILBOX, "bad"))
-    for mail in filter(None, (call.mail for call in item.calls)):
+    for mail in (call.mail for call in item.calls if call.mail and not call.mail.draft):
         yield Text()
         yield from reply.headers(mail, None, width)
     yield from flags.lines(item.revisions[-1].flags, width)
+
+
+def mailbox_draft(shown: "ShownDraft", width: int) -> Iterator[Text]:
+    """All of it is shown, since a mail program may have changed any part."""
+    mail = shown.mail
+    yield _warning()
+    if shown.is_changed:
+        yield line(("It is not the draft that you approved. This is how it now stands.", "warn"))
+    yield from flags.lines(shown.flags, width)
+    yield from (Text(), *reply.headers(mail, None, width), Text())
+    yield from (*paragraphs(mail.body), *quotation.whole(mail))
+    if shown.other_text:
+        yield from (Text(), heading("Its HTML part, which most people see, says this", width))
+        yield from paragraphs(shown.other_text)
+
+
+def _warning() -> Text:
+    return line(("This is a live send, not a draft.", "bad"), " Once it has left, it is final.")
 
 
 def several(ready: list[Item], left_out: str, width: int) -> Iterator[Text]:

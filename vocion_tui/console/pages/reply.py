@@ -18,7 +18,7 @@ from engine.domain.trace import TRANSLATE
 from engine.text import Json, one_line
 from vocion_tui.console import diff
 from vocion_tui.console.main.state import DiffMode, Mode, State, edited_from
-from vocion_tui.console.pages import evidence, flags, status, translation
+from vocion_tui.console.pages import evidence, flags, quotation, status, translation
 from vocion_tui.console.pages.ticket import ROOMY, fields
 from vocion_tui.console.text import as_json, hang, heading, keyed, line, paragraphs, to_width
 
@@ -177,6 +177,7 @@ def _proposal(state: State, item: Item, shown: Revision, width: int) -> Iterator
             old, new = before if named else outgoing, after if "body" in typed else outgoing
             marks = diff.Marks(marks.flagged)
         yield from _compare(state, old, new, width, marks)
+        yield from quotation.below(item, mail, width, unfolded=state.shows_quote)
 
 
 def _with_typed_arguments(call: ProposedCall, typed: Fields) -> ProposedCall:
@@ -215,6 +216,9 @@ def headers(
                 yield line(lead, text)
             else:
                 yield from hang((f"{key.capitalize()} ", "muted"), text, width)
+    for name, addresses in (("Bcc ", mail.bcc), ("From ", mail.sender)):
+        if addresses:
+            yield from hang((name, "muted"), line(addresses), width)
     if mail.attachments:
         names = line((", ".join(map(str, mail.attachments)), "info"))
         yield from hang(("Attached ", "muted"), names, width)

@@ -56,8 +56,13 @@ def _notes(state: State, item: Item) -> Iterator[Note]:
     elif ticket:
         yield _of_ticket(ticket)
     if ticket and ticket.drafted_at and ticket.state is TicketState.DONE:
-        yield "◐", "info", f"Drafted {ago(ticket.drafted_at)}, not sent.", "`O` opens it to send."
+        advice = "`Y` sends it, `O` opens it." if state.allows_sending else "`O` opens it to send."
+        yield "◐", "info", f"Drafted {ago(ticket.drafted_at)}, not sent.", advice
         yield " ", "muted", ticket.draft_link.removeprefix(f"{state.root}{os.sep}"), ""
+    elif (
+        ticket and ticket.reason is Reason.SENT and any(c.made_a_draft for c in item.made.values())
+    ):
+        yield "✓", "good", f"A reply was sent {ago(ticket.changed_at)}.", ""
     if state.translating:
         yield "↻", "accent", "Translating for you…", "`esc` stops it."
     if item.typing and not state.mode:

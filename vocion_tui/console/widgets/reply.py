@@ -43,6 +43,12 @@ class ReplyPane(Watched):
         if found := [at for at, row in rows if evidence.POINTED in (s.style for s in row.spans)]:
             self.move(min(found[0], max(self.top, found[-1] + 1 - self.size.height)) - self.top)
 
+    def reveal_quote(self) -> None:
+        """Scroll to the quotation below the reply."""
+        self._pull(MAX_FOLLOWED)
+        at = next((at for at, row in enumerate(self._rows) if row.plain.startswith(">")), self.top)
+        self.move(max(0, at - self.size.height // 2 - self.top))
+
     def render_lines(self, crop: Region) -> list[Strip]:
         """The signs of the evidence stand in the frame, so they take no room from the text."""
         strips = super().render_lines(crop)

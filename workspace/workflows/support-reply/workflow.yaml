@@ -2,6 +2,7 @@ slug: support-reply
 name: Support reply
 description: Holds a drafted reply for review, then saves it as a draft in the mailbox.
 agent: support
+allowSend: false # With true, `Y` sends a reply from the console. `a` still makes a draft.
 trigger:
   type: manual
 
