@@ -5,7 +5,6 @@ other two are made up for after a crash. The mail itself is never handed over tw
 """
 
 import asyncio
-from base64 import urlsafe_b64encode
 from contextlib import suppress
 from pathlib import Path
 
@@ -117,10 +116,11 @@ async def _send_draft(mailbox: Gmail, call: Call, draft: FoundDraft) -> Receipt:
     raw = _bytes(mailbox, call, draft)
     if draft.is_file:
         return await mailbox.deliver(call, raw)
-    message = {"raw": urlsafe_b64encode(raw).decode(), "threadId": draft.thread_id}
+    thread = {"threadId": draft.thread_id}
     try:
-        body = {"id": draft.gmail_id, "message": message}
-        sent = await mailbox.api.post(GmailMessage, "drafts/send", body)
+        sent = await mailbox.api.post_mail(
+            GmailMessage, "drafts/send", raw, thread, id=draft.gmail_id
+        )
     except Missing:
         raise VocionError(GONE) from None
     return Receipt("sent", mailbox.link(sent.thread_id), sent.id, sent.thread_id)
