@@ -41,7 +41,7 @@ def check_allowed(workspace: Workspace, plan: Plan, ticket: Ticket | None) -> No
 def reply_workflow(workspace: Workspace, ticket: Ticket | None = None) -> Workflow | None:
     """That of the ticket's agent or, with no ticket, of the agent that gets the mail."""
     inboxes = (each.inbox for each in workspace.sources.values() if each.is_mail_inbox)
-    agent = workspace.agents.get(ticket.agent if ticket else next(inboxes, workspace.lead) or "")
+    agent = workspace.agents.get(ticket.handler if ticket else next(inboxes, workspace.lead) or "")
     return workspace.workflows.get(agent.workflows[0]) if agent and agent.workflows else None
 
 

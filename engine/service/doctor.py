@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, aclosing
+from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -11,7 +11,8 @@ from engine import log
 from engine.decoding import decode
 from engine.errors import BadInput, VocionError
 from engine.mail import smtp
-from engine.mail.accounts import GmailAccount, ImapAccount
+from engine.mail.accounts import Account, GmailAccount, ImapAccount
+from engine.mail.addresses import comparable
 from engine.mail.login import Login
 from engine.models.builtin.backend import BUILTIN
 from engine.models.search.live import KEYWORDS, SearchModel
@@ -121,19 +122,30 @@ async def _mailbox(engine: Engine) -> str:
         if isinstance(account, ImapAccount) and account.smtp:
             await smtp.check(Login(account, engine.config))
         elif not isinstance(account, GmailAccount):
+            setting = "allowSend: true" if sender.allow_send else "draft: false"
             raise VocionError(
-                f"{sender.file} has `draft: false`, but nothing can send. Run `vocion connect"
-                " imap --smtp-host HOST` or `vocion connect gmail`, or set `draft: true`."
+                f"{sender.file} has `{setting}`, but nothing can send. Run `vocion connect"
+                " imap --smtp-host HOST` or `vocion connect gmail`, or take that line out."
             )
     return await (await engine.mailboxes.current()).check()
 
 
+def _account(engine: Engine) -> Account | None:
+    with suppress(VocionError):  # The mailbox's own line reports that.
+        return engine.mailboxes.account()
+    return None
+
+
 def _sends(workflow: Workflow) -> bool:
     steps = (step for step in workflow.steps if isinstance(step, ActionStep))
-    return any(step.input.get("draft") is False for step in steps)
+    return workflow.allow_send or any(step.input.get("draft") is False for step in steps)
 
 
 async def _loose_ends(engine: Engine) -> AsyncIterator[Finding]:
+    if isinstance(account := _account(engine), GmailAccount) and account.aliases:
+        for alias in sorted(engine.mailboxes.aliases() - comparable(account.aliases)):
+            cure = 'Add it under "Send mail as" in Gmail\'s settings, and connect again.'
+            yield Finding("mailbox", "warning", f"Gmail will not send from {alias}. {cure}")
     if changes := await engine.acceptance.pending():
         titles = ", ".join(change.title for change in changes)
         yield Finding("gate", "warning", f"Not yet accepted: {titles}. Run `vocion apply`.")

@@ -178,12 +178,13 @@ def test_the_first_run_leads_from_nothing_to_a_draft(box, tmp_path):
             ("There are: Support", "support"),
             ("1 unanswered thread", ""),
             ("Read them now?", ""),
+            ("Allow sending from here?", "y"),
             ("Press any key", ""),
         ]:
             terminal.wait_for(question)
             terminal.idle(0.2 if question == "Press any key" else 0)
             terminal.type(f"{answer}\n")
-        terminal.wait_for("Café Zoë", "Queue", "DRAFT")
+        terminal.wait_for("Café Zoë", "Queue", "DRAFT", "Y send")
     assert Config().read("settings") == {"theme": "nord", "workspace": str(tmp_path / "my shop")}
 
 

@@ -19,12 +19,13 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from engine.config import Config
 from tests import support
 from tests.mailbox.test_connect import findings
-from tests.mailbox.test_smtp import Postbox, approve_send
+from tests.mailbox.test_smtp import approve_send
 from tests.servers import dovecot
 from tests.servers.boxes import HOUR, ImapBox
 from tests.servers.emulate import ADDRESS, TOKEN, emulator
 from tests.servers.faults import IMAP, ScriptedServer, running
 from tests.servers.process import free_port
+from tests.servers.smtp import Postbox
 from tests.terminal import Terminal
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(login_data|Requiring AUTH)")

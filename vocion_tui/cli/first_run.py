@@ -10,7 +10,7 @@ from engine.errors import VocionError
 from engine.service.folders import create, is_workspace
 from vocion_tui.cli import sources
 from vocion_tui.cli.common import options
-from vocion_tui.cli.connect import language_model, mailbox, search
+from vocion_tui.cli.connect import allowing, language_model, mailbox, search
 from vocion_tui.cli.output import tell
 
 WELCOME = """\
@@ -41,6 +41,7 @@ def first_run() -> None:
     _ask_for_documents()
     _offer("What should write the drafts?", MODELS)
     _offer("Where is your support mail?", MAILBOXES)
+    allowing.offer_sending()
     tell(f"\nReady. Replies also quote any document that you put in {folder / 'knowledge'}.")
     click.pause("Press any key to open the console. Next time, just run `vocion`.", err=True)
 
