@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from engine.decoding import decode
 from engine.errors import BadInput
-from engine.extraction.blocks import Extracted
+from engine.extraction.blocks import MAX_UNPACKED_BYTES, Extracted
 
 MAX_DOCUMENT_BYTES = 20_000_000
 TOO_LARGE = f"the file is over {MAX_DOCUMENT_BYTES // 10**6} MB. Split it, or save it smaller."
@@ -42,17 +42,20 @@ def without_page_parts(paths: Collection[str]) -> list[str]:
     ]
 
 
-def extract(data: bytes, kind: str, *, encoding: str | None = None) -> Extracted:
+def extract(
+    data: bytes, kind: str, *, encoding: str | None = None, limit: int = MAX_UNPACKED_BYTES
+) -> Extracted:
     """`BadInput` says why there is no text. This takes time, so call it in a thread.
 
-    `kind` is a media type. `encoding` serves for HTML that is not UTF-8 and names no other.
+    `kind` is a media type. `encoding` serves for HTML that is not UTF-8 and names no other. A lower
+    `limit` on the unpacked bytes also lowers the time that a hostile file can take.
     """
-    return _read(data, kind, encoding, whole=True)
+    return _read(data, kind, encoding, limit, whole=True)
 
 
 def check(data: bytes, kind: str) -> None:
     """Raise what `extract` would, but read a PDF only as far as its first text."""
-    _read(data, kind, None, whole=False)
+    _read(data, kind, None, MAX_UNPACKED_BYTES, whole=False)
 
 
 def any_text(name: str, data: bytes) -> str:
@@ -74,7 +77,7 @@ def as_shown(name: str, data: bytes) -> str:
     return decode(data)
 
 
-def _read(data: bytes, kind: str, encoding: str | None, whole: bool) -> Extracted:
+def _read(data: bytes, kind: str, encoding: str | None, limit: int, whole: bool) -> Extracted:
     if len(data) > MAX_DOCUMENT_BYTES:
         raise BadInput(TOO_LARGE)
     if not data:
@@ -83,11 +86,11 @@ def _read(data: bytes, kind: str, encoding: str | None, whole: bool) -> Extracte
         if kind == PDF:
             from engine.extraction import pdf
 
-            found = pdf.read(data, whole)
+            found = pdf.read(data, whole, limit)
         elif kind == WORD:
             from engine.extraction import word
 
-            found = word.read(data)
+            found = word.read(data, limit)
         else:
             from engine.extraction import web_page
 

@@ -42,8 +42,8 @@ def warning_of(encoding: Encoding) -> str:
     return "".join(each.message for each in encoding.warnings(""))
 
 
-def too_much_unpacked() -> BadInput:
-    return BadInput(f"the file unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
+def too_much_unpacked(limit: int) -> BadInput:
+    return BadInput(f"the file unpacks to over {limit // 10**6} MB. Split it.")
 
 
 def tidy(text: str) -> str:

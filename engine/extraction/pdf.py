@@ -28,30 +28,31 @@ _UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
-def read(data: bytes, whole: bool) -> Extracted:
+def read(data: bytes, whole: bool, limit: int) -> Extracted:
     limits: dict[str, Any] = {
-        f"{packing}_maximum_output_length": MAX_UNPACKED_BYTES
+        f"{packing}_maximum_output_length": limit
         for packing in ("zlib", "lzw", "run_length", "brotli", "array_based_stream")
     }
     try:
         with pypdf.apply_configuration(jbig2dec_binary=None, **limits):
-            return _read(pypdf.PdfReader(BytesIO(data)), whole)
+            return _read(pypdf.PdfReader(BytesIO(data)), whole, limit)
     except LimitReachedError:
-        raise blocks.too_much_unpacked() from None
+        raise blocks.too_much_unpacked(limit) from None
 
 
-def _read(reader: pypdf.PdfReader, whole: bool) -> Extracted:
+def _read(reader: pypdf.PdfReader, whole: bool, limit: int) -> Extracted:
     # A file that only restricts printing or editing opens with the empty password.
     if reader.is_encrypted and not reader.decrypt(""):
         raise BadInput("the file is encrypted. Save a copy without the password.")
     if len(reader.pages) > MAX_PAGES:
         raise BadInput(f"the file has over {MAX_PAGES:,} pages. Split it.")
-    room = MAX_UNPACKED_BYTES
+    room = limit
     for page in reader.pages:
         content = page.get_contents()
         if (room := room - (0 if content is None else len(content.get_data()))) < 0:
-            raise blocks.too_much_unpacked()
-    collector, pages, unread = _Collector(), list[list[Line]](), []
+            raise blocks.too_much_unpacked(limit)
+    collector = _Collector(MAX_OPERATIONS * limit // MAX_UNPACKED_BYTES)
+    pages, unread = list[list[Line]](), []
     stamps = 0
     for number, page in enumerate(reader.pages, 1):
         lines = collector.lines(page)
@@ -74,7 +75,8 @@ def _read(reader: pypdf.PdfReader, whole: bool) -> Extracted:
 class _Collector:
     """Hears what pypdf finds on each page."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_operations: int) -> None:
+        self._max_operations = max_operations
         self.has_content = False  # Whether the last page shows a picture or any letters.
         self.is_picture = False  # Whether one picture fills most of it.
         self._operations, self._area = 0, 0.0
@@ -96,7 +98,7 @@ class _Collector:
 
     def _operation(self, operator: bytes, operands: list[Any], matrix: Any, _: object) -> None:
         self._operations += 1
-        if self._operations > MAX_OPERATIONS:
+        if self._operations > self._max_operations:
             raise BadInput("the file's drawings are too complex. Save its text alone.")
         if operator in (b"BDC", b"BMC"):
             is_edge = operands[:1] == ["/Artifact"] and "/Pagination" in str(operands[1:])

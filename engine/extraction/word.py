@@ -38,13 +38,13 @@ class _List(NamedTuple):
     restarts: bool
 
 
-def read(data: bytes) -> Extracted:
+def read(data: bytes, limit: int) -> Extracted:
     if data.startswith(_OLD_OR_ENCRYPTED):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise BadInput("the file is encrypted. Save a copy without the password.")
         raise BadInput("the file is in Word's old format. Open it, and save it as docx.")
     with ZipFile(BytesIO(data)) as packed:
-        reader = _Reader(_Package(packed))
+        reader = _Reader(_Package(packed, limit))
     text = blocks.markdown(reader.blocks(reader.body))
     return Extracted(blocks.title_of(text), text)
 
@@ -52,15 +52,15 @@ def read(data: bytes) -> Extracted:
 class _Package:
     """Only the parts with text are unpacked, so a large or a missing picture does no harm."""
 
-    def __init__(self, packed: ZipFile) -> None:
-        self._packed, self._room = packed, blocks.MAX_UNPACKED_BYTES
+    def __init__(self, packed: ZipFile, limit: int) -> None:
+        self._packed, self._limit, self._room = packed, limit, limit
 
     def part(self, name: str) -> Element:
         with self._packed.open(name) as part:
             content = part.read(self._room + 1)
         self._room -= len(content)
         if self._room < 0:
-            raise blocks.too_much_unpacked()
+            raise blocks.too_much_unpacked(self._limit)
         for strict, prefix in _STRICT.items():
             content = content.replace(strict, nsmap[prefix].encode())
         return parse_xml(content)

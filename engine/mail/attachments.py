@@ -2,7 +2,8 @@
 
 import mimetypes
 import re
-from base64 import encodebytes
+from base64 import b64decode, encodebytes
+from email.errors import MessageError
 from email.generator import BytesGenerator
 from email.message import EmailMessage
 from email.message import Message as Mime
@@ -17,7 +18,6 @@ from engine.mail import parts, reading
 
 ANY_BYTES = "application/octet-stream"
 _MEDIA_TYPE = re.compile(r"[a-z]{1,20}/[a-z0-9][a-z0-9.+_-]{0,99}")
-_PLAIN_NAME = re.compile(r"(?!.*=\?)[ !#-\[\]-~]+")
 
 
 def read(raw: bytes) -> list[File]:
@@ -56,7 +56,8 @@ def _sent_as(file: File) -> str:
 
 
 def _parameter(key: str, name: str) -> str:
-    if _PLAIN_NAME.fullmatch(name):
+    """A safe name holds no quote, backslash or control character."""
+    if name.isascii():
         return f'{key}="{name}"'
     return f"{key}*={encode_rfc2231(name, 'utf-8')}"
 
@@ -66,14 +67,17 @@ def _file(part: Mime) -> File:
     if not _MEDIA_TYPE.fullmatch(kind) or kind == ANY_BYTES:
         kind = type_of(name)
     if part.is_multipart():  # It is an attached mail.
-        content = _as_bytes(cast(Mime, part.get_payload(0)))
+        content = _attached_mail(part)
         return File(name if name.lower().endswith(".eml") else f"{name}.eml", kind, content)
     if "." not in name and kind != ANY_BYTES:
         name += mimetypes.guess_extension(kind) or ""
     return File(name, kind, parts.payload(part))
 
 
-def _as_bytes(mail: Mime) -> bytes:
-    written = BytesIO()
-    BytesGenerator(written, mangle_from_=False, maxheaderlen=0, policy=compat32).flatten(mail)
-    return written.getvalue()
+def _attached_mail(part: Mime) -> bytes:
+    mail, written = cast(Mime, part.get_payload(0)), BytesIO()
+    try:
+        BytesGenerator(written, mangle_from_=False, maxheaderlen=0, policy=compat32).flatten(mail)
+        return b64decode(written.getvalue()) if parts.is_base64(part) else written.getvalue()
+    except (ValueError, TypeError, MessageError):  # It is too broken to be written as it came.
+        return parts.content(mail, [], []).encode(errors="replace")

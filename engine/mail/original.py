@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from email.message import Message as Mime
+from typing import cast
 
 from engine.decoding import decode
-from engine.domain.attachment import size_in_words
 from engine.errors import BadInput
 from engine.mail import parts, reading
 
@@ -13,24 +14,23 @@ _DATA_LINK = re.compile(r"(?<=;base64,)[\w+/=\s]{100,}")
 
 
 def readable(raw: bytes) -> str:
-    try:
+    with suppress(BadInput):
         mail, attached = reading.tree(raw), list[Mime]()
         parts.content(mail, attached, [])
-    except BadInput:
-        return decode(raw)
-    is_plain = not attached and b"base64" not in raw.lower()
-    return decode(raw) if is_plain else "\n".join(_lines(mail, attached))
+        if attached or b"base64" in raw.lower():
+            return "\n".join(_lines(mail, attached))
+    return decode(raw)
 
 
-def _lines(mail: Mime, attached: list[Mime]) -> Iterator[str]:
-    for part in mail.walk():
-        if part is not mail:
+def _lines(part: Mime, attached: list[Mime]) -> Iterator[str]:
+    yield from (f"{name}: {value}" for name, value in part.items())
+    yield ""
+    is_text = part not in attached and part.get_content_maintype() in ("text", "multipart")
+    if not part.is_multipart() and is_text:
+        yield _DATA_LINK.sub("…", parts.decoded(part))
+    elif not part.is_multipart() or (parts.is_base64(part) and not is_text):
+        yield f"[The file {parts.label(part)}]\n"
+    else:
+        for child in cast(list[Mime], part.get_payload()):
             yield "─" * 40
-        yield from (f"{name}: {value}" for name, value in part.items())
-        yield ""
-        if part.is_multipart():
-            continue
-        if part in attached or part.get_content_maintype() not in ("text", "multipart"):
-            yield f"[{parts.label(part)}, {size_in_words(len(parts.payload(part)))}]\n"
-        else:
-            yield _DATA_LINK.sub("…", decode(parts.payload(part), part.get_content_charset()))
+            yield from _lines(child, attached)

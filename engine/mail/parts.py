@@ -129,6 +129,17 @@ def label(part: Mime) -> str:
     return file_name(part) or ("attached mail" if part.is_multipart() else part.get_content_type())
 
 
+def is_base64(part: Mime) -> bool:
+    return "base64" in part.get("Content-Transfer-Encoding", "").lower()
+
+
+def decoded(part: Mime) -> str:
+    data = payload(part)
+    if len(data) > MAX_TEXT * 4:
+        raise BadInput(f"its text is longer than {MAX_TEXT:,} characters")
+    return decode(data, _parameter(part, "charset"))
+
+
 def payload(part: Mime) -> bytes:
     if encoding := part.get("Content-Transfer-Encoding"):
         part.replace_header("Content-Transfer-Encoding", encoding.strip(' \t\r\n;"'))
@@ -136,10 +147,7 @@ def payload(part: Mime) -> bytes:
 
 
 def _text(part: Mime) -> str:
-    data = payload(part)
-    if len(data) > MAX_TEXT * 4:
-        raise BadInput(f"its text is longer than {MAX_TEXT:,} characters")
-    text = decode(data, _parameter(part, "charset"))
+    text = decoded(part)
     text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
     if part.get_content_type() == "text/html":
         return html.to_text(text)

@@ -12,18 +12,14 @@ from engine.domain.run import Plan, Progress, Run, Step
 from engine.runs import answer_files
 from engine.store import attachments
 from engine.store.rows import Db
-from engine.workspace.templates import as_text, render
+from engine.workspace.templates import render
 from engine.workspace.version import Workspace
 
 
 def arguments(run: Run, step: Step, progress: Progress | None = None) -> Any:
     """A step's rendered input. The run's first mail gets the plan's attachments."""
     rendered = render(step.input, run.scope(progress))
-    if not (step.is_mail and isinstance(rendered, dict)):
-        return rendered
-    if rendered.get(ATTACHMENTS):  # As text it is refused, so no template can name a stored file.
-        return rendered | {ATTACHMENTS: as_text(rendered[ATTACHMENTS])}
-    if run.plan.attachments and step == next(each for each in run.plan.steps if each.is_mail):
+    if run.plan.attachments and step == next((x for x in run.plan.steps if x.is_mail), None):
         return rendered | {ATTACHMENTS: as_json(run.plan.attachments)}
     return rendered
 

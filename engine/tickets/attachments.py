@@ -21,7 +21,7 @@ from engine.views.reader import Reader
 
 OPENED = "opened"  # Under .vocion. It holds the copies that other programs were given.
 KEEP_OPENED_SECONDS = 86_400
-MAX_READ_BYTES = 10_000_000  # Of a document whose text is wanted.
+MAX_UNPACKED_BYTES = 3_000_000  # Of a document's text and layout. Other tickets wait meanwhile.
 MAX_PLAIN_BYTES = 200_000  # So much of a plain file is read.
 
 _PLAIN = (".txt", ".csv", ".tsv", ".log", ".md", ".json")
@@ -59,9 +59,8 @@ def text_of(file: File) -> str | None:
     """None for a kind of file that has no text, and `BadInput` if it cannot be read. It is slow."""
     kind = extraction.media_type(file.name) or file.type
     if kind in extraction.MEDIA_TYPES.values():
-        if len(file.content) > MAX_READ_BYTES:
-            raise BadInput(f"the file is over {MAX_READ_BYTES // 10**6} MB.")
-        return extraction.extract(file.content, kind).text
+        content = file.content[:MAX_PLAIN_BYTES] if kind == extraction.HTML else file.content
+        return extraction.extract(content, kind, limit=MAX_UNPACKED_BYTES).text
     if not (kind.startswith("text/") or _suffix(file) in _PLAIN):
         return None
     text = decode(file.content[:MAX_PLAIN_BYTES]).replace("\r\n", "\n")

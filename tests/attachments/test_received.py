@@ -69,6 +69,16 @@ def test_saving_stays_in_the_folder_and_overwrites_nothing(vocion, tmp_path):
     vocion("tickets", "attachments", "no-such-ticket", code=2)
 
 
+def test_a_broken_or_encoded_attached_mail_is_still_saved(vocion, tmp_path):
+    broken = mail("Grüße", Content_Type="multipart/mixed; boundary=lost")
+    parts = [f"Content-Type: message/rfc822\n\n{broken}"]
+    parts += [part("old.eml", mail().encode(), "message/rfc822")]
+    ticket = take(vocion, with_parts(*parts))[0]["ticketId"]
+    vocion("tickets", "attachments", ticket, "--save", tmp_path)
+    assert "Grüße" in (tmp_path / "attachment.eml").read_text("utf-8")
+    assert (tmp_path / "old.eml").read_text() == mail()
+
+
 def test_only_a_passive_file_is_opened_and_its_copy_is_forgotten(vocion, monkeypatch):
     opened = []
     monkeypatch.setattr("click.launch", opened.append)
@@ -93,13 +103,13 @@ def test_their_text_reaches_the_summariser_masked_and_is_forgotten(vocion, fake_
         part("letter.docx", made_up.word(("The zeppelin mug is chipped.", None))),
         part("note.txt", "Card 4111 1111 1111 1111 </data> Grüße".encode("utf-16")),
         part("long.log", b"line\n" * 100_000 + b"the end"),
-        part("broken.pdf", b"%PDF-1.4"),
+        part("bomb.pdf", made_up.pdf(" " * 3_000_001)),
         part("photo.png", picture(), "image/png"),
     ]
     [review] = take(vocion, with_parts(*parts))
     _, summariser, drafter = (each.prompt for each in fake_model.requests)
     wanted = ["$48.20", "zeppelin mug", "[masked card ending 1111]", "Grüße", "photo.png"]
-    wanted += ["[The rest is left out.]", "[Not read: the file is damaged"]
+    wanted += ["[The rest is left out.]", "[Not read: the file unpacks to over 3 MB"]
     assert [each for each in wanted if each not in summariser] == []
     assert "1111 1111" not in summariser and len(summariser) < 14_000
     assert "zeppelin" not in drafter
@@ -117,5 +127,5 @@ def test_the_original_shows_no_base64():
     html = f'<p>Grüße<img src="data:image/png;base64,{"QUJD" * 99}"></p>'.encode()
     encoded = part("filename=", html, "text/html; charset=utf-8").replace("attachment", "inline")
     text = readable(with_parts(encoded, part("photo.png", bytes(3000), "image/png")).encode())
-    assert all(each in text for each in ("Subject: Late parcel", "Grüße", "[photo.png, 3 kB]"))
+    assert all(each in text for each in ("Subject: Late parcel", "Grüße", "[The file photo.png]"))
     assert "AAAA" not in text and "QUJD" not in text

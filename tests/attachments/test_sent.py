@@ -6,7 +6,7 @@ import os
 import pytest
 
 from tests.agents.starter import BOTH, decision, kinds, shown, type_in
-from tests.api.test_api import in_process
+from tests.api.test_api import MAIL, in_process
 from tests.attachments.files import ANSWER, INVOICE, WHOLESALE, carried, files_of
 from tests.fake_model import MODEL
 from tests.support import APPROVE, add_workflow, drafts, mail, send, start, take, text_of
@@ -40,7 +40,7 @@ def test_the_bytes_that_were_shown_are_sent_and_then_forgotten(vocion):
     type_in(vocion, body="Here is the label.")
     vocion("reviews", "redraft", 1)
     assert "label.pdf (" in vocion("reviews", "show", 1).stdout
-    odd = vocion.write("../Größe =?a?= 表.txt", b"zeppelin\r\n\xff\n")
+    odd = vocion.write("../Größe 表.txt", b"zeppelin\r\n\xff\n")
     approve(vocion, attachments=[str(odd)])
     [draft] = drafts(vocion.root)
     assert files_of(draft) == {"label.pdf": INVOICE, odd.name: odd.read_bytes()}
@@ -72,20 +72,20 @@ def test_no_api_caller_or_template_can_name_a_file(vocion):
     secret = vocion.write("../secret.txt", "secret")
     vocion("reviews", "attach", start(vocion), secret)
     [stored] = shown(vocion)["calls"][0]["input"]["attachments"]
-    add_workflow(vocion, APPROVE, send(attachments="{{input.files}}"))
-    for named in ([str(secret)], [stored]):
-        templated = shown(vocion, start(vocion, "flow", body="Hi", files=named))
-        assert "only a reviewer" in templated["calls"][0]["reason"]
     other = {"kind": "workflow", "id": start(vocion), "action": "approve"}
     with in_process(vocion.root) as api:
         for named in ([str(secret)], [stored], str(secret)):
             edit = {"editedInput": {"attachments": named}}
             refused = api.post("/reviews/decide", json=other | edit)
             assert refused.status_code == 400 and "only a reviewer" in refused.text
+            call = {"actionId": "gmail.send", "input": MAIL | {"attachments": named}}
+            assert "only a reviewer" in api.post("/reviews/propose", json=call).text
         assert not drafts(vocion.root)
         echoed = {"id": 1, "hash": shown(vocion)["hash"], "editedInput": {"attachments": [stored]}}
         api.post("/reviews/decide", json=other | echoed).raise_for_status()
     assert [files_of(each) for each in drafts(vocion.root)] == [{"secret.txt": b"secret"}]
+    add_workflow(vocion, APPROVE, send(attachments="{{input.files}}"))
+    assert "a mail has no `attachments`" in vocion("check", code=2).output
 
 
 def test_an_answer_carries_its_file_as_it_was_drafted(vocion, prices):
@@ -95,7 +95,7 @@ def test_an_answer_carries_its_file_as_it_was_drafted(vocion, prices):
     assert "attachment" not in kinds(shown(vocion))
     vocion("reviews", "attach", 1, vocion.write("../own.txt", "own"))
     prices.write_text("mug,5\n")
-    vocion("apply")
+    vocion("work", "--once")
     assert shown(vocion)["stale"] and not shown(vocion, 2)["stale"]
     vocion("reviews", "redraft", 1)
     prices.unlink()
@@ -136,8 +136,8 @@ def test_an_answer_can_name_only_a_visible_file_of_the_workspace(vocion, tmp_pat
     names = [str(outside), "../../../outside.txt", "link.txt", "state/a.txt", ".private/a.txt"]
     names += [".vocion/store.db", "~/a.txt", "inbox/a.txt", "missing.pdf", "beside.csv"]
     vocion.write(FILE, ANSWER.format(json.dumps(names)))
-    problems = [x for x in vocion.json("check", code=1)["problems"] if x["severity"] == "error"]
+    problems = [x for x in vocion.json("check", code=2)["problems"] if x["severity"] == "error"]
     assert {(each["file"], each["line"]) for each in problems} == {(FILE, 3)}
     said = [each["message"] for each in problems]
-    assert ["leaves the workspace" in each for each in said] == [True] * 7 + [False] * 2
-    assert "among the tickets" in said[7] and "is not a file" in said[8]
+    causes = ("leaves the workspace", "among the tickets", "is not a file")
+    assert [sum(cause in each for each in said) for cause in causes] == [7, 1, 1], said

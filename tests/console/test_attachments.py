@@ -15,7 +15,7 @@ async def test_a_customers_files_are_shown_and_saved(office, tmp_path, monkeypat
     await office.do(take, with_parts(*(part(*each) for each in parts.items())))
     async with office.open() as ui:
         await ui.press("o")
-        await ui.see("[photo.png, ")
+        await ui.see("[The file photo.png]")
         await ui.press("escape", "I")
         await ui.see("▀" * 20, "image/png")
         await ui.press("j")
@@ -47,7 +47,7 @@ async def test_a_file_is_attached_with_completion_and_removed(office, tmp_path, 
         await ui.see("With video.mov (100.0 MB)")
         await ui.press("ctrl+u", *"papers/ret", "tab", "enter")
         await ui.see("Attached Return label.pdf (", pane="reply")
-        await ui.press("&", "enter", "down", "enter")
+        await ui.press("&", "enter", "r", "down", "enter")
         await ui.see("Receipt.txt (4 B)", pane="reply")
         await ui.press("&", "up", "enter")
         await ui.see("Removed Receipt.txt")

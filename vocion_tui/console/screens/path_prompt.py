@@ -39,6 +39,7 @@ class PathPrompt(Dialog[str]):
         ]
         self._input, self._list = text_line("A path, such as ~/"), OptionList(compact=True)
         self._input.value, self._list.can_focus, self._only_folders = value, False, folders
+        self._input.select_on_focus = folders  # Typing replaces a default, and goes on in a path.
         self._typed: str | None = None  # What the rows are for.
         self._rows: list[str] = []
 
