@@ -191,12 +191,16 @@ LIMITS = """
     service.mailbox_history:THREADS
     mail.addresses:MAX_RECIPIENTS MAX_ADDRESS
     actions.gmail_send:MAX_CHARACTERS
+    mail.sizes:MAX_MAIL_BYTES MAX_ATTACHMENTS
+    domain.attachment:MAX_FILE_BYTES
     mail.transport:TIMEOUT
     mail.gmail_api:LONGEST_PAUSE
     agents.job:MAX_STEPS agents.loop:MAX_DELEGATION
     agents.chat:MAX_MESSAGE
     agents.chat:REMEMBERED_TURNS
     agents.reply:MAX_HISTORY agents.acting:MAX_RESULT
+    agents.attachment_text:MAX_FILES MAX_CHARACTERS
+    tickets.attachments:MAX_UNPACKED_BYTES MAX_PLAIN_BYTES
     agents.retrieval:MAX_QUERY language.sentences:MAX_READ
     models.llm.backend:LOCAL_ROOM HOSTED_ROOM
     models.llm.wire:LOCAL_ANSWER_TOKENS MAX_ANSWER
@@ -216,6 +220,7 @@ LIMITS = """
     reviews.bulk:MAX_AT_ONCE
     console.main.state:MAX_UNDO
     console.main.editing:MAX_IN_PLACE authoring.open_file:MAX_BYTES
+    console.pictures:MAX_PIXELS
     store.queue:MAX_SEARCH_WORDS
     store.items:MAX_EARLIER
     console.screens.replay:NEWEST

@@ -12,6 +12,8 @@ from engine.errors import BadInput
 from engine.workspace.documents import ParsedFile, frontmatter, quote
 from engine.workspace.tree import Tree, within
 
+LEAVES = "leaves the workspace's visible files. Copy it in, and give its path from the top."
+
 
 @dataclass(frozen=True, slots=True)
 class AnswerFiles:
@@ -42,9 +44,10 @@ def read(knowledge: Iterable[str], tickets: list[PurePath], tree: Tree) -> dict[
 
 def _read(folder: str, name: str, tickets: list[PurePath], tree: Tree) -> str:
     """A name is looked for beside the answer, and then at the top of the workspace."""
-    why = "leaves the workspace's visible files. Copy it in, and give its path from the top."
+    why = LEAVES
     for path in filter(None, (within(folder, name), within("", name))):
         if tree.escapes(path) or any(part.startswith(".") for part in path.split("/")):
+            why = LEAVES
             break
         if any(map(tree.real(path).is_relative_to, tickets)):
             why = "lies among the tickets, which may be one customer's. Move it elsewhere."
