@@ -1,8 +1,6 @@
 """The queue, as a list shows it. `item.py` has what one of its rows opens."""
 
-from collections.abc import Mapping
 from enum import StrEnum, auto
-from types import MappingProxyType
 from typing import NamedTuple
 
 from engine.domain.message import Priority
@@ -54,7 +52,7 @@ class QueueRow(NamedTuple):
     stale: bool = False
     edited: bool = False
     live: bool = False  # Approving it sends mail.
-    labels: Mapping[str, str] = MappingProxyType({})
+    labels: tuple[tuple[str, str], ...] = ()  # Each is a name and a value.
 
     @property
     def is_waiting(self) -> bool:

@@ -180,7 +180,7 @@ def rows(db: Db, wanted: Sequence[str]) -> dict[str, QueueRow]:
             if letter == RUN and status != RowStatus.AUTOMATIC and _has_unknown_outcome(db, id):
                 status = RowStatus.UNKNOWN
             found[f"{letter}{id}"] = QueueRow(RowStatus(status), *rest)._replace(
-                labels=labels or {}
+                labels=tuple((labels or {}).items())
             )
     return found
 

@@ -80,7 +80,7 @@ def _badges(row: QueueRow, *, words: bool) -> Text:
 
 def _labels(row: QueueRow, room: int) -> Text:
     """Their values. The priority has its sign already."""
-    said = " · ".join(value for name, value in row.labels.items() if name != PRIORITY)
+    said = " · ".join(value for name, value in row.labels if name != PRIORITY)
     return line((one_line(said, room), "info"), " ") if said and room > 3 else Text()
 
 
