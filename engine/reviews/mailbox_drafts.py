@@ -65,7 +65,7 @@ class MailboxDrafts:
         call = ProposedCall(STEP.name, STEP.action, self._arguments(wanted.made, found))
         mail, other = Mail.of(call.input), draft_text.other_text(found.raw)
         proposal = Proposal(wanted.mail.body, mail.body, [call])
-        flags = await self._store.read(self._gate.flags, run, proposal)
+        flags = await self._store.read(self._gate.flags, replace(run, progress=Progress({})), proposal)
         if item.ticket and run.plan.is_reply and run.plan.turn != item.ticket.turn:
             flags.insert(0, OUTDATED)
         is_changed = bool(other) or _gist(mail) != _gist(wanted.mail)

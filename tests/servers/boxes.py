@@ -80,6 +80,17 @@ class GmailBox(Box):
             mail.thread = message["threadId"]
         return found
 
+    def replace_draft(self, raw):
+        """The one draft is saved again, as by another mail program, or with None deleted."""
+        [draft] = self.http.get("drafts").json()["drafts"]
+        if self.fake:
+            del self.fake.messages[draft["message"]["id"]]
+        else:
+            self.http.delete(f"drafts/{draft['id']}").raise_for_status()
+        if raw:
+            text, thread = urlsafe_b64encode(raw).decode(), draft["message"]["threadId"]
+            self._post("drafts", {"message": {"raw": text, "threadId": thread}})
+
     def state(self):
         return {message["id"]: message["labelIds"] for message in self._all()}
 
@@ -122,6 +133,13 @@ class ImapBox(Box):
 
     def read(self, place):
         return [parsed(data[b"BODY[]"]) for data in self.fetch(place, "BODY.PEEK[]")]
+
+    def replace_draft(self, raw):
+        self.client.select_folder(imap.DRAFTS)
+        self.client.delete_messages(self.client.search())
+        self.client.close_folder()
+        if raw:
+            self.client.append(imap.DRAFTS, raw, ["\\Draft"])
 
     def state(self):
         return {place: self.fetch(place, "FLAGS") for place in ("INBOX", "Support", "SENT")}

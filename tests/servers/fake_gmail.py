@@ -94,6 +94,9 @@ class FakeGmail:
             case ["drafts"]:
                 message = self._write(body["message"], "DRAFT")
                 return {"id": f"r{message['id']}", "message": message}
+            case ["drafts", "send"]:
+                self.messages.pop(body["id"].removeprefix("r"))
+                return self._write(body["message"], "SENT")
             case ["messages", "send"]:
                 return self._write(body, "SENT")
             case ["labels"]:
