@@ -3,6 +3,7 @@
 import codecs
 import re
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import webencodings
 
@@ -13,6 +14,7 @@ UTF8 = "utf-8"
 SAMPLE_BYTES = 200_000  # As much as chardet reads.
 
 _WESTERN = "windows-1252"
+_CENTRAL = "windows-1250"
 _JIS = "iso-2022-jp"
 _JIS_ESCAPE = b"\x1b$B"
 _CONTEXT = 60  # The ASCII bytes that a sample keeps on each side of any other byte.
@@ -21,6 +23,15 @@ _WORDS_AROUND = re.compile(r"(?<!\w)[^,;\t]{0,20}[^\0-\x7f][^,;\t]{0,20}\w{0,12}
 _LETTER = rb"[A-Za-z\x80-\x90\x98-\xff]"  # Windows' quotes and dashes lie in the gap.
 # A £ or ¥ that is part of no word, and is no initial. Other code pages have Ł and Ą there.
 _CURRENCY = re.compile(rb"(?<!%b)[\xa3\xa5](?!%b|(?<!\d.)\.(?!\d))" % (_LETTER, _LETTER))
+# The bytes that are one letter in Western Europe and another in Central Europe.
+_DECIDING = re.compile(
+    rb"[\x8c\x8d\x8f\x9c\x9d\x9f\xa3\xa5\xaa\xaf\xb3\xb9\xba\xbc\xbe\xbf\xc3\xc5\xc6\xc8\xca\xcc"
+    rb"\xcf-\xd2\xd5\xd8\xd9\xdb\xde\xe0\xe3\xe5\xe6\xe8\xea\xec\xef-\xf2\xf5\xf8\xf9\xfb\xfe]"
+)
+# A sign inside a word, or a lone letter of another script at the end of one.
+_SPOILED = re.compile(
+    r"[a-zA-Z]{3}[³¹¿¾¼¯]|[a-zA-Z][³¹¿¾¼¯£¥][a-z]|[£¥¯][a-zó]{2}|[a-zA-Z][\u0370-\u06ff]\b"
+)
 _UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 # The names that chardet gives and browsers do not know.
 _WEB_NAMES = {"CP874": "windows-874", "CP932": "shift_jis", "CP949": "euc-kr"}
@@ -112,14 +123,28 @@ def _guess(data: bytes) -> Encoding:
         name = web_name(_WEB_NAMES.get(label, label))
         if name is None:  # It is not text.
             return Encoding(UTF8)
-        rest, signs = _CURRENCY.subn(b"", data)
-        if signs and Encoding(name).decode(rest) == Encoding(_WESTERN).decode(rest):
-            name = _WESTERN  # chardet weighs letters, and no letter tells the two apart.
+        name = _plausible(data, name)
         guess = Encoding(name, assumed=name)
-    lines = data.splitlines()
-    line = next((each for each in lines if each.decode(UTF8, "ignore").encode() != each), data)
-    words = _WORDS_AROUND.search(guess.decode(line))
-    return replace(guess, example=one_line(words[0]) if words else "")
+    return replace(guess, example=_example(data, guess))
+
+
+def _example(data: bytes, guess: Encoding) -> str:
+    """The first words that depend on the guess, and the first that a wrong one would spoil."""
+    lines = [each for each in data.splitlines() if each.decode(UTF8, "ignore").encode() != each]
+    found = [words for line in lines or [data] for words in _WORDS_AROUND.findall(guess.decode(line))]
+    deciding = (each for each in found if _DECIDING.search(each.encode(guess.codec, "ignore")))
+    return " … ".join(map(one_line, dict.fromkeys([*found[:1], *islice(deciding, 1)])))
+
+
+def _plausible(data: bytes, name: str) -> str:
+    """chardet weighs letters, so it can take Paweł for Pawe³, or £20 for Ł20."""
+    rest, signs = _CURRENCY.subn(b"", data)
+    if signs and Encoding(name).decode(rest) == Encoding(_WESTERN).decode(rest):
+        name = _WESTERN
+    spoiled = {
+        each: len(_SPOILED.findall(Encoding(each).decode(data))) for each in (name, _WESTERN, _CENTRAL)
+    }
+    return min(spoiled, key=spoiled.__getitem__) if name.startswith("windows-125") else name
 
 
 def _read_as_western(error: UnicodeError) -> tuple[str, int]:

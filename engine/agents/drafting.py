@@ -161,7 +161,8 @@ class Drafter:
 
 async def _plan_reply(job: Job, ticket: Ticket, *, forced: bool) -> Plan | NoReply:
     plans.check_answerable(ticket)
-    if not ticket.body.strip():
+    said = (each.body.strip() or each.attachments for each in ticket.unanswered)
+    if not (ticket.body.strip() or any(said) or (ticket.subject and len(ticket.messages) == 1)):
         raise BadInput("The message has no text. Open the original, and answer by hand.")
     draft = await draft_reply(job, ticket, forced=forced)
     if isinstance(draft, NoReply):

@@ -18,11 +18,11 @@ from engine.agents.deciding import NO_REPLY, Decision
 from engine.agents.job import Job, SkillResult
 from engine.agents.loop import AgentLoop
 from engine.domain.flag import FlagKind
-from engine.domain.message import StoredMessage
 from engine.domain.run import Dependencies
 from engine.domain.ticket import Ticket
 from engine.errors import BadInput
 from engine.flags import checks
+from engine.language.names import Person, is_firm
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import ModelError
 from engine.store import drafts
@@ -148,23 +148,25 @@ async def recall(job: Job, agent: Agent, ticket: Ticket) -> None:
 
 def ticket_inputs(ticket: Ticket) -> dict[str, str]:
     """A ticket as a model reads it. `message` is all that the customer awaits an answer to."""
-    earlier, waiting = list(ticket.messages), list[StoredMessage]()
-    while earlier and not earlier[-1].outgoing:
-        if waiting and ticket.drafted_at and earlier[-1].turn == ticket.drafted_turn:
-            break
-        waiting.insert(0, earlier.pop())
+    waiting = ticket.unanswered
+    earlier = list(ticket.messages[: len(ticket.messages) - len(waiting)])
+    if ticket.is_shared:  # Someone who joins a thread learns nothing of the mail that they missed.
+        earlier, waiting = (
+            [each for each in some if each.is_known_to(ticket.customers)]
+            for some in (earlier, waiting)
+        )
     history = "\n\n".join(f"{'We' if m.outgoing else 'They'} wrote:\n{m.body}" for m in earlier)
     history = history or (waiting[0].quoted if waiting else "")
     if len(history) > MAX_HISTORY:
         kept = history[-MAX_HISTORY:] if earlier else history[:MAX_HISTORY]  # Quotes run backwards.
         history = f"[Older messages are left out.]\n{kept}"
     inputs = {
-        "name": ticket.sender_name,
+        "name": "" if is_firm(Person(ticket.sender_name, ticket.requester)) else ticket.sender_name,
         "subject": ticket.subject,
         "history": history,
         "attachments": ", ".join(name for each in waiting for name in each.attachments),
     }
-    message = "\n\n".join(each.body for each in waiting) or ticket.body
+    message = "\n\n".join(each.body for each in waiting).strip() or ticket.body or ticket.subject
     return {name: text for name, text in inputs.items() if text} | {"message": message}
 
 

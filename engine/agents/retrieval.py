@@ -63,7 +63,7 @@ async def retrieve(job: Job, agent: Agent, query: str, model: str) -> list[Passa
 
 def _flag_others_mail(job: Job, hits: list[Hit]) -> None:
     """A model can reword or translate what it was given, so being given it is enough."""
-    customer = job.ticket.customers if job.ticket else []
+    customer = job.ticket.customers if job.ticket and not job.ticket.is_shared else []
     for hit in hits:
         if hit.correspondence and not hit.correspondence.belongs_to(customer):
             place = one_line(f"{hit.passage.source}: {hit.passage.document}", 80)

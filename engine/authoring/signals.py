@@ -17,7 +17,7 @@ from engine.authoring.points import Remark
 from engine.domain.flag import FlagKind
 from engine.domain.ticket import Ticket
 from engine.flags.relevance import put_off
-from engine.models.builtin.extract import first_name
+from engine.language.names import first_name
 
 if TYPE_CHECKING:
     from engine.models.search.encoders import Encoder

@@ -38,6 +38,7 @@ class FlagKind(StrEnum):
     TOOL_NOT_RUN = "tool-not-run"
     OTHERS_MAIL = "others-mail"
     # These come from the ticket's history.
+    NO_TEXT = "no-text"
     OUTDATED_DRAFT = "outdated-draft"
     APPROVAL_EXPIRED = "approval-expired"
 

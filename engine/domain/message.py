@@ -1,5 +1,6 @@
 """One message of a conversation: on its way to a ticket, and once it is stored."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
@@ -19,6 +20,7 @@ class Skip(StrEnum):
     NO_REPLY_SENDER = "no-reply sender"
     NO_SENDER = "no sender address"
     OWN = "our own mail"
+    REACTION = "emoji reaction"
     READ_RECEIPT = "read receipt"
     SPAM = "spam"
     UNREADABLE = "unreadable"
@@ -80,3 +82,9 @@ class StoredMessage:
     quoted: str
     turn: int  # The turn of the ticket that it began, or 0 if it began none.
     attachments: tuple[str, ...]
+    requester: str = ""  # Where a reply to it goes. It is empty for a mail of ours.
+    readers: tuple[str, ...] = ()  # The others who were sent it or replied to it, in lower case.
+
+    def is_known_to(self, people: Iterable[str]) -> bool:
+        known = {*self.requester.lower().split(", "), *self.readers}
+        return all(each.lower() in known for each in people)

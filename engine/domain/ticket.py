@@ -33,6 +33,7 @@ class Reason(StrEnum):
     SET_ASIDE = auto()  # A person decided so.
     NOT_SUPPORT = auto()  # Its sender is muted.
     CLOSED_AT_SOURCE = auto()
+    MERGED = auto()  # Its messages have moved to another ticket.
     GIVEN_UP = auto()  # A person dropped a run that could not deliver.
     PASSED_ON = auto()  # Its workflow writes only to other people.
     UNREADABLE = auto()  # The customer's follow-up could not be read.
@@ -78,6 +79,7 @@ MOVES = {
     Reason.SET_ASIDE: Move(ANY, SKIPPED, "needs no reply"),
     Reason.NOT_SUPPORT: Move(OPEN, SKIPPED, "sender marked as not support"),
     Reason.CLOSED_AT_SOURCE: Move(OPEN, SKIPPED),
+    Reason.MERGED: Move(ANY, SKIPPED),
     Reason.GIVEN_UP: Move(HAS_RUN, SKIPPED, "delivery was given up"),
     Reason.PASSED_ON: Move(HAS_RUN, SKIPPED),
     Reason.UNREADABLE: Move({NEW}, FAILED),
@@ -117,6 +119,7 @@ class Ticket:
     drafted_at: float | None = None  # It is set while our mailbox draft lies unsent.
     drafted_turn: int = 0  # The turn that this mailbox draft answers.
     draft_link: str = ""
+    merged_into: str = ""  # The ticket that has its messages now.
     trace_id: int | None = None  # Of the newest attempt to draft.
     thread: Thread = field(default_factory=Thread)
     messages: tuple[StoredMessage, ...] = ()  # In the order of the conversation.
@@ -129,6 +132,28 @@ class Ticket:
     @property
     def customers(self) -> list[str]:
         return self.requester.split(", ")
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether its questions come from more than one address."""
+        return len({each.requester.lower() for each in self.messages if not each.outgoing}) > 1
+
+    @property
+    def others(self) -> list[str]:
+        """Everyone on the thread but us and the customer who wrote last."""
+        people = (who for m in self.messages for who in (*m.requester.split(", "), *m.readers))
+        known = {"", *map(str.lower, self.customers)}
+        return [who for who in dict.fromkeys(map(str.lower, people)) if who not in known]
+
+    @property
+    def unanswered(self) -> list[StoredMessage]:
+        """The customers' messages since our last reply, which may be an unsent mailbox draft."""
+        found: list[StoredMessage] = []
+        for each in reversed(self.messages):
+            if each.outgoing or (found and self.drafted_at and each.turn == self.drafted_turn):
+                break
+            found.insert(0, each)
+        return found
 
     @property
     def whole_text(self) -> str:

@@ -165,7 +165,10 @@ def _misfits(
     if name := relevance.wrong_name(body, ticket):
         whose = f"is from {ticket.sender_name}" if ticket.sender_name else "does not give this name"
         yield Flag(FlagKind.NAME, name, f"The ticket {whose}.")
-    theirs = language_of(letters.parts(ticket.body).body)
+    # A photo or a bare number has no language, so their earlier words tell it.
+    said = [ticket.body, *(m.body for m in ticket.messages[:-6:-1] if not m.outgoing)]
+    found = (language_of(letters.parts(each).body) or language_of(each) for each in said)
+    theirs = next(filter(None, found), "" if any(said) else language_of(ticket.subject))
     if language and theirs and language != theirs:
         note = f"The customer wrote in {theirs}, and this is in {language}."
         yield Flag(FlagKind.LANGUAGE, "", note)

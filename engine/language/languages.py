@@ -35,6 +35,15 @@ _WORDS = {
     " proszę dzień dobry mogę można dla ale od po jeszcze zamówienie",
     "Turkish": "ve bir bu için ile ben benim değil mi mı mu nasıl ne nerede merhaba teşekkür"
     " teşekkürler ederim ederiz lütfen var yok çok ama de da",
+    "Finnish": "ja on ei en että se minä minun olen ole mutta kun missä milloin miten mitä voinko"
+    " voitteko kiitos hei tilaus tilaukseni vielä haluan haluaisin tämä myös",
+    "Czech or Slovak": "a je se sa na že to jsem som jste není nie moje můj mou kde kdy kedy jak ako"
+    " prosím děkuji ďakujem dobrý den deň objednávka objednávku ještě ešte ale bych",
+    "Hungarian": "a az és nem hogy egy van még meg is de hol mikor hogyan kérem köszönöm szeretném"
+    " szeretnék jó napot üdvözlettel rendelésem már csak",
+    "Romanian": "și şi nu este în la cu de pe o un am mea meu că să vă rog mulțumesc bună ziua unde"
+    " când cum comanda pentru încă dar",
+    "Vietnamese": "tôi của và là không có được cho bạn xin chào cảm ơn đơn hàng khi nào ở đâu chưa",
     "Indonesian": "dan saya anda yang tidak untuk dengan ini itu di ke dari kami bisa apakah terima"
     " kasih sudah belum akan ada",
 }

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 
 from engine.domain.knowledge import Document
 from engine.domain.message import Message, Skip, may_be_a_person
-from engine.mail.addresses import comparable
+from engine.mail.addresses import comparable, own_address
 from engine.mail.reading import FORWARD, is_reply, read
 from engine.workspace.models import Model
 
@@ -46,7 +46,7 @@ def message_of(raw: bytes, at: float, own: Collection[str], *, sent: bool) -> Me
 
 
 def to_others(sender: str, recipients: Iterable[str], own: Collection[str]) -> bool:
-    return any(each.lower() not in (*own, sender.lower()) for each in recipients)
+    return not all(own_address(each, (*own, sender)) for each in recipients)
 
 
 def is_answered(thread: Collection[Message]) -> bool:

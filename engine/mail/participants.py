@@ -5,12 +5,14 @@ answer is no ticket, and no model must read it.
 """
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from engine.domain.message import Message, Skip, may_be_a_person
-from engine.mail import fields, parts, skipping
+from engine.language.names import Person, is_one_person
+from engine.mail import parts, skipping
 from engine.mail.addresses import comparable
+from engine.mail.reading import envelope
 from engine.store import messages
 from engine.store.rows import Db
 from engine.text import digest
@@ -26,12 +28,15 @@ class Envelope(NamedTuple):
     outgoing: bool
     at: float
     skip: Skip | None
+    name: str = ""  # Of its writer.
 
     @staticmethod
     def of(message: Message) -> "Envelope":
         writers = comparable((message.sender, *message.reply_to))
         recipients, at = comparable(message.recipients), message.received_at or 0
-        return Envelope(writers, recipients, message.outgoing, at, message.skip)
+        return Envelope(
+            writers, recipients, message.outgoing, at, message.skip, message.sender_name
+        )
 
 
 @dataclass
@@ -41,6 +46,7 @@ class Participants:
     customers: set[str] = field(default_factory=set)
     members: set[str] = field(default_factory=set)  # Customers, and those whom they brought in.
     guests: set[str] = field(default_factory=set)  # Those whom we brought in. They stay guests.
+    named: set[Person] = field(default_factory=set)  # Customers, with the names that they gave.
 
     def meet(self, envelopes: Iterable[Envelope], own: Collection[str]) -> None:
         """Add the people on mail that is known to belong to the thread."""
@@ -54,15 +60,21 @@ class Participants:
                 writers & self.members or not writers & self.guests
             ):
                 self.customers |= writers - self.guests
+                self.named |= {Person(mail.name, who) for who in writers - self.guests}
                 self.members |= (writers | recipients) - self.guests
 
     def admits(self, message: Message) -> bool:
-        """A guest takes part only while a customer is reading along."""
+        """A guest or a colleague takes part only while a customer is reading along."""
         if message.outgoing or message.skip is Skip.BOUNCE:
             return True
         mail = Envelope.of(message)
         is_open = mail.recipients & self.customers
-        return bool(mail.writers & self.members or (mail.writers & self.guests and is_open))
+        if mail.writers & self.members:
+            return True
+        if mail.writers & self.guests or message.skip is Skip.OWN:
+            return bool(is_open)
+        writer = Person(message.sender_name, message.requester)  # They may have another address.
+        return any(is_one_person(writer, each) for each in self.named)
 
 
 def stamp(role: str, address: str, link: str) -> str:
@@ -79,13 +91,18 @@ def stored(db: Db, links: Iterable[str], own: Collection[str]) -> list[Envelope]
     """The envelopes in the tickets that these links lead to."""
     found = []
     for head in messages.heads(db, links, parts.MAX_HEADER * 8):
-        headers, reply_to = parts.headers(head.raw), head.requester.split(", ")
-        named = fields.addresses(f"{parts.header(headers, 'To')}, {parts.header(headers, 'Cc')}")
-        # A ticket's state changes, so only the headers still say whether this mail was skipped.
-        subject = fields.words(headers.get("Subject", ""))
-        skip = skipping.reason(headers, head.sender, reply_to, subject, own)
+        headers = parts.headers(head.raw)
+        reply_to = (
+            tuple(head.requester.split(", ")) if head.requester not in ("", head.sender) else ()
+        )
+        said = replace(
+            envelope(headers, own), sender=head.sender, reply_to=reply_to, body=head.body
+        )
+        # A ticket's state changes, so only the mail still says whether it was skipped.
+        skip = skipping.reason(headers, said, own)
         if head.was_drafted and skip not in (Skip.BOUNCE, Skip.AUTO_REPLY):
             skip = None  # Someone asked for a draft all the same.
-        writers = comparable((head.sender, *reply_to))
-        found.append(Envelope(writers, comparable(named), head.outgoing, head.at, skip))
+        found.append(
+            Envelope.of(replace(said, outgoing=head.outgoing, received_at=head.at, skip=skip))
+        )
     return found

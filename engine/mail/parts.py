@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from engine.decoding import decode, detect
 from engine.errors import BadInput
-from engine.mail import fields, html
+from engine.mail import alternatives, fields, html
 
 MAX_MAIL_BYTES = 50_000_000  # The most that Gmail receives.
 MAX_TEXT = 5_000_000  # Characters of one body, row or document.
@@ -17,10 +17,6 @@ MAX_DEPTH = 20
 MAX_PARTS = 500
 MAX_HEADER = 16_000  # Characters read of one header.
 
-_ONLY_HTML = re.compile(
-    r"html[- ](capable|compatible|enabled|viewer)|(support|view|display|enable)s? (\w+ ){0,4}html",
-    re.I,
-)
 _CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.I)
 
 
@@ -100,11 +96,15 @@ def content(part: Mime, attachments: list[Mime], forwards: list[str]) -> str:
     texts = [text for child in children if (text := content(child, attachments, forwards).strip())]
     if kind != "multipart/alternative" or not texts:
         return "\n\n".join(texts)
-    return texts[-1] if len(texts[0]) < 300 and _ONLY_HTML.search(texts[0]) else texts[0]
+    return alternatives.choose(texts[0], texts[-1])
 
 
 def _forwarded(mail: Mime, attachments: list[Mime], forwards: list[str]) -> str:
-    top = [f"{n}: {fields.words(mail[n])}" for n in ("From", "Date", "Subject") if n in mail]
+    top = [
+        f"{n}: {fields.words(mail[n])}"
+        for n in ("From", "Reply-To", "Date", "Subject")
+        if n in mail
+    ]
     text = content(mail, attachments, forwards).strip()
     return "\n".join(["---------- Forwarded message ----------", *top, "", text])
 

@@ -6,14 +6,25 @@ from collections.abc import Collection
 from dataclasses import replace
 from email.message import Message as Mime
 
+from engine.domain.exchange import stands_for_many
 from engine.domain.message import Message, Skip
 from engine.errors import BadInput
-from engine.mail import fields, parts, quotes, skipping
+from engine.mail import fields, parts, passed_on, quotes, senders, skipping
 from engine.mail.addresses import comparable, own_address
 from engine.mail.parts import header
 
-REPLY = re.compile(r"(\[[^\]]*\] ?)?(re|aw|sv|antw|odp|res|r|回复|答复)(\[\d+\])? ?[:：]", re.I)
-FORWARD = re.compile(r"(\[[^\]]*\] ?)?\[?(fwd?|wg|tr|rv|enc|doorst|转发|転送) ?[:：]", re.I)
+_TAG = r"(\[[^\]]*\] ?)?"
+REPLY = re.compile(
+    _TAG
+    + r"(re|aw|sv|vs|antw|odp|res|r|vá|ynt|απ|отв|ответ|回复|答复|回覆|返信|회신)(\[\d+\])? ?[:：]",
+    re.I,
+)
+FORWARD = re.compile(
+    _TAG + r"\[?(fwd?|wg|tr|rv|enc|doorst|i|vb|vl|pd|redir\.?|videresend|[iİ]lt|πρθ|пересл"
+    r"|转发|轉寄|転送|전달) ?[:：]",
+    re.I,
+)
+_PREFIX = re.compile(_TAG + r"([^\W\d]{1,12})\.? ?[:：] ?")
 _OLD_HEADER = re.compile(rb"^([A-Za-z-]+)[ \t]+:", re.M)
 _STRAY_LINE = re.compile(rb"\n(?![!-9;-~]+:|[ \t])")
 _TO_LAST_HEADER = re.compile(rb".*\n(From|Reply-To|Subject|Message-ID|Content-Type):", re.I | re.S)
@@ -25,8 +36,8 @@ def read(raw: bytes, *, own: Collection[str] = ()) -> Message:
     try:
         return parse(raw, own=own)
     except BadInput as error:
-        envelope = _envelope(parts.headers(raw), own)
-        return replace(envelope, skip=Skip.UNREADABLE, skip_detail=f"unreadable: {error}")
+        message = envelope(parts.headers(raw), own)
+        return replace(message, skip=Skip.UNREADABLE, skip_detail=f"unreadable: {error}")
 
 
 def parse(raw: bytes, *, own: Collection[str] = ()) -> Message:
@@ -37,15 +48,20 @@ def parse(raw: bytes, *, own: Collection[str] = ()) -> Message:
     text = parts.content(mail, attachments, forwards)
     if len(text) + sum(map(len, forwards)) > parts.MAX_TEXT:
         raise BadInput(f"its text is longer than {parts.MAX_TEXT:,} characters")
-    message = _envelope(mail, own)
+    message = envelope(mail, own)
+    is_forward = _is_forward(message.subject, text)
     body, quoted = quotes.fold(
         text,
         reply=is_reply(message),
-        forward=bool(FORWARD.match(message.subject)),
+        forward=is_forward,
+        topic=topic(message.subject),
+        may_be_empty=bool(attachments) or not (is_reply(message) or ">" in text),
     )
-    body = "\n\n".join([body, *forwards]).strip()
+    message = replace(message, body="\n\n".join([body, *forwards]).strip(), quoted=quoted)
+    message = passed_on.with_customer(message, own, is_forward=is_forward or bool(forwards))
+    message = replace(message, skip=skipping.reason(mail, message, own))
     names = tuple(map(parts.label, attachments))
-    return replace(message, body=body, quoted=quoted, attachments=names, raw=raw)
+    return replace(message, attachments=names, raw=raw)
 
 
 def tree(raw: bytes) -> Mime:
@@ -79,24 +95,39 @@ def _repaired(raw: bytes) -> bytes:
     return raw if repaired == head else repaired + raw[blank.start() :]
 
 
-def _envelope(mail: Mime, own: Collection[str]) -> Message:
-    senders = fields.people(header(mail, "From")) or fields.people(header(mail, "Sender"))
-    name, sender = senders[0] if senders else ("", "")
+def _is_forward(subject: str, text: str) -> bool:
+    """A prefix that is not known marks a forward too, if the text has the subject without it."""
+    prefix = _PREFIX.match(subject)
+    if FORWARD.match(subject) or not prefix:
+        return bool(FORWARD.match(subject))
+    if prefix[2].lower() == "vs":  # It is a forward in Danish and Norwegian, and a Finnish reply.
+        return not re.search("Lähettäjä|kirjoitti", text)
+    rest = subject[prefix.end() :]
+    return not REPLY.match(subject) and f": {rest}" in text and subject not in text
+
+
+def envelope(mail: Mime, own: Collection[str]) -> Message:
+    """What the headers say of a mail's people and thread."""
+    groups = senders.our_groups(mail, own)
+    (name, sender), ours = senders.author(mail, groups), {*own, *groups}
     subject = fields.words(mail.get("Subject", ""))
     reply_to = fields.addresses(header(mail, "Reply-To"))
     # A reply to ourselves or to a machine reaches nobody.
-    reply_to = tuple(a for a in reply_to if not skipping.by_sender(a, "", own))
-    if [address.lower() for address in reply_to] == [sender.lower()]:
-        reply_to = ()
+    reply_to = tuple(a for a in reply_to if not skipping.by_sender(a, "", ours))
     if reply_to:  # The reply greets whoever it goes to, which for a form is not its sender.
         named = fields.people(header(mail, "Reply-To"))
         theirs = next(name for name, address in named if address == reply_to[0])
-        name = theirs if skipping.by_sender(sender, "", own) else theirs or name
+        if [address.lower() for address in reply_to] == [sender.lower()]:
+            reply_to, name = (), name or theirs
+        elif theirs or stands_for_many(sender) or senders.is_inside(sender, own):
+            name = theirs
     recipients = fields.people(f"{header(mail, 'To')}, {header(mail, 'Cc')}")
     addressed = fields.addresses_of(recipients)
     delivered = fields.addresses(f"{header(mail, 'X-Original-To')}, {header(mail, 'Delivered-To')}")
     writers = comparable(reply_to or [sender])
-    others = (each for each in addressed if not skipping.by_sender(each, "", own))
+    # A form's recipients are the site's own choice, which its visitor has never seen.
+    is_form = reply_to and (stands_for_many(sender) or own_address(sender, own))
+    others = (each for each in addressed if not (is_form or skipping.by_sender(each, "", ours)))
     parents = fields.ids(header(mail, "References") + header(mail, "In-Reply-To"))
     return Message(
         sender=sender,
@@ -112,7 +143,6 @@ def _envelope(mail: Mime, own: Collection[str]) -> Message:
         priority="high" if _is_urgent(mail) else "normal",
         message_id=next(iter(fields.ids(mail.get("Message-ID", ""))), ""),
         references=parents,
-        skip=skipping.reason(mail, sender, reply_to, subject, own),
     )
 
 

@@ -1,19 +1,64 @@
 """Which mail gets no reply, and why. Answering a machine can start a loop (RFC 3834)."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from email.message import Message as Mime
 
-from engine.domain.message import Skip
+from engine.domain.exchange import stands_for_many
+from engine.domain.message import Message, Skip
 from engine.mail.addresses import own_address
+from engine.mail.senders import is_inside, organisation, our_groups
+
+OPENING = 600  # Characters. A machine says so at the start, while any mail may have a footer.
 
 _DAEMON = re.compile(r"(mailer[-_]?daemon|mail[-_]daemon|postmaster)@", re.I)
 _NO_REPLY = re.compile(r"([^@]*[-_.+])?(no|do[-_.]?not)[-_.]?reply([-_.+\d][^@]*)?@", re.I)
 _AWAY = re.compile(
     r"(automatic reply|auto[- ]?(reply|response)|out of (the )?office( auto-?reply| reply)?"
     r"|automatische antwort|abwesenheitsnotiz|réponse automatique|respuesta automática"
-    r"|risposta automatica|automatisch antwoord) ?:",
+    r"|resposta automática|risposta automatica|automatisch antwoord|autosvar|automatiskt? svar"
+    r"|automaattinen vastaus|odpowiedź automatyczna|автоматический ответ|自動応答|自动答复) ?[:：]",
     re.I,
+)
+# Outlook marks a reaction only by its first line, whose tag is the same in every language.
+_REACTION = re.compile(
+    r"\s*(\[(like|heart|celebrate|laugh|surprised?|sad|cry)\]\s.{1,150}[:：]"
+    r"|.{1,100} reacted to your message:?|\W{1,12}\n\s*.{1,80} reacted via Gmail.*)"
+    r"\s*(\Z|\n\s*(_{8}|<http|\*?\w{2,12} ?:|On ))"
+)
+_HELP_DESK = re.compile(
+    r"zendesk|freshdesk|freshservice|helpscout|frontapp|gorgias|service-?now|servicedesk|zohodesk"
+    r"|osticket|otrs|zammad|freescout|kayako|topdesk|x-rt-|reply above this line",
+    re.I,
+)
+_RELAY = re.compile(
+    r"@([\w-]+\.)*(marketplace|members?|relay|privaterelay|guest|convos?)\.\w+\.", re.I
+)
+_BROADCASTER = re.compile(
+    r"([^@]*[-_.])?(news|newsletters?|marketing|offers|deals|promo\w*|updates?|alerts?|digest"
+    r"|receipts?|monitoring|cron|root|system|robot|bot)([-_.+][^@]*)?@",
+    re.I,
+)
+_BY_A_MACHINE = re.compile(
+    r"\bautomat\w+ (\w+ )?(message|e-?mail|reply|response|notification|nachricht|antwort)"
+    r"|automatically generated|(message|réponse|mensaje|respuesta|messaggio) autom[aá]ti"
+    r"|received your (support )?(request|message|e-?mail|[ei]nquiry|ticket)"
+    r"|\b(request|ticket|case|incident)\b.{0,40}\b(been|was|is) (received|created|opened|logged"
+    r"|solved|resolved|closed)|request received|rate (the|our|your) (support|service|experience)"
+    r"|out of (the )?office|on (annual |parental )?leave|on (vacation|holiday) (until|from)"
+    r"|abwesend|nicht im büro|anfrage.{0,40}(eingegangen|erhalten)|reçu votre (demande|message)"
+    r"|recibido [ts]u (solicitud|mensaje)",
+    re.I,
+)
+_MASS_MAIL = re.compile(
+    r"unsubscribe|abmelden|abbestellen|désinscri|désabonn|darse de baja|disiscri|afmelden"
+    r"|in (your|a) browser",
+    re.I,
+)
+# People speak of themselves, and ask for things. A notice does neither.
+_PERSONAL = re.compile(
+    r"\bI\b(?!\.)|\b(?i:my|(can|could|would) you|we need|ich|meine?[mnr]?|können sie|je|j['’]ai|mon"
+    r"|pouvez-vous|mi|mis|necesito|quiero|mi[ao]|vorrei|meu|minha|ik|mijn|jag|jeg|moje?)\b"
 )
 
 
@@ -28,50 +73,94 @@ def by_sender(sender: str, subject: str, own: Collection[str]) -> Skip | None:
     return Skip.NO_REPLY_SENDER if _NO_REPLY.match(sender) else None
 
 
-def reason(
-    mail: Mime, sender: str, reply_to: Sequence[str], subject: str, own: Collection[str]
-) -> Skip | None:
-    """Why a mail is set aside, or None for a ticket."""
-
-    def header(name: str) -> str:
-        return str(mail.get(name, "")).strip().lower()
-
-    submitted = re.split(r"[\s;(]", header("Auto-Submitted"))[0]
-    plain = by_sender(sender, subject, own)
-    report = mail.get_content_type() == "multipart/report"
-    if report and "disposition-notification" in header("Content-Type"):
-        return Skip.READ_RECEIPT
-    if report or plain is Skip.BOUNCE or "X-Failed-Recipients" in mail:
-        return Skip.BOUNCE
-    responder = "X-Autoreply" in mail or "X-Autorespond" in mail or plain is Skip.AUTO_REPLY
-    if responder or submitted == "auto-replied" or header("Precedence") == "auto_reply":
-        return Skip.AUTO_REPLY
-    if header("Return-Path").replace(" ", "") == "<>":
-        return Skip.BOUNCE
-
-    customers = [address for address in reply_to if not by_sender(address, "", own)]
-    outsider = any(_organisation(address) != _organisation(sender) for address in customers)
-    if (plain is Skip.OWN and customers) or (plain and outsider):
+def reason(mail: Mime, message: Message, own: Collection[str]) -> Skip | None:
+    """Why a mail is set aside, or None for a ticket. `message` is what was read out of it."""
+    sender, customers, text = message.sender, message.reply_to, message.body
+    plain = by_sender(sender, message.subject, own)
+    if never := _never_answered(mail, plain, text):
+        return never
+    outsider = any(organisation(address) != organisation(sender) for address in customers)
+    if (plain is Skip.OWN and customers) or (outsider and (plain or is_inside(sender, own))):
         return None  # A contact form, whatever bulk headers its mail service adds.
-    if plain is Skip.OWN:
+    if plain is Skip.OWN or _is_colleagues_answer(message, own):
         return Skip.OWN
-    # A support address that is itself a group marks every customer's mail as list mail.
-    our_group = any(
-        own_address(a, own) for a in re.findall(r"mailto:([^>?]+)", header("List-Post"))
+    # A group of ours marks every customer's mail as list mail.
+    groups = our_groups(mail, own)
+    is_outsiders = not is_inside(sender, own)
+    through_our_group = any(is_outsiders or own_address(group, own) for group in groups)
+    precedence = "" if through_our_group else _header(mail, "Precedence")
+    is_list = not through_our_group and ("List-Id" in mail or "List-Post" in mail)
+    is_list |= precedence == "list"
+    listed = is_list or ("List-Unsubscribe" in mail and not through_our_group)
+    automated = (
+        _submitted(mail) not in ("", "no") or _header(mail, "X-Auto-Response-Suppress") == "all"
     )
-    listed = "List-Id" in mail or "List-Unsubscribe" in mail or "List-Post" in mail
-    listed |= header("Precedence") == "list"
-    automated = submitted not in ("", "no") or header("X-Auto-Response-Suppress") == "all"
-    if listed and not our_group:
-        # Only a person's mail joins a ticket.
-        return Skip.AUTOMATED if automated else Skip.MAILING_LIST
-    if (automated and not outsider) or (header("Precedence") in ("bulk", "junk") and not our_group):
-        return Skip.AUTOMATED
+    is_bulk = precedence in ("bulk", "junk")
+    if listed or is_bulk or (automated and not outsider):
+        if _is_relayed_person(mail, message, is_list=is_list, is_bulk=is_bulk):
+            return None
+        # Only a person's mail joins a ticket, and mail through a list may be a person's.
+        return Skip.MAILING_LIST if listed and not automated else Skip.AUTOMATED
     if customers:
         return None
     return plain if sender else Skip.NO_SENDER
 
 
-def _organisation(address: str) -> list[str]:
-    labels = address.lower().rpartition("@")[2].split(".")
-    return labels[-3:] if labels[-2:-1] in (["co"], ["com"], ["org"], ["ac"]) else labels[-2:]
+def _never_answered(mail: Mime, plain: Skip | None, text: str) -> Skip | None:
+    report = mail.get_content_type() == "multipart/report"
+    if report and "disposition-notification" in _header(mail, "Content-Type"):
+        return Skip.READ_RECEIPT
+    if report or plain is Skip.BOUNCE or "X-Failed-Recipients" in mail:
+        return Skip.BOUNCE
+    responder = "X-Autoreply" in mail or "X-Autorespond" in mail or plain is Skip.AUTO_REPLY
+    if (
+        responder
+        or _submitted(mail) == "auto-replied"
+        or _header(mail, "Precedence") == "auto_reply"
+    ):
+        return Skip.AUTO_REPLY
+    if _header(mail, "Return-Path").replace(" ", "") == "<>":
+        return Skip.BOUNCE
+    is_marked = any(
+        "email-reaction" in part.get_content_type() or part.get_content_disposition() == "reaction"
+        for part in mail.walk()
+    )
+    return Skip.REACTION if is_marked or _REACTION.match(text[:OPENING]) else None
+
+
+def _is_colleagues_answer(message: Message, own: Collection[str]) -> bool:
+    """A colleague writes to someone outside, and we only read along."""
+    outsiders = [each for each in message.recipients if not is_inside(each, own)]
+    asks_us = message.recipients[:1] and own_address(message.recipients[0], own)
+    is_addressed = bool(outsiders and (message.references or not asks_us))
+    return is_addressed and is_inside(message.sender, own)
+
+
+def _is_relayed_person(mail: Mime, message: Message, *, is_list: bool, is_bulk: bool) -> bool:
+    """Help desks and marketplaces put a machine's headers on what people write through them."""
+    writer, opening = message.requester, message.body[:OPENING]
+    if stands_for_many(writer) or _BROADCASTER.match(writer):
+        return False
+    is_exchange_rule = "X-MS-Exchange-Generated-Message-Source" in mail
+    if is_exchange_rule or _BY_A_MACHINE.search(f"{message.subject}\n{opening}"):
+        return False
+    if _RELAY.search(writer) and "List-Post" not in mail:
+        return True
+    # A newsletter comes from a no-reply address, and names its own firm in Reply-To.
+    if is_list or (_NO_REPLY.match(message.sender) and organisation(message.sender) == organisation(writer)):
+        return False
+    is_personal = bool(_PERSONAL.search(opening))
+    if _MASS_MAIL.search(message.body):
+        return is_personal and not is_bulk and " via " in _header(mail, "From")
+    traces = [*mail.keys(), *(mail.get(name, "") for name in ("X-Mailer", "Message-ID")), opening]
+    if _HELP_DESK.search(" ".join(traces)):
+        return True
+    return not is_bulk and (is_personal or bool(message.references))
+
+
+def _submitted(mail: Mime) -> str:
+    return re.split(r"[\s;(]", _header(mail, "Auto-Submitted"))[0]
+
+
+def _header(mail: Mime, name: str) -> str:
+    return str(mail.get(name, "")).strip().lower()

@@ -11,7 +11,7 @@ from engine.domain.flag import Flag, FlagKind
 from engine.domain.knowledge import Passage
 from engine.domain.mail import Mail
 from engine.domain.run import Plan
-from engine.flags import carried, checks, prose, relevance, replies
+from engine.flags import carried, checks, prose, relevance, replies, thread
 from engine.models.builtin.backend import BUILTIN
 from engine.runs import addressing, grounds
 from engine.store import tickets
@@ -77,6 +77,8 @@ def check(
         if call.mail and not call.mail.attachments:
             said = islice(relevance.attachments(call.mail.body), 1)
             flags += [Flag(FlagKind.ATTACHMENT, text, "Nothing is attached.") for text in said]
+    if ticket and plan.is_reply:
+        flags += thread.check(ticket, mails)
     raised = {flag.kind for flag in flags} & {FlagKind.UNANSWERED}
     unattached = [f.text for f in flags if f.kind is FlagKind.ATTACHMENT and f.text]
     evidence = replies.doubt(found.evidence, body, [*_facts(flags), *unattached])

@@ -30,7 +30,8 @@ _CITES = (
 _SETS = {
     "tickets": "SELECT id FROM tickets WHERE id = :ticket OR mentions(requester)"
     " OR mentions(sender)"
-    " UNION SELECT ticket_id FROM messages WHERE NOT outgoing AND mentions(sender)",
+    " UNION SELECT ticket_id FROM messages WHERE NOT outgoing"
+    " AND mentions(sender || ' ' || requester)",
     "documents": "SELECT id FROM documents JOIN document_texts USING (id)"
     " WHERE source NOT LIKE '%:%' AND source NOT IN (SELECT value FROM json_each(:spared))"
     " AND (hash IN (SELECT key FROM forgotten)"

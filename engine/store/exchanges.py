@@ -3,18 +3,22 @@
 A reply is a stored message of ours or, until the sent mail is seen, a mail that a run delivered.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from engine.domain.exchange import Exchange, stands_for_many
 from engine.domain.mail import MAIL_ACTIONS
+from engine.language.names import may_be_one_name
 from engine.store.rows import Db
 
 # A ticket whose last message was only a thank-you still holds the replies that came before it.
 _IS_SUPPORT = (
     "(tickets.state != 'skipped' OR reason = 'no_reply_needed')"
     " AND NOT EXISTS (SELECT 1 FROM muted WHERE muted.sender = requester)"
+)
+_IS_SHARED = (
+    "EXISTS (SELECT 1 FROM messages WHERE ticket_id = tickets.id AND NOT outgoing"
+    " AND messages.requester != tickets.requester COLLATE NOCASE)"
 )
 _IS_DELIVERED = f"calls.state = 'done' AND kind = 'workflow' AND action IN {MAIL_ACTIONS}"
 
@@ -62,21 +66,24 @@ def tickets_of_customer(db: Db, addresses: Sequence[str], but_ticket: str) -> It
     """The tickets whose replies go to just these addresses, and which the same person wrote.
 
     A sender counts for nothing, because anyone can put another's address above their own Reply-To.
+    A ticket in which several people wrote is no one person's, so it neither gives nor gets any.
     """
     if not addresses or any(map(stands_for_many, addresses)):
         return
     requester = ", ".join(addresses)
-    this = db.execute("SELECT sender, sender_name FROM tickets WHERE id = ?", (but_ticket,))
-    sender, name = this.fetchone() or (requester, "")
+    sql = f"SELECT sender, sender_name, {_IS_SHARED} FROM tickets WHERE id = ?"
+    sender, name, is_shared = db.execute(sql, (but_ticket,)).fetchone() or (requester, "", False)
+    if is_shared:
+        return
     rows = db.execute(
         "SELECT id, sender, sender_name FROM tickets WHERE requester = ? COLLATE NOCASE AND id != ?"
-        " ORDER BY received_at DESC LIMIT 200",
+        f" AND merged_into = '' AND NOT {_IS_SHARED} ORDER BY received_at DESC LIMIT 200",
         (requester, but_ticket),
     )
     for ticket_id, their_sender, their_name in rows.fetchall():
         # Two people may name one Reply-To, as the members of a list do.
         people = {each.lower() for each in (sender, their_sender) if not stands_for_many(each)}
-        if len(people - {requester.lower()}) < 2 and _may_be_one_person(name, their_name):
+        if len(people - {requester.lower()}) < 2 and may_be_one_name(name, their_name):
             yield ticket_id
 
 
@@ -123,12 +130,6 @@ def _delivered(db: Db, ticket_id: str, customers: list[str]) -> dict[int, tuple[
         for turn, id, body, at, to, cc in rows
         if not set(customers).isdisjoint(f"{to}, {cc}".lower().split(", "))
     }
-
-
-def _may_be_one_person(name: str, other: str) -> bool:
-    """Jo and J. Park may both be Jo Park. Sam Park, at the same address, is somebody else."""
-    few, many = sorted((re.findall(r"\w+", each.casefold()) for each in (name, other)), key=len)
-    return all(any(a.startswith(b) or b.startswith(a) for b in many) for a in few)
 
 
 def _newest_of(groups: Iterable[list[Exchange]], limit: int) -> list[Exchange]:

@@ -45,6 +45,7 @@ JSON_COLUMNS = (
     JsonColumn("document_texts", "metadata", dict),
     JsonColumn("messages", "attachments", list[str]),
     JsonColumn("messages", "parents", list[str]),
+    JsonColumn("messages", "readers", list[str]),
     JsonColumn("model_cache", "answer", CachedAnswer),
     JsonColumn("revisions", "calls", list[ProposedCall]),
     JsonColumn("revisions", "edit", dict),

@@ -14,13 +14,15 @@ BEFORE_ALL = -math.inf  # The position of a message that does not exist.
 
 
 class Head(NamedTuple):
-    """Enough of a stored message to tell who was on it."""
+    """Enough of a stored message to tell who was on it, and what kind of mail it was."""
 
+    ticket_id: str
     sender: str
-    requester: str  # Of its ticket.
+    requester: str
     outgoing: bool
     at: float
     was_drafted: bool  # An agent has worked on its ticket.
+    body: str
     raw: bytes  # The start of the mail as it arrived. It is empty for a row of an export.
 
 
@@ -46,17 +48,17 @@ class Recalled(NamedTuple):
 
 def of_ticket(db: Db, ticket_id: str) -> tuple[StoredMessage, ...]:
     rows = db.execute(
-        "SELECT id, outgoing, sender, at, body, quoted, turn, attachments FROM messages"
-        " WHERE ticket_id = ? ORDER BY position, id",
+        "SELECT id, outgoing, sender, at, body, quoted, turn, attachments, requester, readers"
+        " FROM messages WHERE ticket_id = ? ORDER BY position, id",
         (ticket_id,),
     )
-    return tuple(load(StoredMessage, row, "attachments") for row in rows)
+    return tuple(load(StoredMessage, row, "attachments", "readers") for row in rows)
 
 
 def original(db: Db, ticket_id: str) -> bytes:
     """The customer's newest message as it arrived. It is empty for a row of an export."""
-    sql = "SELECT raw FROM messages WHERE ticket_id = ? ORDER BY turn DESC, id DESC"
-    return bytes(db.execute(sql, (ticket_id,)).fetchone()[0])
+    sql = "SELECT raw FROM messages WHERE ticket_id = ? ORDER BY turn DESC, id DESC LIMIT 1"
+    return b"".join(column(db.execute(sql, (ticket_id,))))
 
 
 def raw(db: Db, row: int) -> bytes:
@@ -70,14 +72,28 @@ def our_texts(db: Db, ticket_id: str) -> list[str]:
 
 def heads(db: Db, links: Iterable[str], size: int) -> list[Head]:
     """Of every message in the tickets that these links lead to."""
-    rows = db.execute(
-        "SELECT messages.sender, requester, outgoing, at, trace_id IS NOT NULL, substr(raw, 1, ?)"
-        " FROM messages"
-        " JOIN tickets ON tickets.id = ticket_id"
-        f" WHERE ticket_id IN (SELECT ticket_id FROM ticket_links WHERE link IN {LISTED})",
-        (size, encode(list(links))),
-    )
-    return [Head._make((*facts, raw or b"")) for *facts, raw in rows]
+    return _heads(db, size, f"link IN {LISTED}", "true", encode(list(links)))
+
+
+def with_message_id(db: Db, message_id: str, size: int) -> list[Head]:
+    where = "message_id = ? AND message_id != '' AND NOT recalled"
+    return _heads(db, size, "link = ?", where, message_id, message_id) if message_id else []
+
+
+def askers(db: Db, ticket_id: str) -> list[str]:
+    sql = "SELECT DISTINCT requester FROM messages WHERE ticket_id = ? AND NOT outgoing"
+    return column(db.execute(sql, (ticket_id,)))
+
+
+def readers_of_questions(db: Db, ticket_id: str) -> list[str]:
+    sql = "SELECT value FROM messages, json_each(readers) WHERE ticket_id = ? AND NOT outgoing"
+    return column(db.execute(sql, (ticket_id,)))
+
+
+def with_ids(db: Db, ticket_id: str, message_ids: Collection[str]) -> list[int]:
+    """The rows of a ticket's messages that have these Message-IDs."""
+    sql = f"SELECT id FROM messages WHERE ticket_id = ? AND message_id IN {LISTED}"
+    return column(db.execute(f"{sql} AND message_id != ''", (ticket_id, encode(message_ids))))
 
 
 def questions_after(db: Db, row: int) -> list[QuestionIds]:
@@ -142,6 +158,28 @@ def replace(db: Db, row: int, key: str, message: Message, at: float) -> None:
 def renumber_turn(db: Db, ticket_id: str, turn: int, new_turn: int) -> None:
     sql = "UPDATE messages SET turn = ? WHERE ticket_id = ? AND turn = ?"
     db.execute(sql, (new_turn, ticket_id, turn))
+
+
+def add_reader(db: Db, rows: Collection[int], people: Iterable[str]) -> None:
+    db.executemany(
+        "UPDATE messages SET readers = json_insert(readers, '$[#]', ?1)"
+        " WHERE id = ?2 AND lower(requester) != ?1"
+        " AND ?1 NOT IN (SELECT value FROM json_each(readers))",
+        [(each.lower(), row) for each in people if each for row in rows],
+    )
+
+
+def set_position(db: Db, row: int, position: float) -> None:
+    update(db, "messages", row, position=position)
+
+
+def move_all(db: Db, ticket_id: str, to: str, *, add_to_turns: int) -> None:
+    """The links that led to the ticket go with its messages."""
+    sql = "UPDATE messages SET ticket_id = ?, turn = iif(turn, turn + ?, 0) WHERE ticket_id = ?"
+    db.execute(sql, (to, add_to_turns, ticket_id))
+    db.execute(
+        "UPDATE OR REPLACE ticket_links SET ticket_id = ? WHERE ticket_id = ?", (to, ticket_id)
+    )
 
 
 def remove_all(db: Db, ticket_id: str) -> None:
@@ -217,6 +255,16 @@ def position_of_first_child(db: Db, ticket_id: str, message_id: str) -> float | 
     return found
 
 
+def _heads(db: Db, size: int, links: str, where: str, *values: object) -> list[Head]:
+    rows = db.execute(
+        "SELECT ticket_id, messages.sender, messages.requester, outgoing, at, trace_id IS NOT NULL,"
+        " messages.body, substr(raw, 1, ?) FROM messages JOIN tickets ON tickets.id = ticket_id"
+        f" WHERE ticket_id IN (SELECT ticket_id FROM ticket_links WHERE {links}) AND {where}",
+        (size, *values),
+    )
+    return [Head._make((*facts, raw or b"")) for *facts, raw in rows]
+
+
 def _last(db: Db, ticket_id: str, where: str, *values: object) -> float:
     sql = f"SELECT max(position) FROM messages WHERE ticket_id = ? AND {where}"
     (found,) = db.execute(sql, (ticket_id, *values)).fetchone()
@@ -231,6 +279,8 @@ def _columns(key: str, message: Message, at: float) -> dict[str, object]:
         "automatic": is_auto_reply,
         "recalled": message.recalled,
         "sender": message.sender,
+        "requester": "" if message.outgoing else message.requester,
+        "readers": encode([each.lower() for each in message.copied]),
         "at": at,
         "body": message.body,
         "quoted": message.quoted,

@@ -69,7 +69,8 @@ def left_behind(db: Db, ticket_id: str, before: int | None) -> str:
     """The newest edited text that was withdrawn, unless a reply has been decided since."""
     row = db.execute(
         "SELECT state, body FROM reviews INDEXED BY reviews_by_ticket JOIN revisions"
-        " ON review_id = reviews.id AND number = revision WHERE ticket_id = ? AND reviews.id < ?"
+        " ON review_id = reviews.id AND number = revision WHERE ticket_id IN (SELECT ?1 UNION"
+        " SELECT id FROM tickets WHERE merged_into = ?1 AND merged_into != '') AND reviews.id < ?2"
         " AND kind = 'workflow' AND (state != 'withdrawn' OR body != draft)"
         " ORDER BY reviews.id DESC",
         (ticket_id, before or 2**62),

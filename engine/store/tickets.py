@@ -63,6 +63,13 @@ def of_customer(db: Db, requester: str, *, before: float) -> list[Ticket]:
     return _select(db, where, requester, before)
 
 
+def of_namesakes(db: Db, ticket: Ticket) -> list[Ticket]:
+    """The last few with this ticket's address or its name, the newest first."""
+    where = "requester = ? COLLATE NOCASE OR sender_name = nullif(?, '') COLLATE NOCASE"
+    order = "ORDER BY received_at DESC LIMIT 20"
+    return _select(db, f"{where} {order}", ticket.requester, ticket.sender_name)
+
+
 def next_to_draft(db: Db, first: str | None, limit: int) -> list[str]:
     """The ids of new tickets: `first` if it is new, and then the most urgent."""
     rows = db.execute(
@@ -111,6 +118,21 @@ def begin_turn(db: Db, ticket_id: str, turn: int, message: Message, at: float) -
 def repeat(db: Db, ticket_id: str, message: Message, at: float) -> None:
     """Give a ticket the facts of its newest message again, without moving it."""
     update(db, "tickets", ticket_id, **_newest(message, at))
+
+
+def absorb(db: Db, ticket_id: str, other_id: str, *, newest: str, turn: int) -> None:
+    """A ticket has taken another's messages, and now repeats the one that `newest` repeated."""
+    names = ", ".join(_newest(Message("", "", ""), 0))
+    db.execute(
+        f"UPDATE tickets SET ({names}) = (SELECT {names} FROM tickets WHERE id = ?), turn = ?,"
+        " urgency = NULL WHERE id = ?",
+        (newest, turn, ticket_id),
+    )
+    move(db, ticket_id, Reason.ARRIVED)
+    # Its turn rises, so that no run of its own can move it again.
+    sql = "UPDATE tickets SET merged_into = ?1, turn = turn + 1 WHERE id = ?2 OR merged_into = ?2"
+    db.execute(sql, (ticket_id, other_id))
+    move(db, other_id, Reason.MERGED, f"merged into {ticket_id}")
 
 
 def mark_urgent(db: Db, ticket_id: str, urgency: Urgency) -> None:

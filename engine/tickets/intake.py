@@ -11,12 +11,12 @@ from engine.domain.message import Message, Skip
 from engine.domain.ticket import OPEN, Reason, Ticket, TicketState, Urgency
 from engine.mail import quotes
 from engine.mail.addresses import comparable
-from engine.mail.reading import REPLY
+from engine.mail.reading import FORWARD, REPLY
 from engine.mail.recovery import CLOCK_SLACK
 from engine.store import exclusions, messages, tickets
 from engine.store.rows import Db
 from engine.text import digest
-from engine.tickets import links, order, recalling, urgency
+from engine.tickets import copies, links, order, recalling, urgency
 from engine.tickets.withdrawal import withdraw
 
 _MACHINES = (Skip.NO_REPLY_SENDER, Skip.AUTOMATED, Skip.MAILING_LIST)
@@ -83,8 +83,11 @@ def _take(db: Db, source: str, agent: str, message: Message, sent: dict[str, str
         return Fate.DUPLICATE
     if recalling.replace(db, key, message, at):
         return Fate.ANSWERED
-    if messages.has_key(db, key):
+    if messages.has_key(db, key) or copies.is_copy(db, message):
         return Fate.DUPLICATE
+    if message.skip is Skip.OWN and message.references and not FORWARD.match(message.subject):
+        answer = replace(message, outgoing=True, skip=None)  # A colleague may have copied us.
+        message = answer if message.copied and links.tickets_of(db, answer) else message
     found = links.tickets_of(db, message)
     if message.outgoing:
         _add_to_each(db, found, key, message, at)
@@ -132,6 +135,9 @@ def _add_question(db: Db, ticket: Ticket, key: str, message: Message, at: float)
             return Fate.DUPLICATE  # It is the list's copy of a mail that also came directly.
         from_customer = comparable([message.sender]) & comparable(ticket.customers)
         message = replace(message, skip=None, reply_to=() if from_customer else message.reply_to)
+    if message.requester.lower() != ticket.requester.lower():
+        read = messages.with_ids(db, ticket.id, message.references)
+        messages.add_reader(db, read, message.requester.split(", "))
     place, turn = order.of_question(db, ticket, message, at), ticket.turn + 1
     if not place.is_latest:
         if ticket.state is TicketState.NEW:  # A draft that is being written has not seen it.

@@ -11,6 +11,7 @@ from engine.mail.reading import topic
 from engine.store import messages, tickets
 from engine.store.rows import Db
 from engine.text import digest, fold
+from engine.tickets import joining
 
 
 def of(message: Message) -> list[str]:
@@ -49,7 +50,7 @@ def expect(db: Db, ticket_id: str, mail: Mail, thread_id: str | None) -> None:
 
 
 def tickets_of(db: Db, message: Message) -> list[Ticket]:
-    """The tickets of the same thread and the same customer. A stranger never joins a thread.
+    """The tickets of the same thread and the same people. A stranger never joins a thread.
 
     A customer's message has one at most. Our reply to several customers has one for each.
     """
@@ -64,8 +65,12 @@ def tickets_of(db: Db, message: Message) -> list[Ticket]:
         linked.sort(key=lambda each: -messages.position_of_parent(db, each.id, message.references))
     for ticket in linked:
         customers = comparable(ticket.customers) or {""}
+        if message.outgoing:
+            customers |= joining.writers(db, ticket)
         is_list_talk = message.skip is Skip.MAILING_LIST and ticket.reason is Reason.MAILING_LIST
         if unmatched & customers and not is_list_talk:
             found.append(ticket)
             unmatched -= customers
-    return found if message.outgoing else found[:1]
+    if message.outgoing:
+        return found
+    return found[:1] or [each for each in linked[:5] if joining.may_join(db, each, message)][:1]

@@ -12,7 +12,7 @@ from engine.errors import BadInput, Conflict
 from engine.events import TicketsReopened
 from engine.store import audit, exclusions, reviews, runs, tickets
 from engine.store.rows import Db
-from engine.tickets import withdrawal
+from engine.tickets import merging, withdrawal
 
 # The config folder has the muted senders too, so that the list outlives a store. In that file each
 # address is in lower case, with true, or with false once it has been unmuted.
@@ -51,6 +51,14 @@ class Triage:
 
     async def skip(self, ticket_id: str, why: str = "") -> None:
         await self._store.write(_skip, ticket_id, self._context.actor, Reason.SET_ASIDE, why)
+
+    async def mergeable(self, ticket_id: str) -> list[Ticket]:
+        return await self._store.read(merging.candidates, ticket_id)
+
+    async def merge(self, ticket_id: str, other_id: str) -> None:
+        """Move the other ticket's messages into this one, which the agent then drafts anew."""
+        await self._store.write(merging.merge, ticket_id, other_id, self._context.actor)
+        self._context.events.emit(TicketsReopened())
 
     async def mute(self, ticket_id: str) -> Muted:
         """Mark a ticket's sender as not support, now and later."""
@@ -95,6 +103,7 @@ class Triage:
     def _reopen(self, db: Db, ticket_id: str, *, insist: bool = True) -> None:
         """With `insist`, the agent must reply to a ticket that was skipped or done."""
         ticket, by = tickets.get(db, ticket_id), self._context.actor
+        merging.require_unmerged(ticket)
         if ticket.state is TicketState.IN_REVIEW:
             raise Conflict(f"Ticket {ticket_id} is in review. Redraft its review instead.")
         withdrawal.require_settled(db, ticket_id)

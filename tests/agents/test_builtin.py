@@ -1,5 +1,6 @@
 import pytest
 
+from engine.language.names import first_name
 from engine.models.builtin import extract
 from tests.agents.starter import BOTH, DRAFTER, calls, edit, kinds, shown, ticket
 from tests.support import mail, take
@@ -120,11 +121,11 @@ def test_a_redraft_note_is_said_to_be_unread(vocion):
         (extract.orders, "I order 20 mugs. See invoice #4821 and my order 12.50 total", ""),
         (extract.orders, "Can I order 500 mugs?", ""),
         (extract.amounts, "It cost $1,204.50, or 30,00 €, not 12.", "$1,204.50, 30,00 €"),
-        (extract.first_name, "Reyes, Dana", "Dana"),
-        (extract.first_name, "Dr. MARY-ANN LEE", "Mary-Ann"),
-        (extract.first_name, "Billing Team", ""),
-        (extract.first_name, "jo@example.com", ""),
-        (extract.first_name, "J. Doe", ""),
+        (first_name, "Reyes, Dana", "Dana"),
+        (first_name, "Dr. MARY-ANN LEE", "Mary-Ann"),
+        (first_name, "Billing Team", ""),
+        (first_name, "jo@example.com", ""),
+        (first_name, "J. Doe", ""),
         (extract.request, "Hi team,\n\nIt broke. Can you help?\n\nJo", "It broke. Can you help?"),
         (extract.request, "Hallo, wo ist es?\n\nViele Grüße\nJana Roth", "wo ist es?"),
         (extract.request, "Hi my order is late, help", "my order is late, help"),

@@ -23,6 +23,14 @@ OUTLOOK = "From: Shop\nSent: Monday, January 5, 2026\nTo: Jo\nSubject: Order\n\n
         ("4821\nLe 5 janv. 2026 à 10:00, Shop a écrit :\n> Laquelle ?", "4821"),
         ("4821\n2026年1月5日(月) 10:00 Shop <help@shop.example>:\n> どれ", "4821"),
         (f"On 3 May 2026 I ordered.\n{WROTE}\n> When?", "On 3 May 2026 I ordered."),
+        ("4821\n\nOn Jan 5, 2026, at 10:00, Shop Care\n<help@shop.example>\nwrote:\n\n> Which?", "4821"),
+        ("4821\nOp 5 jan 2026 om 10:00 heeft Shop\nhet volgende geschreven:\n> Welke?", "4821"),
+        ("4821\nma 5. jan. 2026 kl. 10:00 skrev Shop <help@shop.example\n>:\n\n> Hvilken?", "4821"),
+        (f"4821\n\n{WROTE}\nWhich order?", "4821"),
+        ("4821\n---- On Mon, 05 Jan 2026 10:00:00 help@shop.example wrote ----\nWhich?", "4821"),
+        ('4821\n在 2026-01-05 10:00:00，"Shop" <help@shop.example> 写道：\n哪个?', "4821"),
+        ("4821\n-------- Oprindelig besked --------Fra: Shop Dato: 05.01.2026\nHvilken?", "4821"),
+        ("4821\n\nLähettäjä: Shop\nLähetetty: 5.1.2026\nAihe: Tilaus\n\nMikä?", "4821"),
         (f"4821\n\n________________\n{OUTLOOK}", "4821"),
         (f"4821\n\nSent from my iPhone\n\n{WROTE}\n> Which?", "4821"),
         (f"{WROTE}\n> Which?\n4821\n> Thanks, Shop", f"{WROTE}\n> Which?\n4821"),
@@ -45,6 +53,7 @@ def test_history_is_folded(text, new):
         "I get this:\n> Error 500",
         "It fails\n> npm install\n> ENOENT",
         "On Monday at 10:30 your colleague wrote:\n> We will refund you.\nWhere is it?",
+        "Hello again.\nOn 5 May 2026 you wrote:\nWe will refund you.\nWhere is it?",
         "Thanks\n-- \nJo\nP.S. Cancel order 12 too.",
         "Sent from my iPhone the photo will not upload",
         f"{WROTE}\n> Only a quotation",
@@ -87,6 +96,6 @@ def test_no_line_is_lost(pieces, reply):
     assert body or not text.strip()
 
 
-@given(st.lists(st.sampled_from(["", "> old", ">> older", WROTE, "new", "Note:"])))
+@given(st.lists(st.sampled_from(["", "> old", ">> older", f"{WROTE}\n> old", "new", "Note:"])))
 def test_unmarked_text_is_never_folded_with_marked_history(pieces):
     assert fold("\n".join(pieces), reply=True)[0].count("new") == pieces.count("new")

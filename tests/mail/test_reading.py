@@ -84,7 +84,7 @@ def test_senders(header, name, address):
             ["From: noreply@mail.b.example", "Reply-To: hi@b.example", "List-Unsubscribe: <x>"],
             "mailing list",
         ),
-        ([JO, "Auto-Submitted: auto-generated"], "automated mail"),
+        (["From: alerts@b.example", "Auto-Submitted: auto-generated"], "automated mail"),
         (["From: no-reply@bank.example"], "no-reply sender"),
         (["Subject: Hi"], "no sender address"),
         ([JO, "Auto-Submitted: no"], ""),

@@ -54,6 +54,17 @@ def test_workspace_files_as_windows_saves_them(vocion, codec):
     assert body.startswith("Grüß dich, ") and body.endswith("Schöne Grüße vom Café")
 
 
+@pytest.mark.parametrize("name", ["Paweł Kęsy", "Łukasz Wójcik", "Petr Černý"])
+def test_a_name_is_read_rightly_or_shown_as_it_was_read(vocion, name):
+    rows = f"email,body,name\njo@example.com,I haven’t had it,Jo\npk@example.com,Where is it?,{name}\n"
+    file = vocion.root.parent / "rows.csv"
+    file.write_bytes(rows.encode("cp1250"))
+    said = vocion("import", file)
+    greeting = vocion.json("reviews", "show", 2)["calls"][0]["input"]["body"]
+    assert greeting.startswith(f"Hi {name.split()[0]},")
+    assert name.split()[0] in said.stdout + said.stderr
+
+
 def test_each_import_names_the_encoding_that_it_assumed(vocion):
     record = json.dumps([{"email": "jo@example.com", "body": POLISH}], ensure_ascii=False)
     line = json.dumps({"email": "jo@example.com", "body": RUSSIAN}, ensure_ascii=False)

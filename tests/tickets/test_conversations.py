@@ -57,15 +57,15 @@ def test_a_muted_sender_is_skipped_until_restored(vocion):
     assert len(take(vocion, mail("Where is order 77?", Message_ID="<c@example.com>"))) == 2
 
 
-def test_an_empty_message_is_not_answered_from_its_subject_but_can_be_by_hand(vocion, root):
-    assert take(vocion, mail("")) == []
+def test_an_empty_message_with_no_subject_can_be_answered_only_by_hand(vocion, root):
+    assert take(vocion, mail("", Subject="")) == []
     [ticket] = vocion.json("tickets", "list")
     assert ticket["state"] == "failed"
     assert "no text" in ticket["reason"]
     vocion("tickets", "answer", ticket["id"])
     vocion("reviews", "approve", 1, code=2)
     vocion("reviews", "approve", 1, "--edit", '{"body": "Your message was empty."}')
-    assert [draft["Subject"] for draft in drafts(root)] == ["Re: Late parcel"]
+    assert [draft["To"] for draft in drafts(root)] == ["jo@example.com"]
 
 
 def test_two_help_desks_may_both_have_a_ticket_1(vocion):

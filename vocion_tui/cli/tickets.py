@@ -29,7 +29,7 @@ ticket_id = click.argument("ticket_id", metavar="ID")
 
 @click.group(commands=[attachments.listing])
 def tickets() -> None:
-    """List, skip, retry, restore and forget tickets."""
+    """List, skip, retry, merge, restore and forget tickets."""
 
 
 tickets.add_command(sending.send_ticket)
@@ -60,6 +60,8 @@ def show_(ticket_id: str) -> None:
 
     ticket = query(views.get, ticket_id)
     show(f"{ticket.id}: {ticket.subject}\nState: {ticket.state} {ticket.explanation}")
+    if ticket.others:
+        show(f"Also on the thread: {', '.join(ticket.others)}")
     if ticket.urgency:
         show(f"Urgent: {ticket.urgency}")
     if ticket.labels:
@@ -92,6 +94,18 @@ async def retry(engine: "Engine", ticket_id: str) -> None:
 async def skip(engine: "Engine", ticket_id: str, reason: str) -> None:
     """Set a ticket aside, as one that needs no reply. `tickets retry` takes that back."""
     await engine.triage.skip(ticket_id, reason)
+    await _report_state(engine, ticket_id)
+
+
+@tickets.command()
+@ticket_id
+@click.argument("other_id", metavar="OTHER")
+@with_engine()
+async def merge(engine: "Engine", ticket_id: str, other_id: str) -> None:
+    """Move OTHER's messages into ticket ID, and draft one reply to both. There is no undo."""
+    await engine.triage.merge(ticket_id, other_id)
+    show(f"Merged {other_id} into {ticket_id}.")
+    await engine.drafter.draft_all()
     await _report_state(engine, ticket_id)
 
 

@@ -3,6 +3,7 @@
 from engine.context import Context
 from engine.domain.attachment import TEXT_INPUT
 from engine.domain.problem import Problem
+from engine.language.names import first_name
 from engine.models.builtin import extract, keywords, template
 from engine.models.request import RESULT, Completion, ModelError, OnText, Request
 from engine.text import dumps
@@ -60,7 +61,7 @@ class Builtin:
         whole = f"{inputs.get('subject', '')}\n\n{text}"
         attached = "\n\n".join(inputs[name] for name in inputs if name.startswith(TEXT_INPUT))
         values = {
-            "name": extract.first_name(inputs.get("name", "")),
+            "name": first_name(inputs.get("name", "")),
             "subject": inputs.get("subject", ""),
             "request": extract.request(text),
             "orders": extract.orders(whole) or extract.orders(attached),

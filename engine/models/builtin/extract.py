@@ -17,12 +17,11 @@ _ORDERS = re.compile(
     r"\b(?i:(?<!\bi )(?<!\bwe )(?<!\bto )orders?|pedido|commande|bestellung)"
     rf"(?:(?i: number| no\.?| id| is)*:? \(?|(?=#))({_NUMBER}(?:(?:, | and | & ){_NUMBER})*)"
 )
+_CORRECTS = re.compile(
+    r"\b(?:correction|I meant|typo|my mistake|wrong (?:order )?number|korrektur|corrección)\b", re.I
+)
 _SUM = r"\d{1,9}(?:[.,]\d{2,3}){0,4}"
 _AMOUNT = re.compile(rf"[$€£¥₹] ?{_SUM}[kKM]?|\b{_SUM} ?(?:€|(?:USD|EUR|GBP|dollars|euros)\b)")
-_NOT_A_PERSON = re.compile(
-    r"[@\d]|\b(?:support|team|sales|billing|admin|info|accounts?|service|inc|ltd|llc|gmbh)\b", re.I
-)
-_TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof"}
 
 _THANKS = re.compile(r"\b(?:thanks?|thx|cheers|appreciated?|grateful|gracias|merci|danke)\b")
 _NO_REPLY = re.compile(r"\bno (?:need to (?:reply|respond)|(?:reply|response) (?:needed|required))")
@@ -58,22 +57,14 @@ def request(text: str) -> str:
 
 
 def orders(text: str) -> str:
-    runs = _ORDERS.findall(_flat(text))
+    """After a correction that names an order, the earlier ones no longer count."""
+    text = _flat(text)
+    runs = _ORDERS.findall(_CORRECTS.split(text)[-1]) or _ORDERS.findall(text)
     return _listed([number for run in runs for number in re.findall(_NUMBER, run)])
 
 
 def amounts(text: str) -> str:
     return _listed(_AMOUNT.findall(text[:MAX_READ]))
-
-
-def first_name(name: str) -> str:
-    """What to call the sender, or nothing if the name is no person's."""
-    words = [w for w in name.rpartition(",")[2].split() if fold(w).strip(".") not in _TITLES]
-    if not words or _NOT_A_PERSON.search(name):
-        return ""
-    if not re.fullmatch(r"[^\W\d_]{2,20}(?:[-'’][^\W\d_]{1,20})?|\w['’]\w{2,20}", words[0]):
-        return ""
-    return words[0].title() if words[0].islower() or words[0].isupper() else words[0]
 
 
 def only_thanks(subject: str, text: str, name: str) -> bool:

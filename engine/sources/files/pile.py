@@ -16,7 +16,8 @@ from typing import NamedTuple
 from engine.domain.message import Message, Skip
 from engine.domain.problem import Problem
 from engine.errors import BadInput
-from engine.mail import fields, parts
+from engine.mail import fields, parts, senders
+from engine.mail.addresses import own_address
 from engine.mail.reading import FORWARD, REPLY, topic
 from engine.sources.files import mails
 from engine.sources.files.mails import Place
@@ -49,7 +50,7 @@ class Pile:
         self._formats, self.own, self._heads = formats, set(own), list[_Head]()
         for path, format in formats.items():
             with suppress(BadInput, OSError, UnicodeError):  # Reading it will say what is wrong.
-                self._heads += (_head(*each) for each in mails.in_file(path, format))
+                self._heads += (_head(*each, own) for each in mails.in_file(path, format))
 
     def guess_own(self) -> set[str]:
         """Addresses that answer many people, at our domain or that of one who is on most mail."""
@@ -128,12 +129,18 @@ class Pile:
     def _is_ours(self, head: _Head) -> bool:
         """A form writes from our address too, but to us, and with the customer in Reply-To."""
         if head.is_labelled_sent:
-            return self.own.union([head.sender]).issuperset(head.reply_to)
+            is_to_ourselves = head.recipients and self.own.issuperset(head.recipients)
+            return not is_to_ourselves and self.own.union([head.sender]).issuperset(head.reply_to)
         is_opening = self._holds_replies and self.own.issuperset(head.reply_to)
         return self._is_to_others(head) and (head.is_reply or is_opening)
 
     def _is_to_others(self, head: _Head) -> bool:
-        return head.sender in self.own and not self.own.issuperset(head.recipients)
+        if own_address(head.sender, self.own):
+            return not all(own_address(each, self.own) for each in head.recipients)
+        is_colleagues_reply = head.is_reply and senders.is_inside(head.sender, self.own)
+        return is_colleagues_reply and not all(
+            senders.is_inside(each, self.own) for each in head.recipients
+        )
 
     @cached_property
     def _holds_replies(self) -> bool:
@@ -168,7 +175,7 @@ class Pile:
         return found
 
 
-def _head(place: Place, raw: bytes) -> _Head:
+def _head(place: Place, raw: bytes, own: Collection[str]) -> _Head:
     start = raw[: parts.MAX_HEADER * 8].removeprefix(b"\xef\xbb\xbf").lstrip()
     mail = parts.headers(_BLANK_LINE.split(start, 1)[0])
 
@@ -180,7 +187,7 @@ def _head(place: Place, raw: bytes) -> _Head:
     parents = fields.ids(parts.header(mail, "References") + parts.header(mail, "In-Reply-To"))
     return _Head(
         place,
-        "".join(people("From")[:1]),
+        senders.author(mail, senders.our_groups(mail, own)).address.lower(),
         people("Reply-To"),
         people("To", "Cc"),
         topic(subject).casefold(),

@@ -29,6 +29,7 @@ CREATE TABLE tickets (
     drafted_at REAL, -- Set while our draft lies unsent in the mailbox.
     drafted_turn INTEGER NOT NULL DEFAULT 0, -- The turn that this draft answers.
     draft_link TEXT NOT NULL DEFAULT '',
+    merged_into TEXT NOT NULL DEFAULT '', -- The ticket that has its messages now.
     trace_id INTEGER REFERENCES traces -- The newest attempt to draft.
 );
 CREATE INDEX tickets_by_state ON tickets (state, received_at);
@@ -39,6 +40,7 @@ CREATE INDEX tickets_to_draft ON tickets (
 CREATE INDEX tickets_labelled ON tickets (id, labels) WHERE labels != '{}';
 CREATE INDEX tickets_by_sender ON tickets (sender);
 CREATE INDEX tickets_by_customer ON tickets (requester COLLATE NOCASE, received_at);
+CREATE INDEX tickets_merged ON tickets (merged_into) WHERE merged_into != '';
 -- It orders the queue alone.
 CREATE INDEX tickets_in_queue ON tickets (id, priority, urgency, received_at);
 
@@ -50,6 +52,8 @@ CREATE TABLE messages (
     automatic INTEGER NOT NULL DEFAULT 0, -- It is an auto-reply of ours, and answers nothing.
     recalled INTEGER NOT NULL DEFAULT 0, -- It is known only from our reply to it.
     sender TEXT NOT NULL,
+    requester TEXT NOT NULL DEFAULT '', -- Where a reply to it goes. Empty for a mail of ours.
+    readers TEXT NOT NULL DEFAULT '[]', -- The others who were sent it or replied to it.
     at REAL NOT NULL,
     body TEXT NOT NULL,
     quoted TEXT NOT NULL,

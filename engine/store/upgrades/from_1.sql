@@ -7,6 +7,9 @@ ALTER TABLE messages ADD COLUMN position;
 ALTER TABLE messages ADD COLUMN turn DEFAULT 0;
 ALTER TABLE messages ADD COLUMN recalled DEFAULT 0;
 ALTER TABLE messages ADD COLUMN automatic DEFAULT 0;
+ALTER TABLE messages ADD COLUMN requester DEFAULT '';
+UPDATE messages SET requester = tickets.requester FROM tickets
+WHERE tickets.id = ticket_id AND NOT outgoing;
 UPDATE messages SET automatic = 1
 WHERE outgoing AND instr(lower(CAST(substr(raw, 1, 8000) AS TEXT)), 'auto-submitted: auto-');
 UPDATE messages SET position = at, parents = header_ids(raw, 'References', 'In-Reply-To'),

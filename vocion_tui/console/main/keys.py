@@ -50,6 +50,7 @@ KEYS: KeyGroups = {
         bind("A", "save_approved", "Just after approving: save that reply", "save answer"),
         bind("A", "save_answer", "Save the reply as an answer"),
         bind("p", "snooze", "Snooze", "snooze"),
+        bind("M", "merge", "Merge another of this customer's tickets into this one"),
         bind("x", "mute", "Mark the sender as not support"),
         bind("space", "fold", "In the trace: fold or unfold"),
         bind("space", "mark", "Mark, to decide several together"),

@@ -6,7 +6,7 @@ from functools import partial
 
 from engine.domain.item import REVIEW, TICKET
 from engine.domain.run import Run, RunState
-from engine.domain.ticket import Reason
+from engine.domain.ticket import Reason, Ticket
 from engine.text import one_line, plural
 from vocion_tui.console.bindings import in_turn
 from vocion_tui.console.main.deciding import NOT_PENDING
@@ -14,7 +14,7 @@ from vocion_tui.console.main.intent import Intent
 from vocion_tui.console.pages.approval import name
 from vocion_tui.console.pages.status import ANSWER_ELSEWHERE
 from vocion_tui.console.screens.dialogs import Choose, Confirm, Prompt
-from vocion_tui.console.text import clock
+from vocion_tui.console.text import ago, clock
 
 MORNING = 9
 NOTHING_LAPSED = "No review has expired, and no ticket has failed."
@@ -23,6 +23,10 @@ NOTHING_LAPSED = "No review has expired, and no ticket has failed."
 def _morning(days: int) -> float:
     today = time.localtime()
     return time.mktime((*today[:2], today.tm_mday + days, MORNING, 0, 0, 0, 0, -1))
+
+
+def _about(ticket: Ticket) -> str:
+    return one_line(ticket.explanation or ticket.body, 30)
 
 
 class Triaging(Intent):
@@ -124,6 +128,27 @@ class Triaging(Intent):
         said = f"{sender} is not support: skipped {skipped}, and any to come."
         self.say(said, advice="`z` undoes it.")
         await self.listing.refresh()
+
+    @in_turn(lambda screen: screen.state.ticket, "There is no ticket here.")
+    async def action_merge(self) -> None:
+        ticket = self.ticket
+        if not (others := await self.engine.triage.mergeable(ticket.id)):
+            self.say("This customer has no other ticket that could be merged into this one.")
+            return
+        options = [
+            (
+                one_line(each.subject, 36) or "(no subject)",
+                f"{ago(each.received_at)}, {_about(each)}",
+            )
+            for each in others
+        ]
+        body = (
+            "Its messages move here, and one new draft replaces those that wait. There is no undo."
+        )
+        if answer := await self.app.ask(Choose("Merge which ticket into this one?", options, body)):
+            await self.engine.triage.merge(ticket.id, others[answer[0]].id)
+            await self.listing.refresh(f"{TICKET}{ticket.id}")
+            self.say(f"Merged {others[answer[0]].id} into {ticket.id}.", "good")
 
     @in_turn(lambda screen: screen.state.is_stuck, "Nothing here needs mending.")
     async def action_recover(self) -> None:

@@ -118,6 +118,7 @@ def _conversation(ticket: Ticket, width: int, whole: bool) -> Iterator[Text]:
         yield line((f"{described(ticket.labels, ' · ')} {taker}".strip(), "info"))
     if ticket.requester.lower() != ticket.sender.lower():
         yield line((f"Replies go to {one_line(ticket.requester, 400)}", "warn"))
+    yield from _people(ticket, width)
     if whole and ticket.link:
         yield line((ticket.link, "info"))
     if len(ticket.messages) > 1:
@@ -129,6 +130,15 @@ def _conversation(ticket: Ticket, width: int, whole: bool) -> Iterator[Text]:
         elif width > ROOMY:
             yield Text()
         yield from _message(message, width, whole)
+
+
+def _people(ticket: Ticket, width: int) -> Iterator[Text]:
+    """Those on the newest message, and then those who were only on earlier ones."""
+    copied = [each.lower() for each in ticket.copied]
+    earlier = [each for each in ticket.others if each not in copied]
+    for label, people in (("Cc ", ticket.copied), ("Earlier on the thread ", earlier)):
+        if people:
+            yield from hang((label, "muted"), line(one_line(", ".join(people), 2000)), width)
 
 
 def _message(message: StoredMessage, width: int, whole: bool) -> Iterator[Text]:

@@ -1,0 +1,162 @@
+"""The customer whom only a mail's text names, because a contact form or a colleague sent it."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from engine.domain.exchange import stands_for_many
+from engine.domain.message import Message
+from engine.language.names import Person
+from engine.mail import fields, quote_marks, quotes
+from engine.mail.addresses import is_address, own_address
+from engine.mail.quote_marks import FIELD, FORWARDED, MAX_BLOCK, MAX_MARKER
+from engine.mail.senders import is_inside, organisation
+
+MAX_LINES = 300  # The customer is looked for in no more of a text.
+
+_ADDRESS = re.compile(r"(?<![\w.+'-])\w[\w.+'-]{0,63}@\w[\w-]{0,62}(?:\.[\w-]{1,63}){1,8}")
+_ADDRESS_LABEL = re.compile(
+    r"mail|courriel|correo|e-?post|sähköposti|почта|メール|邮箱|信箱|이메일|^(from|von|de|reply.to)$",
+    re.I,
+)
+_NAME_LABEL = re.compile(
+    r"((your|full|first|customer|contact|ihr|dein|votre|tu|su|uw|je)[ _-])?"
+    r"(name|vorname|vor- und nachname|nom|prénom|nom complet|nombre|nome|naam|voornaam|namn|navn"
+    r"|nimi|imię( i nazwisko)?|jméno|имя|お名前|氏名|姓名|이름)",
+    re.I,
+)
+_MESSAGE_LABEL = re.compile(
+    r"message|comment|question|[ei]nquiry|body|details|help|nachricht|anliegen|frage|mensaje"
+    r"|consulta|messaggio|mensagem|bericht|vraag|meddelande|besked|melding|viesti|wiadomość|zpráva"
+    r"|сообщение|内容|本文|留言|내용",
+    re.I,
+)
+_ABOUT_A_FORM = re.compile(
+    r"\bforms?\b|formul|contact|kontakt|contatt|contato|submission|[ei]nquiry|anfrage"
+    r"|new (customer )?message|問い?合わ?せ|обратн",
+    re.I,
+)
+_YAHOO_HEADER = re.compile(r"^[\s\ufeff]*-{5} [^-\n]{5,40} -{5} ?(?=\w[\w ]{0,12}:)", re.M)
+
+IsCustomer = Callable[[str], bool]
+
+
+class Forward(NamedTuple):
+    customer: Person
+    note: str  # What the colleague wrote above it, with the header block.
+    text: str  # The customer's own mail.
+
+
+def with_customer(message: Message, own: Collection[str], *, is_forward: bool) -> Message:
+    """The message, with its reply going to the customer whom its text names, if there is one."""
+    sender = message.sender
+    is_ours = is_inside(sender, own)
+    if not (is_ours or stands_for_many(sender)) or not all(
+        is_inside(a, own) for a in message.reply_to
+    ):
+        return message
+    if is_ours and not all(is_inside(each, own) for each in message.recipients):
+        return message  # It is our own mail to somebody else.
+
+    def is_customer(address: str) -> bool:
+        is_the_senders = not is_ours and organisation(address) == organisation(sender)
+        return not (is_inside(address, own) or stands_for_many(address) or is_the_senders)
+
+    has_marker = any(FORWARDED.match(line.strip("> ")) for line in _lines(message.body))
+    if is_ours and (is_forward or has_marker):
+        is_for_us = message.sent_to or not own_address(sender, own)
+        if not (forward := is_for_us and _in_forward(message.body, is_customer)):
+            return message
+        # The colleague's note is folded, so that no reply quotes it to the customer.
+        customer, (body, history) = forward.customer, quotes.fold(forward.text, reply=True)
+        message = replace(message, body=body, quoted=f"{forward.note}\n\n{history}".strip())
+    elif found := _in_form(message.subject, message.body, is_customer):
+        customer = found
+    else:
+        return message
+    return replace(message, reply_to=(customer.address,), sender_name=customer.name, copied=())
+
+
+def _in_form(subject: str, text: str, is_customer: IsCustomer) -> Person | None:
+    """The visitor who filled in a form. A receipt may list an address too, but has no message."""
+    entries = list(_entries(text))
+    has_message = any(_MESSAGE_LABEL.search(label) for label, _ in entries)
+    if not (has_message or _ABOUT_A_FORM.search(subject)):
+        return None
+    name = next((v for k, v in entries if _NAME_LABEL.fullmatch(k) and "@" not in v), "")
+    for label, value in entries:
+        if _ADDRESS_LABEL.search(label) and (found := _person(value, is_customer)):
+            return Person(fields.line(name)[:100] or found.name, found.address)
+    named = {each.lower() for each in _addresses("\n".join(_lines(text))) if is_customer(each)}
+    if len(named) == 1 and _ABOUT_A_FORM.search(subject):
+        return Person(fields.line(name)[:100], named.pop())
+    return None
+
+
+def _in_forward(text: str, is_customer: IsCustomer) -> Forward | None:
+    """The first outsider whose mail is forwarded. It may have passed several of us, or a form."""
+    lines = _YAHOO_HEADER.sub(lambda found: f"{found[0].strip()}\n", text).split("\n")
+    bare = [line.strip("> \t\ufeff")[:MAX_MARKER] for line in lines[:MAX_LINES]]
+    end = 0
+    for n, line in enumerate(bare):
+        if n < end or not (authors := _authors(bare[n:])):
+            continue
+        end = next((m for m in range(n + 1, len(bare)) if not _goes_on(bare, m)), n + 1)
+        theirs = lines[end:]
+        if lines[n].lstrip().startswith(">"):
+            theirs = [re.sub("^> ?", "", each) for each in theirs]
+        said = "\n".join(theirs).strip()
+        customer = next(filter(None, (_person(each, is_customer) for each in authors)), None)
+        if not customer and any(map(stands_for_many, _addresses(line))):
+            customer = _in_form("", said, is_customer)
+        if customer:
+            return Forward(customer, "\n".join(lines[:end]).strip(), said)
+    return None
+
+
+def _authors(bare: list[str]) -> list[str]:
+    """Where a reply would go, if a header block or an attribution starts here."""
+    if block := quote_marks.header_block(bare[:MAX_BLOCK]):
+        return [block.get("reply_to", ""), block["from"]]
+    field = FIELD.match(bare[0])
+    if field and field.lastgroup == "from":
+        return [bare[0][field.end() :]]
+    named = re.search(r'("[^"]*" ?)?<[^<>]*>', bare[0])
+    return [named[0]] if named and quote_marks.is_attribution(bare[0]) else []
+
+
+def _goes_on(bare: list[str], n: int) -> bool:
+    """Whether a line belongs to the header block above it."""
+    return bool(FIELD.match(bare[n]) or (bare[n] and "@" in bare[n] and bare[n - 1][-1] in ",;<"))
+
+
+def _entries(text: str) -> Iterator[tuple[str, str]]:
+    """A form's labels and values. A value follows a colon, or its label's line or table cell."""
+    lines = [line for each in _lines(text) if (line := each.strip(" \t*#>|-_="))]
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        label, *rest = re.split(
+            r"[:：\t|】]|(?<=\w) (?=\S+@)", line.replace("mailto:", ""), maxsplit=1
+        )
+        label, value = label.strip(" *[]【"), "".join(rest).strip(" *")
+        if len(label) <= 40 and "@" not in label:
+            yield label, value or following
+        if in_cells := re.match(rf"(?:{_NAME_LABEL.pattern}|message)(?= \w)", line, re.I):
+            yield in_cells[0], line[in_cells.end() :].strip()
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line[:MAX_MARKER] for line in islice(text.split("\n", MAX_LINES), MAX_LINES))
+
+
+def _person(value: str, is_customer: IsCustomer) -> Person | None:
+    """The first address in a line such as `Jo Doe [mailto:jo@example.com]`, if it may be used."""
+    found = _ADDRESS.search(value)
+    if not (found and is_address(found[0]) and is_customer(found[0])):
+        return None
+    return Person(value[: found.start()].removesuffix("mailto:").strip(" \"'<[(*"), found[0])
+
+
+def _addresses(text: str) -> list[str]:
+    return [each for each in _ADDRESS.findall(text) if is_address(each)]

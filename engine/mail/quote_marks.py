@@ -1,0 +1,117 @@
+"""The lines with which mail programs introduce an earlier message, in many languages.
+
+Every function here takes lines without their surrounding space.
+"""
+
+import re
+
+MAX_MARKER = 300  # No attribution or header line is longer.
+MAX_WRAPPED = 4  # The most lines that one attribution is wrapped over.
+MAX_BLOCK = 8  # The most lines of one header block.
+
+ORIGINAL = re.compile(
+    r"-{2,} ?(original[- ](message|e?-?mail|nachricht)|reply message|ursprüngliche nachricht"
+    r"|(message|e-mail) d['’]origine|mensaje original|mensagem original|messaggio originale"
+    r"|(oorspronkelijk|origineel) bericht|oprindelig (besked|meddelelse)|opprinnelig melding"
+    r"|ursprungligt meddelande|originalmeddelande|alkuperäinen viesti|oryginalna wiadomość"
+    r"|wiadomość oryginalna|původní (zpráva|e-mail)|eredeti üzenet|orijinal mesaj"
+    r"|исходное сообщение|原始邮件|原始郵件|元のメッセージ|원본 메시지) ?-{2,}",
+    re.I,
+)
+FORWARDED = re.compile(
+    r"[-\s]*(begin forwarded message|forwarded message|weitergeleitete nachricht"
+    r"|anfang der weitergeleiteten (nachricht|e-mail)"
+    r"|(début du )?message (transféré|réexpédié|transmis)|(inicio del )?mensaje reenviado"
+    r"|(início da )?mensagem (re)?encaminhada|(inizio )?messaggio inoltrato"
+    r"|(begin )?doorgestuurd bericht|vidarebefordrat (meddelande|mejl)"
+    r"|(start på )?videresendt (besked|meddelelse|melding)|(edelleenlähetetty|välitetty) viesti"
+    r"( alkaa)?|(treść|początek) przekaz\w+ wiadomości|przekazana wiadomość|přeposlaná zpráva"
+    r"|továbbított üzenet|пересылаемое сообщение|转发的邮件|転送されたメッセージ)[-:：\s]*$",
+    re.I,
+)
+RULE = re.compile(r"[-_]{8,}$")
+ON = re.compile(r"(On|Am|Le|El|Em|Il|Op|Den|W dniu|Dnia|Dne|\d{1,4}[./年-]\d+\S*) ")
+WROTE = re.compile(
+    r"\b(wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|geschreven|skrev"
+    r"|kirjoitti|napisał|napisała|pisze|napsal|napísal|yazdı|írta|a scris|menulis|đã viết"
+    r"|написал|написала|пишет|пише|έγραψε)\b|写道|寫道|書きました|のメール|작성|كتب|כתב",
+    re.I,
+)
+DATED_ADDRESS = re.compile(r"20\d\d.*\d[:.]\d\d.*<\s?\S+@\S+\s?>\s?:$")
+
+_DATE = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
+_TIME = re.compile(r"\d[:h]\d\d|(kl\.?|klo) \d\d?\.\d\d")
+_ADDRESS = re.compile(r"\w@\w")
+_ENDS_A_SENTENCE = re.compile(r"([^\W\d]{5}|\d{4})\.$|[!?。]$")
+_OPENS = re.compile(rf"{ON.pattern}.*(\d|<\S+@\S+>)")
+_WEEKDAY_FIRST = re.compile(r"(\w{1,4}\.?,? )?\d")
+_NAME_AND_ADDRESS = re.compile(r"([\w.\"'-]+ ){0,3}<\S+@\S+> [\w ]{3,12}:")
+_FIELDS = {
+    "from": "from|von|de|de la|da|van|från|fra|od|nadawca|lähettäjä|saatja|feladó|kimden|gönderen"
+    "|mittente|expeditorul|šalje|dari|από|от|от кого|отправитель|від|від кого|发件人|寄件者|差出人"
+    "|送信元|보낸 ?사람",
+    "sent": "sent|gesendet|envoyé|envoyé le|enviad[oa]s?|enviad[oa] e[lm]|inviato|verzonden|skickat"
+    "|sendt|lähetetty|wysłan[eo]|odesláno|elküldve|gönderildi|trimis|отправлено|надіслано",
+    "date": "date|datum|dátum|dato|fecha|data|dată|tarih|päivämäärä|päiväys|дата|发送时间|寄件日期"
+    "|日期|时间|送信日時|日時|日付|보낸 ?날짜",
+    "to": "to|an|à|pour|para|a|aan|till|til|do|komu|vastaanottaja|címzett|kime|către|кому|收件人"
+    "|收件者|宛先|받는 ?사람",
+    "reply_to": "reply-to|antwort an|répondre à|responder a|rispondi a|antwoord aan",
+    "copy": "cc|kopi[aeo]?|dw|копия|抄送|importance",
+    "subject": "subject|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|ämne|emne|aihe|temat"
+    "|předmět|predmet|tárgy|konu|subiect|subiectul|naslov|θέμα|тема|主题|主旨|件名|제목",
+}
+_LABELS = "|".join(f"(?P<{name}>{words})" for name, words in _FIELDS.items())
+FIELD = re.compile(rf"\*?(?:{_LABELS})\s?[:：]\*?", re.I)
+
+
+def header_block(lines: list[str]) -> dict[str, str]:
+    """The values in a block such as `From: … Sent: … Subject: …`, if one starts here."""
+    found: dict[str, str] = {}
+    for line in lines[:MAX_BLOCK]:
+        if field := FIELD.match(line := line.lstrip("> ")):
+            found.setdefault(field.lastgroup or "", line[field.end() :].strip())
+        elif not found:
+            break
+    return found if "from" in found and len(found) > 2 else {}
+
+
+def is_attribution(line: str) -> bool:
+    """Whether it reads as `On …, … wrote:`. Zoho puts that between dashes, with no colon."""
+    if not (line.endswith((":", "：")) or (line.startswith("--") and line.endswith("--"))):
+        return False
+    is_specific = _DATE.search(line) or _ADDRESS.search(line)
+    return bool((is_specific and WROTE.search(line)) or DATED_ADDRESS.search(line))
+
+
+def attribution_start(lines: list[str], last: int, *, strict: bool = False) -> int | None:
+    """The first line of the attribution that ends at `last`, if a mail program wrote one there.
+
+    A customer may write such a sentence too. With `strict`, it needs a time or an address.
+    """
+    if not lines[last].endswith((":", "：", "--")):
+        return None
+    for first in range(last, max(last - MAX_WRAPPED, -1), -1):
+        line, whole = lines[first], " ".join(lines[first : last + 1])
+        is_cut = not line or line.startswith(">") or _ENDS_A_SENTENCE.search(line)
+        if first < last and is_cut:
+            break
+        is_exact = _TIME.search(whole) or _ADDRESS.search(whole)
+        if is_attribution(whole) and _opens(line, whole) and (is_exact or not strict):
+            return first
+    if not is_attribution(lines[last]):
+        return None
+    is_plain = _NAME_AND_ADDRESS.fullmatch(lines[last]) or DATED_ADDRESS.search(lines[last])
+    return last if is_plain or _is_signed(lines[last]) else None
+
+
+def _opens(line: str, whole: str) -> bool:
+    line = line.lstrip("- ")
+    if line != whole.lstrip("- ") and not (_DATE.search(line) or _ADDRESS.search(line)):
+        return False
+    return bool(_OPENS.match(line) or (_WEEKDAY_FIRST.match(line) and _DATE.search(line)))
+
+
+def _is_signed(line: str) -> bool:
+    """With a date, and a time or a bracketed address, it is too exact for a typed sentence."""
+    return bool(_DATE.search(line) and (_TIME.search(line) or re.search(r"<\S+@\S+>", line)))

@@ -1,0 +1,210 @@
+"""Who a mail is from, whom its reply goes to, and whether a person wrote it."""
+
+import pytest
+
+from engine.language.names import Person, first_name, is_firm, is_one_person
+from engine.mail.reading import read
+from tests.mail.test_reading import multipart
+
+OWN = {"help@shop.example", "billing@shop.example"}
+JO, TO_US = "From: Jo Park <jo@example.com>", "To: help@shop.example"
+SAM, WORDPRESS = "From: Sam <sam@shop.example>", "From: Site <wordpress@shop.example>"
+REPLY, GENERATED = "In-Reply-To: <1@shop.example>", "Auto-Submitted: auto-generated"
+GROUP = "List-Id: <orders.shop.example>\nList-Post: <mailto:orders@shop.example>\nPrecedence: list"
+ASKED = "My lamp is broken."
+
+
+def mail(*headers, body=ASKED, own=OWN):
+    return read("\n".join([*headers, "", body]).encode(), own=own)
+
+
+def test_the_others_are_kept_without_ourselves_and_machines():
+    to = "To: Pat <pat@example.com>, Billing+2026@shop.example"
+    found = mail(JO, to, "Cc: JO@example.com, noreply@example.com, sam@shop.example")
+    assert found.copied == ("pat@example.com", "sam@shop.example")
+    assert found.sent_to == "billing@shop.example"
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        [JO, GROUP, "Reply-To: orders@shop.example"],
+        ["From: 'Jo Park' via Orders <orders@shop.example>", GROUP, "X-MailFrom: jo@example.com"],
+        ["From: Jo Park via Orders <orders@shop.example>", GROUP, "Reply-To: jo@example.com"],
+        ["From: orders@shop.example", "X-Original-From: Jo Park <jo@example.com>"],
+        [JO, "List-ID: Orders <orders.shop.example>", "X-Original-Sender: jo@example.com"],
+    ],
+)
+def test_mail_through_our_group_is_its_writers(headers):
+    found = mail(*headers, "To: orders@shop.example")
+    assert (found.requester, found.sender_name) == ("jo@example.com", "Jo Park")
+    assert (found.skip, found.copied) == (None, ())
+
+
+def test_an_outsider_cannot_name_another_original_sender():
+    assert mail(JO, TO_US, "X-Original-Sender: boss@bank.example").requester == "jo@example.com"
+
+
+@pytest.mark.parametrize(
+    ("headers", "body", "reason"),
+    [
+        ([JO, GENERATED, REPLY], "Order 12, not 21.", ""),
+        ([JO, GENERATED], "Ich brauche eine Rechnung.", ""),
+        ([JO, GENERATED, "X-Mailer: Zendesk Mailer"], "Invoice for order 12, please.", ""),
+        (["From: x7@marketplace.mall.example", "List-Unsubscribe: <x>"], "Late!\nUnsubscribe", ""),
+        (["From: Jo <u-81f@mall.example>", "List-Unsubscribe: <x>"], ASKED, ""),
+        ([JO, GENERATED], "Build 81 has failed.", "automated mail"),
+        ([JO, GENERATED, REPLY], "Your request (81) has been received.", "automated mail"),
+        ([JO, GENERATED, REPLY], "I am out of the office until May.", "automated mail"),
+        ([JO, "List-Unsubscribe: <x>"], "My ten tips.\nUnsubscribe here.", "mailing list"),
+        (["From: news@shop.example", GROUP], "Our spring sale.", "mailing list"),
+        (["From: help+orders@shop.example"], ASKED, "our own mail"),
+        ([SAM, "To: jo@example.com", "Cc: help@shop.example"], "It has left.", "our own mail"),
+        ([SAM, TO_US], "Where are the labels?", ""),
+        ([JO, REPLY], "[like]   Jo Park reacted to your message:\n________\nFrom: Shop", "emoji"),
+        ([JO, REPLY], "[heart] Jo hat auf Ihre Nachricht reagiert:\n________\nVon: Shop", "emoji"),
+        ([JO, REPLY, "Content-Disposition: reaction"], "👍", "emoji"),
+        ([JO, REPLY], "My boss reacted to your message: he wants a refund.", ""),
+    ],
+)
+def test_people_are_told_from_machines_and_from_ourselves(headers, body, reason):
+    why = mail(*headers, body=body).why_skipped
+    assert why.startswith(reason) and bool(why) == bool(reason)
+
+
+def test_sharing_a_public_provider_makes_nobody_a_colleague():
+    headers = "From: jo@gmail.com", "To: pat@example.com", "Cc: shop@gmail.com"
+    assert mail(*headers, own={"shop@gmail.com"}).skip is None
+
+
+@pytest.mark.parametrize("sender", [WORDPRESS, "From: no-reply@forms.example", "From: help@shop.example"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Name: Jo Park\nE-mail: jo@example.com\nMessage: Write to pat@example.com too.",
+        "From: Jo Park <jo@example.com>\nSubject: Lamp\n\nMessage Body:\nIt is broken.",
+        "*Ihr Name*\n\nJo Park\n\n*E-Mail-Adresse*\n\njo@example.com\n\n*Nachricht*\n\nKaputt.",
+        "Name Jo Park\nEmail jo@example.com\nMessage It is broken.",
+        "【お名前】Jo Park\n【メールアドレス】jo@example.com\n【お問い合わせ内容】壊れました",
+    ],
+)
+def test_a_forms_visitor_is_read_from_its_text(sender, body):
+    found = mail(sender, TO_US, "Cc: sam@shop.example", body=body)
+    assert (found.requester, found.sender_name) == ("jo@example.com", "Jo Park")
+    assert (found.skip, found.copied) == (None, ())
+
+
+@pytest.mark.parametrize(
+    ("sender", "body"),
+    [
+        ("no-reply@pay.example", "You were paid $20.\nBuyer email: jo@example.com"),
+        ("no-reply@bank.example", "Questions?\nEmail: care@bank.example"),
+        ("pat@example.com", "Name: Jo\nEmail: jo@example.com\nMessage: Send it to her."),
+    ],
+)
+def test_no_other_mail_is_redirected_by_its_text(sender, body):
+    assert mail(f"From: {sender}", TO_US, body=body).requester == sender
+
+
+@pytest.mark.parametrize("sender", [SAM, "From: help@shop.example"])
+@pytest.mark.parametrize(
+    ("prefix", "forward"),
+    [
+        ("Fwd", f"--- Forwarded message ---\n{JO}\nDate: 5 Jan 2026\nSubject: Lamp\n\n{ASKED}"),
+        ("Fwd", f"> Begin forwarded message:\n>\n> {JO}\n> Subject: Lamp\n> To: Sam\n>\n> {ASKED}"),
+        ("WG", f"Von: Jo Park [mailto:jo@example.com]\nGesendet: Montag\nAn: Sam\n\n{ASKED}"),
+        ("Továbbítás", f"Feladó: Jo Park <jo@example.com>\nCímzett: Sam\nTárgy: Lamp\n\n{ASKED}"),
+        ("FW", f'On 05/01/2026 10:00, "Jo Park" <jo@example.com> wrote:\n\n    {ASKED}'),
+        ("FW", f"From: kim@shop.example\nSent: today\nTo: Sam\n\nFYI\n\n{JO}\nSent: May\nTo: Kim\n\n{ASKED}"),
+    ],
+)
+def test_a_colleagues_forward_is_the_customers_without_the_note(sender, prefix, forward):
+    found = mail(sender, TO_US, f"Subject: {prefix}: Lamp", body=f"What a bore.\n\n{forward}")
+    assert (found.requester, found.sender_name, found.skip) == ("jo@example.com", "Jo Park", None)
+    assert found.body == ASKED and "What a bore." in found.quoted
+
+
+def test_a_colleague_may_forward_a_mail_as_an_attachment():
+    inner = f"Content-Type: message/rfc822\n\n{JO}\nSubject: Lamp\n\n{ASKED}"
+    raw = f"{SAM}\n{TO_US}\n{multipart('mixed', chr(10) + 'Yours.', inner)}"
+    found = read(raw.encode(), own=OWN)
+    assert (found.requester, found.body) == ("jo@example.com", ASKED)
+
+
+@pytest.mark.parametrize("prefix", ["I", "VB", "VS", "PD", "Redir.", "[EXT] İLT", "Prosl"])
+def test_a_customers_forward_is_kept_under_any_prefix(prefix):
+    block = "________\nFrom: Pat <pat@example.com>\nSent: Monday\nTo: Jo\nSubject: Lamp"
+    found = mail(JO, TO_US, REPLY, f"Subject: {prefix}: Lamp", body=f"See this.\n{block}\n\n{ASKED}")
+    assert found.requester == "jo@example.com" and found.body.endswith(ASKED)
+
+
+@pytest.mark.parametrize(
+    ("headers", "above"),
+    [([], "I got this."), ([REPLY], "I got this:"), ([REPLY, "Subject: Re: Lamp"], "I got this.")],
+)
+def test_text_under_a_pasted_header_block_is_kept(headers, above):
+    block = "From: Shop\nSent: Monday\nTo: Jo\nSubject: It has shipped\n\nIt is on its way."
+    assert mail(JO, *headers, body=f"{above}\n\n{block}\n\n{ASKED}").body.endswith(ASKED)
+
+
+@pytest.mark.parametrize(
+    "plain", ["This is a MIME message.", "Diese Nachricht lässt sich nicht anzeigen.", "Acme Ltd, Leeds"]
+)
+def test_html_is_read_when_the_plain_part_lacks_the_question(plain):
+    page = f"Content-Type: text/html\n\n<p>{ASKED}<p>Acme Ltd, Leeds"
+    assert read(f"{JO}\n{multipart('alternative', chr(10) + plain, page)}".encode()).body.startswith(ASKED)
+
+
+@pytest.mark.parametrize("text", ["", "[image: lamp.jpg]", "Sent from my iPhone"])
+def test_a_photo_above_our_quoted_mail_has_no_text(text):
+    quoted = "On 5 Jan 2026, at 10:00, Shop <help@shop.example> wrote:\n> Send a photo."
+    photo = "Content-Type: image/png; name=lamp.png\n\nx"
+    raw = multipart("mixed", f"\n{text}\n\n{quoted}", photo)
+    assert read(f"{JO}\n{REPLY}\n{raw}".encode()).body == ""
+
+
+@pytest.mark.parametrize(
+    ("subject", "codec", "label"),
+    [("Größe für 49 €", "cp1252", ""), ("Где мой заказ?", "koi8-r", "; charset=koi8-r")],
+)
+def test_raw_headers_are_read_as_the_body_is(subject, codec, label):
+    raw = f"{JO}\nSubject: {subject}\nContent-Type: text/plain{label}\n\n{subject}".encode(codec)
+    assert (read(raw).subject, read(raw).body) == (subject, subject)
+
+
+def test_japanese_extensions_survive_in_a_header():
+    assert mail(JO, "Subject: =?ISO-2022-JP?B?GyRCLSEtIhsoQg==?=").subject == "①②"
+
+
+@pytest.mark.parametrize(
+    ("name", "address", "called"),
+    [
+        ("Jo Park, MBA, CPA", "jo@example.com", "Jo"),
+        ("Park, Dr. Jo", "jp@example.com", "Jo"),
+        ("PARK Joanne", "jp@example.com", "Joanne"),
+        ("Dipl.-Ing. Jo Park (Acme GmbH)", "jp@acme.example", "Jo"),
+        ("Jo Park | Sales", "jp@acme.example", "Jo"),
+        ("Jo Park", "jo@jopark.example", "Jo"),
+        ("Mrs Park", "jp@example.com", ""),
+        ("Jo Park, Acme", "jp@example.com", ""),
+        ("Park & Sons", "jp@example.com", ""),
+        ("Northgate Plumbing", "ng@example.com", ""),
+        ("Blue Heron", "hello@blue-heron.example", ""),
+    ],
+)
+def test_only_a_persons_first_name_is_used(name, address, called):
+    assert ("" if is_firm(Person(name, address)) else first_name(name)) == called
+
+
+@pytest.mark.parametrize(
+    ("name", "address", "same"),
+    [
+        ("Park, Joanne", "cats@home.example", True),
+        ("Joanne", "joanne.p@home.example", True),
+        ("", "joanne+shop@example.com", True),
+        ("Joanne", "cats@home.example", False),
+        ("Sam Park", "joanne@home.example", False),
+    ],
+)
+def test_another_address_needs_more_than_a_first_name(name, address, same):
+    assert is_one_person(Person("Joanne Park", "joanne@example.com"), Person(name, address)) == same
