@@ -131,7 +131,9 @@ def _guess(data: bytes) -> Encoding:
 def _example(data: bytes, guess: Encoding) -> str:
     """The first words that depend on the guess, and the first that a wrong one would spoil."""
     lines = [each for each in data.splitlines() if each.decode(UTF8, "ignore").encode() != each]
-    found = [words for line in lines or [data] for words in _WORDS_AROUND.findall(guess.decode(line))]
+    found = [
+        words for line in lines or [data] for words in _WORDS_AROUND.findall(guess.decode(line))
+    ]
     deciding = (each for each in found if _DECIDING.search(each.encode(guess.codec, "ignore")))
     return " … ".join(map(one_line, dict.fromkeys([*found[:1], *islice(deciding, 1)])))
 
@@ -142,7 +144,8 @@ def _plausible(data: bytes, name: str) -> str:
     if signs and Encoding(name).decode(rest) == Encoding(_WESTERN).decode(rest):
         name = _WESTERN
     spoiled = {
-        each: len(_SPOILED.findall(Encoding(each).decode(data))) for each in (name, _WESTERN, _CENTRAL)
+        each: len(_SPOILED.findall(Encoding(each).decode(data)))
+        for each in (name, _WESTERN, _CENTRAL)
     }
     return min(spoiled, key=spoiled.__getitem__) if name.startswith("windows-125") else name
 

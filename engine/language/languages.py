@@ -37,7 +37,7 @@ _WORDS = {
     " teşekkürler ederim ederiz lütfen var yok çok ama de da",
     "Finnish": "ja on ei en että se minä minun olen ole mutta kun missä milloin miten mitä voinko"
     " voitteko kiitos hei tilaus tilaukseni vielä haluan haluaisin tämä myös",
-    "Czech or Slovak": "a je se sa na že to jsem som jste není nie moje můj mou kde kdy kedy jak ako"
+    "Czech or Slovak": "a je se sa na že to jsem jste není nie moje můj mou kde kdy kedy jak ako"
     " prosím děkuji ďakujem dobrý den deň objednávka objednávku ještě ešte ale bych",
     "Hungarian": "a az és nem hogy egy van még meg is de hol mikor hogyan kérem köszönöm szeretném"
     " szeretnék jó napot üdvözlettel rendelésem már csak",

@@ -19,7 +19,9 @@ def choose(plain: str, rich: str) -> str:
     """
     is_stub = len(plain) < MAX_STUB and _STUB.search(plain)
     lines = plain[:MAX_COMPARED].split("\n")
-    has_history = any(line[:1] == ">" or header_block(lines[n : n + MAX_BLOCK]) for n, line in enumerate(lines))
+    has_history = any(
+        line[:1] == ">" or header_block(lines[n : n + MAX_BLOCK]) for n, line in enumerate(lines)
+    )
     if has_history or not _says_more(rich, plain, shortest=1 if is_stub else 2):
         return plain
     return rich if is_stub or not _says_more(plain, rich, shortest=2) else f"{rich}\n\n{plain}"

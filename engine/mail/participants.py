@@ -46,7 +46,9 @@ class Participants:
     customers: set[str] = field(default_factory=set)
     members: set[str] = field(default_factory=set)  # Customers, and those whom they brought in.
     guests: set[str] = field(default_factory=set)  # Those whom we brought in. They stay guests.
-    named: set[Person] = field(default_factory=set)  # Customers, with the names that they gave.
+
+    def __post_init__(self) -> None:
+        self._named: set[Person] = set()  # Customers, with the names that they gave.
 
     def meet(self, envelopes: Iterable[Envelope], own: Collection[str]) -> None:
         """Add the people on mail that is known to belong to the thread."""
@@ -60,7 +62,7 @@ class Participants:
                 writers & self.members or not writers & self.guests
             ):
                 self.customers |= writers - self.guests
-                self.named |= {Person(mail.name, who) for who in writers - self.guests}
+                self._named |= {Person(mail.name, who) for who in writers - self.guests}
                 self.members |= (writers | recipients) - self.guests
 
     def admits(self, message: Message) -> bool:
@@ -74,7 +76,7 @@ class Participants:
         if mail.writers & self.guests or message.skip is Skip.OWN:
             return bool(is_open)
         writer = Person(message.sender_name, message.requester)  # They may have another address.
-        return any(is_one_person(writer, each) for each in self.named)
+        return any(is_one_person(writer, each) for each in self._named)
 
 
 def stamp(role: str, address: str, link: str) -> str:

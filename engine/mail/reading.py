@@ -124,6 +124,8 @@ def envelope(mail: Mime, own: Collection[str]) -> Message:
     recipients = fields.people(f"{header(mail, 'To')}, {header(mail, 'Cc')}")
     addressed = fields.addresses_of(recipients)
     delivered = fields.addresses(f"{header(mail, 'X-Original-To')}, {header(mail, 'Delivered-To')}")
+    if not any(own_address(each, ours) for each in addressed):
+        ours |= senders.likely_ours(addressed, delivered, own)
     writers = comparable(reply_to or [sender])
     # A form's recipients are the site's own choice, which its visitor has never seen.
     is_form = reply_to and (stands_for_many(sender) or own_address(sender, own))

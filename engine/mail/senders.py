@@ -1,7 +1,7 @@
 """Who wrote a mail, as its headers tell it, and who counts as one of us."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from email.message import Message as Mime
 
 from engine.language.names import Person
@@ -34,6 +34,14 @@ def is_inside(address: str, own: Collection[str]) -> bool:
     domain = organisation(address)
     is_shared = any(organisation(each) == domain for each in own) and not _PUBLIC.match(domain)
     return is_shared or bool(own_address(address, own))
+
+
+def likely_ours(
+    addressed: Sequence[str], delivered: Sequence[str], own: Collection[str]
+) -> set[str]:
+    """Of a mail that names none of our known addresses, the one by which it must have come."""
+    found = {each for each in addressed if is_inside(each, own) or each in delivered}
+    return found or set(addressed[:1] if len(addressed) == 1 or not own else ())
 
 
 def our_groups(mail: Mime, own: Collection[str]) -> set[str]:

@@ -147,7 +147,9 @@ def _is_relayed_person(mail: Mime, message: Message, *, is_list: bool, is_bulk: 
     if _RELAY.search(writer) and "List-Post" not in mail:
         return True
     # A newsletter comes from a no-reply address, and names its own firm in Reply-To.
-    if is_list or (_NO_REPLY.match(message.sender) and organisation(message.sender) == organisation(writer)):
+    if is_list or (
+        _NO_REPLY.match(message.sender) and organisation(message.sender) == organisation(writer)
+    ):
         return False
     is_personal = bool(_PERSONAL.search(opening))
     if _MASS_MAIL.search(message.body):

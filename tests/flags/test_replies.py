@@ -402,7 +402,7 @@ def test_a_problem_in_polite_words_is_not_courtesy(sentence, expected):
         ("注文はどこですか", "Japanese"),
         ("Где мой заказ?", "a language in Cyrillic"),
         ("Order 4821", ""),
-        ("Missä tilaukseni on? Se on jo viikon myöhässä.", ""),
+        ("Missä tilaukseni on? Se on jo viikon myöhässä.", "Finnish"),
     ],
 )
 def test_a_language_is_named_only_when_it_is_clear(text, language):

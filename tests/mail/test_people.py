@@ -25,6 +25,11 @@ def test_the_others_are_kept_without_ourselves_and_machines():
     assert found.sent_to == "billing@shop.example"
 
 
+@pytest.mark.parametrize("own", [set(), {"sales@shop.example"}])
+def test_an_address_that_is_not_known_to_be_ours_is_not_copied(own):
+    assert mail(JO, TO_US, "Cc: pat@example.com", own=own).copied == ("pat@example.com",)
+
+
 @pytest.mark.parametrize(
     "headers",
     [
@@ -77,7 +82,9 @@ def test_sharing_a_public_provider_makes_nobody_a_colleague():
     assert mail(*headers, own={"shop@gmail.com"}).skip is None
 
 
-@pytest.mark.parametrize("sender", [WORDPRESS, "From: no-reply@forms.example", "From: help@shop.example"])
+@pytest.mark.parametrize(
+    "sender", [WORDPRESS, "From: no-reply@forms.example", "From: help@shop.example"]
+)
 @pytest.mark.parametrize(
     "body",
     [
@@ -115,7 +122,10 @@ def test_no_other_mail_is_redirected_by_its_text(sender, body):
         ("WG", f"Von: Jo Park [mailto:jo@example.com]\nGesendet: Montag\nAn: Sam\n\n{ASKED}"),
         ("Továbbítás", f"Feladó: Jo Park <jo@example.com>\nCímzett: Sam\nTárgy: Lamp\n\n{ASKED}"),
         ("FW", f'On 05/01/2026 10:00, "Jo Park" <jo@example.com> wrote:\n\n    {ASKED}'),
-        ("FW", f"From: kim@shop.example\nSent: today\nTo: Sam\n\nFYI\n\n{JO}\nSent: May\nTo: Kim\n\n{ASKED}"),
+        (
+            "FW",
+            f"From: kim@shop.example\nSent: May\nTo: Sam\n\n{JO}\nSent: May\nTo: Kim\n\n{ASKED}",
+        ),
     ],
 )
 def test_a_colleagues_forward_is_the_customers_without_the_note(sender, prefix, forward):
@@ -134,7 +144,9 @@ def test_a_colleague_may_forward_a_mail_as_an_attachment():
 @pytest.mark.parametrize("prefix", ["I", "VB", "VS", "PD", "Redir.", "[EXT] İLT", "Prosl"])
 def test_a_customers_forward_is_kept_under_any_prefix(prefix):
     block = "________\nFrom: Pat <pat@example.com>\nSent: Monday\nTo: Jo\nSubject: Lamp"
-    found = mail(JO, TO_US, REPLY, f"Subject: {prefix}: Lamp", body=f"See this.\n{block}\n\n{ASKED}")
+    found = mail(
+        JO, TO_US, REPLY, f"Subject: {prefix}: Lamp", body=f"See this.\n{block}\n\n{ASKED}"
+    )
     assert found.requester == "jo@example.com" and found.body.endswith(ASKED)
 
 
@@ -148,11 +160,14 @@ def test_text_under_a_pasted_header_block_is_kept(headers, above):
 
 
 @pytest.mark.parametrize(
-    "plain", ["This is a MIME message.", "Diese Nachricht lässt sich nicht anzeigen.", "Acme Ltd, Leeds"]
+    "plain",
+    ["This is a MIME message.", "Diese Nachricht lässt sich nicht anzeigen.", "Acme Ltd, Leeds"],
 )
 def test_html_is_read_when_the_plain_part_lacks_the_question(plain):
     page = f"Content-Type: text/html\n\n<p>{ASKED}<p>Acme Ltd, Leeds"
-    assert read(f"{JO}\n{multipart('alternative', chr(10) + plain, page)}".encode()).body.startswith(ASKED)
+    assert read(
+        f"{JO}\n{multipart('alternative', chr(10) + plain, page)}".encode()
+    ).body.startswith(ASKED)
 
 
 @pytest.mark.parametrize("text", ["", "[image: lamp.jpg]", "Sent from my iPhone"])

@@ -23,7 +23,10 @@ OUTLOOK = "From: Shop\nSent: Monday, January 5, 2026\nTo: Jo\nSubject: Order\n\n
         ("4821\nLe 5 janv. 2026 à 10:00, Shop a écrit :\n> Laquelle ?", "4821"),
         ("4821\n2026年1月5日(月) 10:00 Shop <help@shop.example>:\n> どれ", "4821"),
         (f"On 3 May 2026 I ordered.\n{WROTE}\n> When?", "On 3 May 2026 I ordered."),
-        ("4821\n\nOn Jan 5, 2026, at 10:00, Shop Care\n<help@shop.example>\nwrote:\n\n> Which?", "4821"),
+        (
+            "4821\n\nOn Jan 5, 2026, at 10:00, Shop Care\n<help@shop.example>\nwrote:\n\n> Which?",
+            "4821",
+        ),
         ("4821\nOp 5 jan 2026 om 10:00 heeft Shop\nhet volgende geschreven:\n> Welke?", "4821"),
         ("4821\nma 5. jan. 2026 kl. 10:00 skrev Shop <help@shop.example\n>:\n\n> Hvilken?", "4821"),
         (f"4821\n\n{WROTE}\nWhich order?", "4821"),

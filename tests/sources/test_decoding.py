@@ -56,7 +56,9 @@ def test_workspace_files_as_windows_saves_them(vocion, codec):
 
 @pytest.mark.parametrize("name", ["Paweł Kęsy", "Łukasz Wójcik", "Petr Černý"])
 def test_a_name_is_read_rightly_or_shown_as_it_was_read(vocion, name):
-    rows = f"email,body,name\njo@example.com,I haven’t had it,Jo\npk@example.com,Where is it?,{name}\n"
+    rows = (
+        f"email,body,name\njo@example.com,I haven’t had it,Jo\npk@example.com,Where is it?,{name}\n"
+    )
     file = vocion.root.parent / "rows.csv"
     file.write_bytes(rows.encode("cp1250"))
     said = vocion("import", file)

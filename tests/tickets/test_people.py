@@ -84,7 +84,9 @@ def test_a_help_desks_correction_replaces_the_draft(vocion):
 
 def test_a_gateways_copy_is_dropped_but_another_mail_with_that_id_is_not(vocion):
     reviews = take(vocion, mail("Where is my order?"))
-    copy = mail("Caution: from outside.\n\nWhere is my order?\n--\nScanned.", Subject="[EXT] Late parcel")
+    copy = mail(
+        "Caution: from outside.\n\nWhere is my order?\n--\nScanned.", Subject="[EXT] Late parcel"
+    )
     assert take(vocion, copy) == reviews
     assert len(take(vocion, mail("I was charged twice."))) == 2
 
@@ -113,7 +115,10 @@ def test_merged_tickets_get_one_reply_to_both_questions(vocion, root, into_newer
     vocion("reviews", "approve", review["id"])
     [draft] = drafts(root)
     assert draft["In-Reply-To"] == "<b@example.com>"
-    assert all(order in draft.get_body(("plain",)).get_content().split(">")[0] for order in ("1111", "2222"))
+    assert all(
+        order in draft.get_body(("plain",)).get_content().split(">")[0]
+        for order in ("1111", "2222")
+    )
     for id, parent in (("c", "a"), ("d", "b")):
         assert [r["ticketId"] for r in take(vocion, later("And now?", id, to=parent))] == [kept]
     vocion("tickets", "forget", "asha@loom.example")
