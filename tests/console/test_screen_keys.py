@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 from textual import actions
 
+from tests.attachments.files import part, with_parts
 from tests.console.test_app import key_tables, matches
+from tests.support import take
+from vocion_tui.console.screens.attachments import AttachmentsScreen
 from vocion_tui.console.screens.agents.screen import AgentsScreen
 from vocion_tui.console.screens.case import CaseScreen
 from vocion_tui.console.screens.chat.screen import ChatScreen
@@ -25,6 +28,7 @@ SCREENS = {
         "V": VersionsScreen,
     },
     "replay": {"T": ReplayScreen},
+    "attachments": {"I": AttachmentsScreen},
     "answers": {"L": LearningsScreen},
     "chat": {"c": ChatScreen, "@": AgentsScreen, "S": SourcesScreen},
 }
@@ -43,7 +47,7 @@ def test_the_docs_list_each_key_table(page):
 
 
 async def test_every_screen_has_help_and_names_it_in_the_footer(office):
-    await office.tickets("Ann")
+    await office.do(take, with_parts(part("a.txt", b"a"), From="Ann <ann@example.com>"))
     await office.cli("reviews", "reject", 1)
     async with office.open(size=(80, 24)) as ui:
         await ui.press("/", *"Ann", "enter")

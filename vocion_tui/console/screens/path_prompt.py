@@ -5,12 +5,13 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 
 from textual import on
 from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
-from engine.text import fold
+from engine.text import HIDDEN, fold
 from vocion_tui.console.bindings import bind
 from vocion_tui.console.screens.dialogs import Dialog, text_line
 from vocion_tui.console.text import line
@@ -67,7 +68,7 @@ class PathPrompt(Dialog[str]):
         """As a shell does: to the chosen row, or else as far as all the rows agree."""
         self._refill()
         typed, chosen = self._input.value, self._list.highlighted
-        begun = _split(typed)[1]
+        begun = os.path.split(typed)[1]
         agreed = os.path.commonprefix(self._rows)  # noqa: RUF071
         name = agreed if chosen is None else self._rows[chosen]
         if len(name) < len(begun) or (name == begun and chosen is None):
@@ -90,17 +91,13 @@ class PathPrompt(Dialog[str]):
             await self.submit(path)
 
 
-def _split(typed: str) -> tuple[str, str]:
-    return os.path.split(os.path.expanduser(typed.replace("\0", "")))  # noqa: PTH111
-
-
 def _completions(typed: str, only_folders: bool) -> list[str]:
     """The names that begin as typed, in any case. A folder's name ends in a slash."""
-    (folder, begun), found = _split(typed), []
-    with suppress(OSError, ValueError), os.scandir(folder or ".") as entries:
+    (folder, begun), found = os.path.split(typed), []
+    with suppress(OSError, ValueError, RuntimeError), os.scandir(Path(folder).expanduser()) as entries:
         for entry in islice(entries, MAX_ENTRIES):
             is_hidden = entry.name.startswith(".") and not begun
-            if is_hidden or not fold(entry.name).startswith(fold(begun)):
+            if is_hidden or HIDDEN.search(entry.name) or not fold(entry.name).startswith(fold(begun)):
                 continue
             if entry.is_dir() or not only_folders:
                 found.append(entry.name + os.sep * entry.is_dir())
