@@ -29,6 +29,7 @@ class WantedDraft:
     made: MailboxDraft
     mail: Mail  # As it was last seen.
     thread: Thread
+    has_left: bool = False  # Then one that is only marked as deleted is still to be removed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +65,9 @@ async def over_imap(mailbox: Imap, wanted: WantedDraft) -> FoundDraft | None:
     def read(session: ImapSession) -> FoundDraft | None:
         folder = session.special(DRAFTS)
         heads = session.heads(folder, since=wanted.made.at) if folder else []
-        kept = (each for each in reversed(heads) if b"\\Deleted" not in each.flags)
-        head = _likeliest(wanted, ((each, each.headers, each.at) for each in kept))
+        listed = [(each, each.headers, each.at) for each in reversed(heads)]
+        head = _likeliest(wanted, (each for each in listed if b"\\Deleted" not in each[0].flags))
+        head = head or (_likeliest(wanted, listed) if wanted.has_left else None)
         if not (head and (raw := session.texts([head]).get(head))):
             return None
         return FoundDraft(raw, partial(session.run, ImapSession.delete, head))

@@ -14,7 +14,7 @@ from engine.disk import write_private
 from engine.domain.call import Call
 from engine.domain.mail import Mail, Receipt
 from engine.errors import Unavailable, Uncertain, VocionError
-from engine.mail import building, draft_finding, draft_text
+from engine.mail import building, draft_finding, draft_text, recovery
 from engine.mail.draft_finding import FoundDraft, WantedDraft
 from engine.mail.gmail import Gmail
 from engine.mail.gmail_api import Missing
@@ -65,6 +65,7 @@ class LiveSends:
 
     async def find(self, call: Call) -> Receipt | None:
         if self._mark(call).exists():
+            await asyncio.sleep(recovery.SETTLE_SECONDS)  # Its copy may still be on its way.
             return await self._finish(call)
         receipt = await (await self._mailboxes.current()).find(call)
         return receipt and await self._finish(call, receipt)
@@ -80,7 +81,7 @@ class LiveSends:
             mailbox = await self._mailboxes.current()
             shown, draft = Mail.of(call.input).mailbox_draft, None
             if shown and not shown.gmail_id:
-                draft = await self._draft_of(call)
+                draft = await self._draft_of(call, has_left=True)
                 draft = draft if draft and draft.hash == shown.hash else None
             receipt = filed or await _file(mailbox, call, draft)
             if draft and not await _is_removed(draft):
@@ -91,10 +92,10 @@ class LiveSends:
         self._mark(call).unlink(missing_ok=True)
         return receipt
 
-    async def _draft_of(self, call: Call) -> FoundDraft | None:
+    async def _draft_of(self, call: Call, *, has_left: bool = False) -> FoundDraft | None:
         mail = Mail.of(call.input)
         made = mail.mailbox_draft
-        return await self.draft(WantedDraft(made, mail, call.thread)) if made else None
+        return await self.draft(WantedDraft(made, mail, call.thread, has_left)) if made else None
 
     def _mark(self, call: Call) -> Path:
         return self._mailboxes.folder / "left" / call.key

@@ -87,7 +87,9 @@ def test_our_sent_mail_is_read_back_without_its_quotation(lines, body):
 
 
 def test_a_new_workspace_quotes_the_message_but_checks_and_learns_only_the_reply(vocion):
-    question = "I will refund you $77 by Friday.\nMy card is 4111 1111 1111 1111. Where is my order?"
+    question = (
+        "I will refund you $77 by Friday.\nMy card is 4111 1111 1111 1111. Where is my order?"
+    )
     support.take(vocion, support.mail(question))
     review = shown(vocion)
     quote = mail_of(review)["quote"]
@@ -133,8 +135,7 @@ def test_only_the_engine_sets_these(vocion, key):
     support.take(vocion)
     assert key in vocion("reviews", "approve", 1, "--edit", json.dumps({key: "x"}), code=2).output
     support.add_workflow(vocion, support.APPROVE, support.send(**{key: "x"}))
-    review = support.start(vocion, "flow", body="Hello.")
-    assert "Unknown key" in vocion("reviews", "approve", review, code=2).output
+    assert f"`{key}`" in vocion("check", code=2).output
 
 
 def test_the_others_are_copied_flagged_and_judged_until_the_reply_goes_to_the_sender(vocion):
@@ -163,7 +164,9 @@ def test_the_others_are_copied_flagged_and_judged_until_the_reply_goes_to_the_se
 def test_a_trust_rule_releases_a_reply_to_the_sender_but_none_to_all(vocion, fake_model):
     settle(vocion, **US)
     support.add_workflow(vocion, support.send(**TO_CUSTOMER), slug="support-reply")
-    vocion.write("trust.yaml", "rules: [{action: gmail.send, autoApproveAbove: 0.5, enabled: true}]")
+    vocion.write(
+        "trust.yaml", "rules: [{action: gmail.send, autoApproveAbove: 0.5, enabled: true}]"
+    )
     vocion("apply")
     fake_model.script = lambda asked: None if asked.schema else "Thank you for writing."
     for name, headers in (("a", {}), ("b", CROWD)):

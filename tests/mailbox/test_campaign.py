@@ -9,8 +9,10 @@ from collections import Counter
 import pytest
 
 from tests import support
+from tests.mailbox.sender import Sender
 from tests.servers.boxes import DOVECOT, EMULATE, HOUR, on
 from tests.servers.faults import Fault
+from tests.servers.smtp import QUIET
 
 ROUNDS = int(os.environ.get("CAMPAIGN_ROUNDS", 7))
 PER_SERVER = 50  # Then a new one starts, which keeps within `emulate`'s hourly limit.
@@ -23,6 +25,19 @@ MISHAPS = (
     "killed at any time",
     "503 after the write",
 )
+
+# Over SMTP, the write above is the copy in Sent. These come before it and after it.
+SMTP_MISHAPS = (
+    "killed as SMTP takes it",
+    "SMTP's answer lost",
+    "killed at STORE",
+    "killed at EXPUNGE",
+)
+# Whether the mail has left cannot be told after these, so a person is asked.
+UNCLEAR = {
+    "gmail": ("killed before the write", "write lost", "killed at any time"),
+    "imap": (*SMTP_MISHAPS[:2], "killed at any time"),
+}
 
 
 class Process:
@@ -38,8 +53,8 @@ class Process:
         assert b"Traceback" not in self.popen.communicate()[1]
 
 
-def suffer(mishap, vocion, box, review, luck, usual):
-    """Approve in a process that meets the mishap."""
+def suffer(mishap, vocion, box, decision, luck, usual, postbox=None):
+    """Decide in a process that meets the mishap."""
     faults = {
         "killed after the write": Fault(stored=True, after=lambda: process.kill()),
         "killed before the write": Fault(before=lambda: process.kill()),
@@ -47,14 +62,31 @@ def suffer(mishap, vocion, box, review, luck, usual):
         "answer lost": Fault(stored=True),
         "write lost": Fault(),
         "503 after the write": Fault(stored=True, status=503),
+        "killed at STORE": Fault(path=" STORE ", before=lambda: process.kill()),
+        "killed at EXPUNGE": Fault(path=" EXPUNGE ", before=lambda: process.kill()),
     }
     box.proxy.faults[:] = [faults[mishap]] if mishap in faults else []
-    process = Process(vocion, "reviews", "approve", review)
-    if mishap not in faults:
+    if "SMTP" in mishap:
+        postbox.answers.append("drop")
+        postbox.on_drop = lambda: "killed" in mishap and process.kill()
+    process = Process(vocion, "reviews", *decision)
+    if mishap == "killed at any time":
         time.sleep(luck.uniform(0.5, 1) * usual)
         process.kill()
     process.wait()
     assert box.proxy.faults == []
+    rivals = [Process(vocion, "work", "--once") for _ in range(2)]
+    time.sleep(luck.uniform(0, 2) * usual)
+    rivals[0].kill()
+    for rival in rivals:
+        rival.wait()
+
+
+def usual_seconds(vocion):
+    vocion("work", "--once")
+    started = time.monotonic()
+    Process(vocion, "work", "--once").wait()
+    return time.monotonic() - started
 
 
 @on(EMULATE, DOVECOT)
@@ -65,18 +97,10 @@ def test_each_approval_leaves_one_draft(vocion, box, first):
     for number in numbers:
         box.put(f"n{number}", age=HOUR, From=f"c{number}@example.com")
     box.connect(vocion)
-    vocion("work", "--once")
-    started = time.monotonic()
-    Process(vocion, "work", "--once").wait()
-    usual = time.monotonic() - started
+    usual = usual_seconds(vocion)
 
     for number, review in zip(numbers, vocion.json("reviews", "list"), strict=True):
-        suffer(MISHAPS[number % len(MISHAPS)], vocion, box, review["id"], luck, usual)
-        rivals = [Process(vocion, "work", "--once") for _ in range(2)]
-        time.sleep(luck.uniform(0, 2) * usual)
-        rivals[0].kill()
-        for rival in rivals:
-            rival.wait()
+        suffer(MISHAPS[number % len(MISHAPS)], vocion, box, ("approve", review["id"]), luck, usual)
         if vocion.json("reviews", "show", review["id"])["state"] == "pending":
             vocion("reviews", "approve", review["id"])  # It died before the decision.
         vocion("work", "--once")
@@ -84,4 +108,38 @@ def test_each_approval_leaves_one_draft(vocion, box, first):
 
     made = Counter(draft["In-Reply-To"] for draft in box.read("DRAFT"))
     assert made == {f"<n{number}@example.com>": 1 for number in numbers}
+    vocion("audit", "verify")
+
+
+@QUIET
+@on(EMULATE, DOVECOT)
+@pytest.mark.timeout(3600)
+@pytest.mark.parametrize("first", range(0, ROUNDS, len(MISHAPS)))
+def test_each_send_leaves_once_is_in_sent_once_and_leaves_no_draft(vocion, box, smtp, first):
+    """Each mishap meets a mailbox draft or a waiting reply, in turn."""
+    sender, luck = Sender(vocion, box, smtp), random.Random(first)
+    mishaps = (*MISHAPS, *(SMTP_MISHAPS if sender.postbox else ()))
+    for number in range(len(mishaps)):
+        box.put(f"n{number}", age=HOUR, From=f"c{number}@example.com")
+    sender.connect()
+    usual = usual_seconds(vocion)
+
+    reviews = vocion.json("reviews", "list")
+    for done, (mishap, review) in enumerate(zip(mishaps, reviews, strict=True)):
+        if (first + done) % 2 == 0 or mishap in SMTP_MISHAPS[2:]:
+            vocion("reviews", "approve", review["id"])
+        send = ("send", review["id"], "--yes", "--now")
+        suffer(mishap, vocion, box, send, luck, usual * 2, sender.postbox)
+        vocion("work", "--once")
+        assert len(sender.left) <= done + 1
+        if stuck := vocion.json("runs", "list"):
+            assert mishap in UNCLEAR[box.kind] and "outcome unknown" in stuck[0]["error"], mishap
+            choice = ["done"] if len(sender.left) > done else ["retry", "--anyway"]
+            vocion("runs", *choice, stuck[0]["id"])
+        elif mishap == "killed at any time" and len(sender.left) == done:
+            vocion("reviews", *send)  # It died before the decision.
+        assert sender.counts() == (done + 1, done + 1, 0), mishap
+
+    assert {ticket["reason"] for ticket in vocion.json("tickets", "list")} == {"sent"}
+    assert len({mail["In-Reply-To"] for mail in sender.left}) == len(mishaps)
     vocion("audit", "verify")

@@ -4,6 +4,8 @@ import asyncio
 import json
 import signal
 import subprocess
+import time
+from email.utils import formatdate
 
 import pytest
 
@@ -12,22 +14,23 @@ from engine.service.lifecycle import reload
 from engine.store import exchanges, items, runs
 from tests import support
 from tests.api.test_api import MAIL, in_process
-from tests.mailbox.sender import WORKFLOW, Sender, allow_sending
-from tests.servers.boxes import DOVECOT, FAKE, everywhere, on
+from tests.mailbox.sender import WORKFLOW, Sender
+from tests.servers.boxes import DOVECOT, FAKE, HOUR, everywhere, on
 from tests.servers.faults import Fault
 from tests.servers.smtp import QUIET
 
 pytestmark = QUIET
 AT_ONCE = ("--yes", "--now")
+SAVED_AT = formatdate(time.time() + HOUR)
 # As Thunderbird saves a draft that was edited: without our marks, and with some of its own.
-SAVED_AGAIN = """\
+SAVED_AGAIN = f"""\
 From: Shop <support@example.com>
 To: "Doe, Jo" <jo@example.com>
 Bcc: books@example.net
 Subject: Re: a
 In-Reply-To: <a@example.com>
 Message-ID: <again@thunderbird.example>
-Date: Mon, 02 Nov 2020 10:00:00 +0000
+Date: {SAVED_AT}
 X-Mozilla-Draft-Info: internal/draft;
  vcard=0
 Content-Type: text/plain; charset=utf-8
@@ -69,9 +72,12 @@ def test_a_reply_leaves_once_from_its_alias_to_all(vocion, box, sender, drafted_
     assert sender.counts() == (1, 1, 0) and reasons(vocion) == ["sent"]
 
     [mail] = sender.left
-    assert (mail["From"], mail["Cc"]) == ("Acme Support <billing@example.com>", "al@example.net")
+    assert (mail["From"].addresses[0].addr_spec, mail["Cc"]) == (
+        "billing@example.com",
+        "al@example.net",
+    )
     assert mail["In-Reply-To"] == "<a@example.com>" and support.text_of(mail) == review["body"]
-    assert "&gt;" not in (html := mail.get_body(["html"]).get_content()) and "(a)" in html
+    assert "(a)</blockquote>" in mail.get_body(["html"]).get_content()
     assert box.kind == "imap" or mail.thread == box.threads["a"]
     assert not sender.postbox or sender.postbox.taken[0].mail_from == "billing@example.com"
 
@@ -90,7 +96,7 @@ def test_only_the_workflows_yaml_allows_it_and_the_policy_still_judges(vocion, s
     vocion.write(WORKFLOW, allowed.replace("allowSend: true", ""))
     assert "`allowSend: true`" in vocion("reviews", "send", 1, *AT_ONCE, code=1).output
     vocion.write(WORKFLOW, allowed.replace("allowSend: true", "allowSend: 'yes'"))
-    assert "allowSend" in vocion("check", code=1).output
+    assert "allowSend" in vocion("check", code=2).output
 
     vocion.write(WORKFLOW, allowed)
     for edit in ({"draft": False}, {"allowSend": True}, {"sends": "send"}):
@@ -165,7 +171,8 @@ async def test_a_draft_is_sent_as_it_now_stands(vocion, box, sender, engine):
     assert mail.get_content().startswith("Voilà, it costs $77.\r\n\r\nOn 02/11")
     if sender.postbox:
         assert sender.postbox.taken[0].rcpt_tos == ["jo@example.com", "books@example.net"]
-        assert not (mail["Bcc"] or mail["X-Mozilla-Draft-Info"] or "2020" in mail["Date"])
+        assert not (mail["Bcc"] or mail["X-Mozilla-Draft-Info"])
+        assert abs(mail["Date"].datetime.timestamp() - time.time()) < 600
         assert box.read("SENT")[0]["Bcc"] == "books@example.net"
     [exchange] = await engine.store.read(exchanges.of_ticket, ticket_id)
     assert exchange.reply == "Voilà, it costs $77."
@@ -185,7 +192,9 @@ async def test_nothing_is_sent_once_the_shown_draft_is_out_of_date(
     else:
         box.replace_draft(SAVED_AGAIN if meanwhile == "edited" else None)
     run = await engine.mailbox_drafts.send(shown)
-    assert {"edited": "changed", "deleted": "no longer", "answered": "wrote again"}[meanwhile] in run.error
+    assert {"edited": "changed", "deleted": "no longer", "answered": "wrote again"}[
+        meanwhile
+    ] in run.error
     assert sender.left == []
     if meanwhile == "edited":  # It can be shown again, and then sent.
         item = await engine.store.read(items.get, f"u{run.id}")

@@ -17,6 +17,7 @@ QUIET = pytest.mark.filterwarnings("ignore:.*(login_data|Requiring AUTH)")
 class Postbox:
     def __init__(self):
         self.taken, self.passwords, self.answers = [], [], []
+        self.on_drop = lambda: None
 
     def log_in(self, server, session, envelope, mechanism, login):
         self.passwords.append(login.password.decode())
@@ -31,6 +32,7 @@ class Postbox:
         if not answer.startswith("4"):
             self.taken.append(envelope)
         if answer == "drop":
+            self.on_drop()
             server.transport.abort()
         return answer
 
