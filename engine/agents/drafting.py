@@ -100,12 +100,11 @@ class Drafter:
         """Open a review with an empty draft, for a ticket that the agent cannot or must not do."""
         context = self._toolkit.context
         workspace, ticket = context.workspace, await self._store.read(tickets.get, ticket_id)
-        agent = workspace.agents.get(ticket.agent)
-        if not agent or not agent.workflows:
+        if not (workflow := routing.usual_workflow(workspace, ticket)):
             raise BadInput(
                 f"Agent {ticket.agent!r} has no workflow to send a reply. Add `workflows:`."
             )
-        plan = plans.of_reply(workspace, agent.workflows[0], ticket, "")
+        plan = plans.of_reply(workspace, workflow, ticket, "")
         await self._toolkit.delivery.prepare(plan)
 
         def begin(db: Db) -> Run:

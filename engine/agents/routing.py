@@ -4,11 +4,12 @@ from fnmatch import fnmatchcase
 from typing import get_args
 
 from engine.agents.job import Job
-from engine.domain.labels import PRIORITY, described
+from engine.domain.labels import PRIORITY, Labels, described
 from engine.domain.message import Priority
 from engine.domain.ticket import Ticket
 from engine.mail.addresses import comparable
 from engine.workspace.models import Agent, RoutingRule
+from engine.workspace.version import Workspace
 
 
 def follow(job: Job, agent: Agent, ticket: Ticket) -> RoutingRule | None:
@@ -20,7 +21,7 @@ def follow(job: Job, agent: Agent, ticket: Ticket) -> RoutingRule | None:
     for number, rule in enumerate(agent.routes, 1):
         leads = chosen is None and bool(rule.agent or rule.workflow)
         ranks = not has_priority and rule.priority is not None
-        if (leads or ranks) and (met := _conditions_met(job, rule, ticket)):
+        if (leads or ranks) and (met := _conditions_met(rule, ticket, job.labels)):
             done = {"agent": rule.agent, "workflow": rule.workflow} if leads else {}
             done |= {"priority": rule.priority} if ranks else {}
             what = ", ".join(f"{key} {value}" for key, value in done.items() if value)
@@ -33,6 +34,21 @@ def follow(job: Job, agent: Agent, ticket: Ticket) -> RoutingRule | None:
     return chosen
 
 
+def usual_workflow(workspace: Workspace, ticket: Ticket) -> str | None:
+    """For a reply that no agent writes. The routes go by the labels that the ticket has."""
+    passed, agent = list[Agent](), workspace.agents.get(ticket.agent)
+    while agent and agent not in passed:
+        passed.append(agent)
+        leading = (each for each in agent.routes if each.agent or each.workflow)
+        rule = next(
+            (each for each in leading if _conditions_met(each, ticket, ticket.labels)), None
+        )
+        if rule and rule.workflow:
+            return rule.workflow
+        agent = workspace.agents.get((rule and rule.agent) or ticket.taken_by)
+    return next((each.workflows[0] for each in reversed(passed) if each.workflows), None)
+
+
 def priority(job: Job) -> Priority | None:
     """A route's priority comes before a label's."""
     labelled: list[Priority] = [
@@ -41,7 +57,7 @@ def priority(job: Job) -> Priority | None:
     return job.priority or next(iter(labelled), None)
 
 
-def _conditions_met(job: Job, rule: RoutingRule, ticket: Ticket) -> dict[str, str]:
+def _conditions_met(rule: RoutingRule, ticket: Ticket, labels: Labels) -> dict[str, str]:
     """What the ticket has for each condition, or nothing if one of them fails."""
     # An address of ours that the workspace does not list as one is among those copied.
     addresses = {
@@ -53,7 +69,7 @@ def _conditions_met(job: Job, rule: RoutingRule, ticket: Ticket) -> dict[str, st
         if key in addresses:
             found = [each for each in addresses[key] if _is_among(each, wanted)]
         else:
-            found = [each for each in wanted if each == job.labels.get(key)]
+            found = [each for each in wanted if each == labels.get(key)]
         if not found:
             return {}
         met[key] = found[0]

@@ -41,10 +41,11 @@ class Setup:
     model: str | None = None
 
     def models(self, context: Context, slug: str) -> set[str]:
-        agent = self.workspace.agents.get(slug)
-        skills = [self.workspace.skills[each] for each in agent.skills] if agent else []
-        override = self.model or context.model
-        return {model_name(override, self.workspace, agent, each) for each in (None, *skills)}
+        """Of an agent, and of those to which its routes lead."""
+        workspace, override = self.workspace, self.model or context.model
+        agents = workspace.routed_from(workspace.agents[slug]) if slug in workspace.agents else []
+        uses = [(a, workspace.skills.get(s)) for a in agents for s in ("", *a.skills)]
+        return {model_name(override, workspace, *use) for use in uses or [(None, None)]}
 
     def job(self, toolkit: Toolkit, trace: Trace, *, repeatable: bool = True) -> Job:
         """A job that runs no action. A repeatable one has a fixed temperature and seed."""

@@ -159,7 +159,7 @@ def label_counts(db: Db, view: QueueView) -> dict[LabelFilter, int]:
         for part in _VIEWS[view]
     )
     sql = f"SELECT key, value, count(*) FROM ({union}), json_each(labels) GROUP BY 1, 2"
-    found = db.execute(f"{sql} ORDER BY 1, 3 DESC", {"now": time.time()})
+    found = db.execute(f"{sql} ORDER BY 1, 3 DESC, 2", {"now": time.time()})
     return {LabelFilter(name, value): count for name, value, count in found}
 
 

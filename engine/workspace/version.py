@@ -50,6 +50,15 @@ class Workspace:
         """The agent that takes work which names none: the manifest's `lead`, or the only one."""
         return self.manifest.lead or (next(iter(self.agents)) if len(self.agents) == 1 else None)
 
+    def routed_from(self, agent: models.Agent) -> list[models.Agent]:
+        """An agent, and every one to which routes can take its tickets."""
+        found = [agent]
+        for each in found:  # The list grows.
+            for rule in each.routes:
+                if (target := self.agents.get(rule.agent or "")) and target not in found:
+                    found.append(target)
+        return found
+
     def learnings_of(self, agent: models.Agent) -> list[models.Learning]:
         """A learning that names no agents is for all of them."""
         every = self.learnings.values()

@@ -55,11 +55,11 @@ def shown(vocion, review_id=1):
     return vocion.json("reviews", "show", review_id)
 
 
-def refresh(vocion):
+def refresh(vocion, model):
     """Redraft as a save does, from the cache where it can."""
 
     async def work():
-        async with open_engine(vocion.root) as engine:
+        async with open_engine(vocion.root, model=model) as engine:
             await engine.drafter.redraft(1, fresh=False)
 
     asyncio.run(work())

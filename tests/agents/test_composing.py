@@ -141,7 +141,7 @@ def test_a_drafter_edit_costs_one_call_and_a_declaration_makes_drafts_stale(voci
         vocion("work", "--once")
         assert shown(vocion)["stale"]
         asked = len(model.requests)
-        refresh(vocion)
+        refresh(vocion, MODEL)
         assert len(model.requests) == asked + 1 and not shown(vocion)["stale"]
 
 

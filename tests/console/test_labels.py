@@ -17,9 +17,19 @@ async def test_labels_show_order_and_filter_the_queue(office):
         await ui.press("%")
         await ui.see("Show only")
         await ui.press("j", "enter")
-        await ui.see("topic: shipping · 1", "DRAFT to ann@example.com")
+        await ui.see("─ topic: shipping ─", "DRAFT to ann@example.com")
         assert "Bob" not in ui.pane("queue")
         await ui.press("escape")
         await ui.see("2 of 2")
         await ui.press("f")
         await ui.see("Write the body of a reply")
+
+
+async def test_a_bad_route_leaves_the_last_good_version_live(office):
+    await office.tickets("Ann")
+    async with office.open() as ui:
+        version = ui.app.engine.workspace.version
+        await office.do(wire, routes=[{"when": {"topic": "billing"}, "priority": "high"}])
+        await ui.see("agents/support/agent.yaml:")
+        assert ui.app.engine.workspace.version == version
+        await ui.see("DRAFT to ann@example.com")

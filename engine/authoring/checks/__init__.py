@@ -6,7 +6,7 @@ may be used in some way in which it does no harm, such as through the API or wit
 
 from dataclasses import replace
 
-from engine.authoring.checks import agents, models, references, trust
+from engine.authoring.checks import agents, models, references, skills, trust
 from engine.authoring.checks.subject import Subject
 from engine.workspace.documents import failed
 from engine.workspace.loader import Reading, in_order
@@ -17,7 +17,9 @@ def complete(reading: Reading, model: str | None) -> Reading:
     if reading.so_far is None:
         return reading
     subject = Subject(reading, reading.so_far, model)
-    found = [each for part in (agents, models, references, trust) for each in part.check(subject)]
+    found = [
+        each for part in (agents, models, references, skills, trust) for each in part.check(subject)
+    ]
     # The loader may have warned of something that proves to be an error.
     graver = {replace(each, severity="warning") for each in found if each.severity == "error"}
     problems = in_order([each for each in (*reading.problems, *found) if each not in graver])

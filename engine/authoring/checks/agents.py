@@ -33,7 +33,7 @@ def check(subject: Subject) -> Iterator[Problem]:
 
 
 def _lacks(subject: Subject, agent: Agent) -> Iterator[Problem]:
-    workspace, is_sure = subject.workspace, agent in subject.inbox_agents
+    workspace, is_sure = subject.workspace, agent in subject.inbox_agents and not agent.routes
     gets = f"`{agent.slug}` gets {'tickets' if is_sure else 'imported tickets'}, but"
     team = wiring.specialists(workspace, agent)  # Only a language model can hand a ticket on.
     if not agent.skills and (not team or subject.is_builtin(agent)):
@@ -73,7 +73,7 @@ def _expected_calls(subject: Subject, suite: EvalSuite) -> Iterator[Problem]:
     agent = workspace.agents.get(suite.agent_slug or "")
     flows = [name for slug in workspace.workflows for name in (slug, f"workflow:{slug}")]
     known = [*workspace.skills, *flows, *ACTIONS]
-    team = [agent] if agent else []
+    team = workspace.routed_from(agent) if agent else []
     for member in team:  # The list grows, to every agent that the work can be handed down to.
         team += [each for each in wiring.specialists(workspace, member) if each not in team]
     usable = [name for each in team for name in (*each.skills, *each.workflows, *each.tools)]

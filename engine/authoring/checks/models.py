@@ -32,10 +32,18 @@ def check(subject: Subject) -> Iterator[Problem]:
         skill.file
         for agent, skill in uses
         if skill
+        and not skill.labels  # Its words stand in for a template.
         and subject.is_builtin(agent, skill)
-        and (agent in subject.takers or model_name(None, workspace, agent, skill) == BUILTIN)
+        and (
+            agent in subject.with_routed(subject.takers)
+            or model_name(None, workspace, agent, skill) == BUILTIN
+        )
     }
-    for_inbox = {skill.file for each in subject.inbox_agents for skill in subject.skills_of(each)}
+    for_inbox = {
+        skill.file
+        for each in subject.with_routed(subject.inbox_agents)
+        for skill in subject.skills_of(each)
+    }
     for entry in subject.reading.entries:
         if entry.kind in ("workspace", "agents", "skills"):
             for key, name in entry.texts("defaults.model") + entry.texts("model"):

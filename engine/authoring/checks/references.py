@@ -40,11 +40,21 @@ UNKNOWN = Value({}, is_whole=False, is_known=False)
 
 def check(subject: Subject) -> Iterator[Problem]:
     """A workflow is sure to get tickets if an inbox agent has no other that it could choose."""
-    listed = {flow.slug for agent in subject.takers for flow in subject.workflows_of(agent)}
+    listed = {
+        flow.slug
+        for agent in subject.with_routed(subject.takers)
+        for flow in subject.workflows_of(agent)
+    }
     sure = {
         flows[0].slug
-        for agent in subject.inbox_agents
+        for agent in subject.with_routed(subject.inbox_agents)
         if (flows := subject.workflows_of(agent)) and (not flows[1:] or subject.is_builtin(agent))
+    }
+    sure |= {
+        r.workflow
+        for agent in subject.with_routed(subject.inbox_agents)
+        for r in agent.routes
+        if r.workflow
     }
     meant = {each.slug for each in subject.meant_for_tickets}
     broken = {each.file for each in subject.reading.errors}

@@ -70,9 +70,14 @@ class Subject:
         is_unwired = not (lead.workflows or self.inbox_agents) and meant - listed
         return self.inbox_agents + ([lead] if is_unwired or meant & {*lead.workflows} else [])
 
+    def with_routed(self, agents: list[Agent]) -> list[Agent]:
+        """These agents, and those to which their routes send tickets."""
+        return [each for agent in agents for each in self.workspace.routed_from(agent)]
+
     def workflows_of(self, agent: Agent) -> list[Workflow]:
         """Those that can take its replies, the usual one first."""
-        found = (self.workspace.workflows.get(slug) for slug in agent.workflows)
+        slugs = [*agent.workflows, *(rule.workflow for rule in agent.routes if rule.workflow)]
+        found = (self.workspace.workflows.get(slug) for slug in dict.fromkeys(slugs))
         return [each for each in found if each and each.status == "active"]
 
     def skills_of(self, agent: Agent) -> list[Skill]:

@@ -82,6 +82,13 @@ def parse(body: str) -> list[Piece]:
     return [*pieces, Piece(_without_half_tags(text[at:]))]
 
 
+def line_of(body: str, name: str) -> int:
+    """How many lines stand before the block's first tag of this name."""
+    start = block.start() if (block := _BLOCK.search(body)) else 0
+    tags = (tag.start() for tag in _TAG.finditer(body, start) if tag[2].rstrip() == name)
+    return body.count("\n", 0, next(tags, start))
+
+
 def fill(pieces: list[Piece], values: dict[str, str]) -> str:
     """It takes one pass, so text that a value brings along is never expanded."""
     filled, is_shown = [], [True]

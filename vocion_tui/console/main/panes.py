@@ -173,7 +173,7 @@ class Panes(ConsoleScreen):
         self.trace.show(trace.of_selected(state), keep_place=keep_place)
         self.queue.empty = bars.empty(state)
         name = "Matches" if state.search else "Queue"
-        name = f"{state.label} · {len(self.queue.keys):,}" if state.label else name
+        name = str(state.label) if state.label else name
         self.queue.label(f"{name} · {len(state.marks):,} marked" if state.marks else name)
         self.draw_bars()
 
