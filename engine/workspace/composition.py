@@ -8,7 +8,7 @@ from engine.domain.labels import PRIORITY
 from engine.domain.message import Priority
 from engine.domain.problem import Problem
 from engine.workspace import pipeline
-from engine.workspace.documents import quote, suggest
+from engine.workspace.documents import failed, quote, suggest
 from engine.workspace.entries import Definition
 from engine.workspace.models import SLUG, Agent, RoutingRule, Skill
 from engine.workspace.pipeline import READABLE, Pipeline, Stage
@@ -170,7 +170,7 @@ def _conditions(
 
 def _destination(entry: Definition, at: Key, rule: RoutingRule, known: Known) -> Iterator[Problem]:
     error = entry.document.error
-    if not (rule.agent or rule.workflow or rule.priority):
+    if not (rule.agent or rule.workflow or rule.priority or failed(entry.problems)):
         yield error(at, "this route does nothing. Add `agent`, `workflow` or `priority`.")
     workflow = known["workflows"].get(rule.workflow or "")
     if workflow and workflow.item.status != "active":

@@ -21,6 +21,7 @@ from tests.agents.starter import (
 )
 from tests.fake_model import MODEL
 from tests.support import add_workflow, mail, send, take
+from tests.test_docs import blocks
 
 REVIEW = {"name": "review", "type": "approve", "prompt": "Check it."}
 CHARGED = "I was charged twice for order #4821."
@@ -283,3 +284,17 @@ def test_in_chat_the_reply_is_the_answer_wherever_it_was_chosen(vocion, model):
     wire(vocion, skills=[*BOTH, "triage"])
     model.say(decision("draft_reply", "triage", outcome="answer"), {"topic": "other"}, "Dear Jo.")
     assert vocion.json("chat", "-m", "Write to Jo")["answer"] == "Dear Jo."
+
+
+def test_the_manuals_examples_work(vocion):
+    (triage,), (polish,) = blocks("routing.md", "markdown"), blocks("skills.md", "markdown")
+    routes, billing = blocks("routing.md", "yaml")
+    vocion.write("skills/triage/SKILL.md", triage)
+    vocion.write("skills/polish/SKILL.md", polish)
+    vocion.write("agents/billing.yaml", billing)
+    wire(vocion, skills=[*BOTH, "triage", "polish"], **yaml.safe_load(routes))
+    assert vocion.json("check")["problems"] == []
+    take(vocion, from_("jo@bigco.example"))
+    take(vocion, from_("al@example.com", "Where is my parcel?"))
+    assert way(vocion)[2:] == ("Key account → priority high", "route 3 → agent billing")
+    assert shown(vocion, 2)["body"].endswith("Monday to Friday.\n\nAcme Support")

@@ -69,7 +69,7 @@ ERRORS = [
     (flow(mail(to="{{input.adress}}"), inputSchema={"required": ["address"]}), "adress", "mean"),
     ({DRAFTER: ("Best regards,\n```", "Best regards,")}, "```template", "never closed"),
     ({DRAFTER: ("regards,\n```", "regards,\n```text\nHi\n```")}, "```template", "never closed"),
-    ({DRAFTER: ("sending.\n---", "sending.")}, "---", "never closed"),
+    ({DRAFTER: ("reply\n---", "reply")}, "---", "never closed"),
     ({"workspace.yaml": ("model: builtin", "model: sonnet")}, "sonnet", "provider/name"),
     ({AGENT: ("name: Support", "name: Support\nmodel: Builtin")}, "Builtin", "Write builtin"),
     ({DRAFTER: ("name: Draft reply", "name: D\nmodel: inherit")}, "inherit", "Remove the key"),

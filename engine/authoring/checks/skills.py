@@ -22,18 +22,16 @@ _TAGS = {
 
 
 def check(subject: Subject) -> Iterator[Problem]:
-    workspace = subject.workspace
+    workspace, broken = subject.workspace, {each.file for each in subject.reading.errors}
     uses: dict[str, list[tuple[Stage, set[str]]]] = {}
+    takers = subject.with_routed(subject.takers)
     for agent in workspace.agents.values():
-        if agent.active and workspace.skills.keys() >= set(agent.skills):
+        if agent.active and agent.file not in broken and workspace.skills.keys() >= {*agent.skills}:
             skills = pipeline.of(workspace, agent)
-            for stage in skills.stages:
+            # In chat, a skill's place in the list takes nothing from it.
+            for stage in skills.stages if agent in takers or skills.is_declared else ():
                 uses.setdefault(stage.skill.slug, []).append((stage, _given(agent, skills, stage)))
-            yield from (
-                _idle(subject, agent, skills)
-                if agent in subject.with_routed(subject.takers)
-                else ()
-            )
+            yield from _idle(subject, agent, skills) if agent in takers else ()
     for slug, used in uses.items():
         given = {name for _, names in used for name in names}
         yield from _empty_tags(subject, workspace.skills[slug].file, used[0][0], given)
