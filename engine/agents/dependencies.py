@@ -71,7 +71,7 @@ def _content(
 
 def _declarations(workspace: Workspace, agent: Agent, skill: Skill | None) -> list[object]:
     if skill:
-        return [skill.labels] if skill.labels else []
+        return [str(skill.labels)] if skill.labels else []  # The order of values counts.
     skills = pipeline.of(workspace, agent)
     stages = [(each.gives, each.reads) for each in skills.stages if skills.is_declared]
     return [*stages, *(rule.model_dump() for rule in agent.routes)]

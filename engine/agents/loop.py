@@ -224,6 +224,7 @@ class AgentLoop:
             await below.run()
         if replies and (written := stages.latest(below.results, "reply")):
             self.results.append(written)
+            job.handler = agent.slug
 
         def mark(number: int) -> str:
             if not 0 < number <= len(below.citable):

@@ -24,7 +24,6 @@ OPERATIONS = {
     "agent": ("invoke_agent", "gen_ai.agent.name"),
     "model": ("chat", "gen_ai.prompt.name"),
     "search": ("retrieval", "vocion.name"),
-    "route": ("route", "vocion.name"),
     "tool": ("execute_tool", "gen_ai.tool.name"),
 }
 

@@ -27,7 +27,7 @@ class Builtin:
             parts["schema"] = dumps(request.schema)
         if request.skill:
             parts["skill"] = request.skill.body
-            parts |= {"labels": dumps(request.skill.labels)} if request.skill.labels else {}
+            parts |= {"labels": str(request.skill.labels)} if request.skill.labels else {}
         for number, passage in enumerate(request.passages, 1):
             parts[f"[{number}] {passage.title}"] = passage.text
         return "\n\n".join(f"{name}:\n{text}" for name, text in parts.items())

@@ -114,8 +114,8 @@ def _conversation(ticket: Ticket, width: int, whole: bool) -> Iterator[Text]:
     if ticket.urgency:
         yield line((f"Urgent: {ticket.urgency}", "bad"))
     if ticket.labels or ticket.taken_by:
-        taker = f"→ {ticket.taken_by}" if ticket.taken_by else ""
-        yield line((f"{described(ticket.labels, ' · ')} {taker}".strip(), "info"))
+        taker = {"agent": ticket.taken_by} if ticket.taken_by else {}
+        yield line((described(ticket.labels | taker, " · "), "info"))
     if ticket.requester.lower() != ticket.sender.lower():
         yield line((f"Replies go to {one_line(ticket.requester, 400)}", "warn"))
     yield from _people(ticket, width)
