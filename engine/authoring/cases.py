@@ -1,13 +1,17 @@
 """Making an eval case of a reviewed ticket or a rated chat answer. Nothing here writes."""
 
+import asyncio
 import re
 from collections.abc import Callable, Iterable
 from itertools import count
 from typing import TypedDict
 
+from engine.agents import signatures
 from engine.agents.reply import ticket_inputs
 from engine.authoring import edits, files, past
-from engine.authoring.evals import CHAT
+from engine.authoring.evals import CHAT, CUSTOMER
+from engine.authoring.expectations import says
+from engine.authoring.meaning import Meaning, points_of
 from engine.context import Context
 from engine.domain.flag import FlagKind
 from engine.domain.knowledge import Passage
@@ -15,14 +19,14 @@ from engine.domain.outcome import Outcome
 from engine.domain.version import FileChange
 from engine.errors import Conflict
 from engine.flags.facts import scan
+from engine.language import letters
 from engine.models.asking import model_name
 from engine.models.builtin.backend import BUILTIN
 from engine.store import chats, tickets
 from engine.text import one_line
 
-MAX_PHRASES = 3
-MAX_WORDS = 8  # Of a phrase. A longer one would fail on any rewording.
-STAND_INS = {FlagKind.ADDRESS: "customer@example.com", FlagKind.PHONE: "555-0100"}
+MAX_STATEMENTS = 6  # Of each kind. A judge takes a model call for each.
+STAND_INS = {FlagKind.ADDRESS: CUSTOMER, FlagKind.PHONE: "555-0100"}
 STAND_IN_NAME = "Customer"
 
 
@@ -33,14 +37,15 @@ class _WrittenCase(TypedDict, total=False):
     input: str
     rubric: str
     noReply: bool
-    mentions: list[str]
-    doesNotMention: list[str]
+    facts: list[str]
+    means: list[str]
+    doesNotMean: list[str]
     expectedOutput: str
     tags: list[str]
 
 
 async def from_review(context: Context, review_id: int) -> FileChange:
-    """What the reviewer put in must be mentioned, and what they took out must not."""
+    """A reply must have the approved one's facts and meaning, in any words."""
     was = await context.store.read(past.find, review_id)
     if was is None:
         raise Conflict(f"Review {review_id} is not an agent's reply to a ticket.")
@@ -55,16 +60,11 @@ async def from_review(context: Context, review_id: int) -> FileChange:
         why = f"A reviewer rejected a draft, saying: {was.reason}\nThe reply avoids that fault."
         case["rubric"] = mask(why if was.reason else f"The reply is unlike this one:\n{was.draft}")
     else:
-        edited = list(edits.phrases(was.draft, was.approved))
-        added = [new for _, new in edited] + _quoted(was.approved, was.plan.passages)
-        removed = [old for old, _ in edited]
-        case |= {
-            "noReply": False,
-            "mentions": _phrases(added or edits.sentences(was.approved)[1:2], mask),
-            "doesNotMention": _phrases(removed, mask, absent_from=was.approved),
-        }
-        if _can_judge(context, was.ticket.agent):
-            case["expectedOutput"] = mask(was.approved)
+        texts = (
+            signatures.take_off(each, was.plan.signature) for each in (was.draft, was.approved)
+        )
+        draft, approved = (mask(letters.parts(each).body) for each in texts)
+        case |= await asyncio.to_thread(_expected, await Meaning.load(context), draft, approved)
     return _suite(context, was.ticket.agent, was.ticket.id, case)
 
 
@@ -83,10 +83,28 @@ async def from_turn(context: Context, turn_id: int) -> FileChange:
         why = f"A colleague rated an answer down, saying: {turn.note}\nThe answer avoids that."
         case["rubric"] = mask(why if turn.note else f"The answer is unlike this one:\n{answer}")
     else:
-        case["mentions"] = _phrases(_quoted(answer, turn.citations), mask)
-        if _can_judge(context, turn.agent) or not case["mentions"]:
+        case["means"] = [*map(mask, _quoted(answer, turn.citations))]
+        if _can_judge(context, turn.agent) or not case["means"]:
             case["expectedOutput"] = mask(answer)
     return _suite(context, turn.agent, turn.ticket_id, case | {"tags": [CHAT]})
+
+
+def _expected(meaning: Meaning, draft: str, approved: str) -> _WrittenCase:
+    """What the reviewer changed comes first. A courtesy counts only if they added or removed it."""
+    said, was_said = edits.sentences(approved), edits.sentences(draft)
+    added = [each for each in said if says(meaning, draft, each) is not True]
+    stated = [each for each in said if not all(point.courtesy for point in points_of(each))]
+    removed = [each for each in was_said if says(meaning, approved, each) is False]
+    # A day's name or "tomorrow" was right only on the day of the reply.
+    found = (each for each in scan(approved) if each.needs and each.text not in STAND_INS.values())
+    figures = [each.text for each in found if each.kind or re.search(r"\d ", each.text)]
+    lasting = [each for each in figures if re.search(r"[\d.]|s$", each)]
+    return {
+        "noReply": False,
+        "facts": list(dict.fromkeys(lasting))[:MAX_STATEMENTS],
+        "means": list(dict.fromkeys([*added, *stated]))[:MAX_STATEMENTS],
+        "doesNotMean": removed[:MAX_STATEMENTS],
+    }
 
 
 def _can_judge(context: Context, slug: str) -> bool:
@@ -115,13 +133,6 @@ def _quoted(text: str, passages: Iterable[Passage]) -> list[str]:
     said = (sentence for each in passages for sentence in edits.sentences(each.text))
     whole = edits.plain(text)
     return [each for each in said if edits.plain(each) in whole][:1]
-
-
-def _phrases(texts: Iterable[str], mask: Callable[[str], str], absent_from: str = "") -> list[str]:
-    short = (" ".join(text.split()[:MAX_WORDS]).rstrip(".,;:") for text in texts)
-    usable = (each for each in short if each == mask(each))
-    kept = (each for each in usable if edits.plain(each) not in edits.plain(absent_from))
-    return list(dict.fromkeys(kept))[:MAX_PHRASES]
 
 
 def _suite(context: Context, agent: str, ticket_id: str | None, case: _WrittenCase) -> FileChange:

@@ -1,36 +1,48 @@
 """Running a workspace's eval suites. No action runs, and nothing enters the queue."""
 
+import asyncio
 import json
 import re
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
+from typing import Self
 
 from engine.agents import wiring
 from engine.agents.job import Job, Toolkit
 from engine.agents.loop import AgentLoop, answer_colleague
 from engine.agents.reply import NoReply, draft_reply
+from engine.authoring import expectations
 from engine.authoring.edits import plain
+from engine.authoring.expectations import Finding, Output
+from engine.authoring.meaning import Meaning
 from engine.authoring.replay import SEED, TEMPERATURE, Setup, as_they_come
+from engine.domain.call import ProposedCall
+from engine.domain.flag import Flag
+from engine.domain.mail import MAIL_ACTIONS
+from engine.domain.run import Plan, RunKind
 from engine.domain.ticket import Ticket
-from engine.domain.trace import Span, Trace
+from engine.domain.trace import Trace, total_cost
 from engine.errors import NotFound, Unavailable, VocionError
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import Request, object_schema
+from engine.runs import checking
 from engine.text import one_line
 from engine.workspace.documents import suggest
-from engine.workspace.models import Agent, EvalCase, EvalSuite, ExpectedCall
+from engine.workspace.models import Agent, EvalCase, EvalSuite
 from engine.workspace.version import Workspace
 
 CHAT = "chat"  # The tag of a case whose input is a colleague's question, not a ticket.
-INPUTS = {"message", "subject", "name", "summary", "previous"}  # What a skill can be handed.
+CUSTOMER = "customer@example.com"  # Whom a case's ticket is from.
 
 _SUBJECT = re.compile(r"\A(?:Subject: *(.*)\n\s*(?=\S))?", re.IGNORECASE)
 _JUDGE = (
     "You check an assistant's output. It passes only if it meets every criterion below. Judge the"
     " meaning, not the wording. Give your reason in one sentence, then the verdict."
 )
+_UNSURE = "keywords cannot tell. Run `vocion connect search`, or name a model with --judge"
 _VERDICT = object_schema(reason={"type": "string"}, passed={"type": "boolean"})
 
 
@@ -49,6 +61,11 @@ class EvalCheck:
     state: EvalState
     why: str = ""
 
+    @classmethod
+    def of(cls, found: Finding) -> Self:
+        state = {True: PASSED, False: FAILED, None: NOT_JUDGED}[found.is_met]
+        return cls(found.what, state, "" if found.is_met else found.why_not)
+
     def __str__(self) -> str:
         return f"{self.what}: {self.why}" if self.why else self.what
 
@@ -60,6 +77,8 @@ class Trial:
     suite: EvalSuite
     number: int
     case: EvalCase
+    repeats: int = 1  # It passes only if every run does.
+    failed_runs: int = 0
     output: str = ""
     no_reply: str = ""
     checks: list[EvalCheck] = field(default_factory=list)
@@ -72,15 +91,34 @@ class Trial:
 
     @property
     def state(self) -> EvalState:
-        states = {check.state for check in self.checks}
-        return next(each for each in (FAILED, NOT_JUDGED, PASSED) if each in states)
+        return _worst(self.checks).state
 
     @property
     def remarks(self) -> list[str]:
         return [str(check) for check in self.checks if check.state == self.state != PASSED]
 
+    def take(self, runs: Sequence[tuple[Output, list[EvalCheck]]]) -> None:
+        """Keep each check's worst result, and the output of the first run that failed."""
+        failed = [output for output, checks in runs if _worst(checks).state == FAILED]
+        shown = failed[0] if failed else runs[0][0]
+        self.output, self.no_reply, self.failed_runs = shown.text, shown.no_reply, len(failed)
+        results: dict[str, list[EvalCheck]] = {}
+        for check in (each for _, checks in runs for each in dict.fromkeys(checks)):
+            results.setdefault(check.what, []).append(check)
+        self.checks = []
+        for own in results.values():
+            worst, count = _worst(own), sum(each.state == FAILED for each in own)
+            often = f"in {count} of {len(runs)} runs, " if count and runs[1:] else ""
+            self.checks.append(replace(worst, why=often + worst.why))
 
-def select(workspace: Workspace, names: Sequence[str], tags: Sequence[str]) -> list[Trial]:
+
+def _worst(checks: Sequence[EvalCheck]) -> EvalCheck:
+    return min(checks, key=lambda each: (FAILED, NOT_JUDGED, PASSED).index(each.state))
+
+
+def select(
+    workspace: Workspace, names: Sequence[str], tags: Sequence[str], repeats: int | None = None
+) -> list[Trial]:
     """A name is a suite's slug or file, or the agent or skill that suites test."""
 
     def known_as(suite: EvalSuite) -> set[str]:
@@ -96,7 +134,7 @@ def select(workspace: Workspace, names: Sequence[str], tags: Sequence[str]) -> l
         listed = f"This workspace has: {', '.join(workspace.evals)}."
         raise NotFound(f"There is no eval suite {name!r}. {suggest(name, known, listed)}")
     trials = [
-        Trial(suite, number, case)
+        Trial(suite, number, case, repeats or case.repeat)
         for suite in suites
         if not names or known_as(suite) & set(names)
         for number, case in enumerate(suite.items, 1)
@@ -108,34 +146,52 @@ def select(workspace: Workspace, names: Sequence[str], tags: Sequence[str]) -> l
 
 
 def run(
-    toolkit: Toolkit, trials: Sequence[Trial], *, judge: str | None = None, fresh: bool = False
-) -> AsyncIterator[Trial]:
-    """Each trial as it ends. `judge` is the model for rubrics, by default the agent's own."""
-    workspace = toolkit.context.workspace
-    setup = Setup(workspace)
+    toolkit: Toolkit,
+    trials: Sequence[Trial],
+    *,
+    workspace: Workspace | None = None,
+    judge: str | None = None,
+    fresh: bool = False,
+) -> AsyncGenerator[Trial]:
+    """Each trial as it ends, on the live workspace unless another is given.
 
-    async def one(trial: Trial) -> Trial:
-        trace, began = Trace(workspace.version), time.perf_counter()
-        job = setup.job(toolkit, trace)
-        job.key, job.fresh = "eval", fresh
+    `judge` is the model that judges meaning, by default the agent's own.
+    """
+    setup = Setup(workspace or toolkit.context.workspace)
+
+    async def once(trial: Trial, trace: Trace) -> tuple[Output, list[EvalCheck]]:
+        # Repeats look for what varies, so they run as the queue does, and never from the cache.
+        job = setup.job(toolkit, trace, repeatable=trial.repeats == 1)
+        job.key, job.fresh = "eval", fresh or trial.repeats > 1
+        output, found = Output(spans=trace.spans), list[Finding]()
         try:
-            agent = _agent(workspace, trial.suite)
-            await _answer(job, agent, trial)
-            trial.checks += _checks(trial, trace.spans)
-            if trial.case.rubric.strip() or trial.case.expected_output.strip():
-                trial.checks.append(await _judge(job, judge or job.model_for(agent), trial))
+            agent = _agent(setup.workspace, trial.suite)
+            await _answer(job, agent, trial, output)
+            found += await asyncio.to_thread(list, expectations.check(trial.case, output))
+            found += await _judged(job, judge or job.model_for(agent), trial.case, output)
         except Unavailable:
             raise
         except VocionError as error:
-            trial.checks.append(EvalCheck("runs", FAILED, str(error)))
-        trial.checks = trial.checks or [EvalCheck("expects nothing", NOT_JUDGED, "add a check")]
+            found.append(Finding("runs", False, str(error)))
+        return output, [
+            *map(EvalCheck.of, found or [Finding("expects nothing", None, "add a check")])
+        ]
+
+    async def one(trial: Trial) -> Trial:
+        began = time.perf_counter()
+        traces = [Trace(setup.workspace.version) for _ in range(trial.repeats)]
+        trial.take([await once(trial, trace) for trace in traces])
         trial.seconds = time.perf_counter() - began
-        trial.cost = trace.cost
+        trial.cost = total_cost([trace.cost for trace in traces])
         return trial
 
+    return as_they_come(toolkit, models(toolkit, trials, setup.workspace), one, trials)
+
+
+def models(toolkit: Toolkit, trials: Sequence[Trial], workspace: Workspace) -> set[str]:
+    """Those that the cases' agents use."""
     agents = {trial.suite.agent_slug or "" for trial in trials}
-    models = {each for slug in agents for each in setup.models(toolkit.context, slug)}
-    return as_they_come(toolkit, models, one, trials)
+    return {each for slug in agents for each in Setup(workspace).models(toolkit.context, slug)}
 
 
 def objection(trials: Sequence[Trial], *, strict: bool) -> str:
@@ -163,85 +219,80 @@ def _is_ticket(job: Job, agent: Agent, case: EvalCase) -> bool:
     return meant and CHAT not in case.tags and bool(wiring.workflows(workspace, agent))
 
 
-async def _answer(job: Job, agent: Agent, trial: Trial) -> None:
-    workspace, text = job.workspace, trial.case.input.strip()
+async def _answer(job: Job, agent: Agent, trial: Trial, output: Output) -> None:
+    workspace, case, text = job.workspace, trial.case, trial.case.input.strip()
     _, subject, message = (each or "" for each in _SUBJECT.split(text))
-    replies = _is_ticket(job, agent, trial.case)
+    replies, ticket = _is_ticket(job, agent, case), None
+    plan = Plan(
+        "", RunKind.WORKFLOW, "", workspace.version, [], {"message": text}, agent=agent.slug
+    )
     if slug := trial.suite.skill_slug:
         job.drafting = replies
         inputs = ({"subject": subject} if subject else {}) | {"message": message}
+        first = replies and agent.skills[:-1][:1] == [slug]
         loop = AgentLoop(job, agent, inputs, f"{subject}\n\n{message}".strip())
-        trial.output = await loop.use_skill(workspace.skills[slug])
+        output.text = await loop.use_skill(workspace.skills[slug], summarises=first)
     elif replies:
-        made = await draft_reply(job, Ticket("", agent.slug, subject, message))
+        ticket = Ticket("", agent.slug, subject, message)
+        made = await draft_reply(job, ticket)
         if isinstance(made, NoReply):
-            trial.no_reply = made.reason
+            output.no_reply = made.reason
         else:
-            trial.output = made.body
+            output.text = made.body
+            plan = replace(plan, known=made.known, dependencies=made.dependencies)
     else:
-        trial.output, _ = await answer_colleague(job, agent, {"message": text}, text)
+        output.text, _ = await answer_colleague(job, agent, {"message": text}, text)
+    if case.flags or case.no_flags:
+        output.flags = await _flags(
+            job, plan, ticket and replace(ticket, sender=CUSTOMER, requester=CUSTOMER), output.text
+        )
 
 
-def _checks(trial: Trial, spans: list[Span]) -> Iterator[EvalCheck]:
-    def check(what: str, is_met: bool, why: str) -> EvalCheck:
-        return EvalCheck(what, PASSED) if is_met else EvalCheck(what, FAILED, why)
-
-    case, output = trial.case, plain(trial.output)
-    for call in case.calls:
-        why = _missed(call, spans)
-        yield check(f"calls {call.skill}", not why, why)
-    for phrase in case.mentions:
-        why = trial.no_reply or "it does not"
-        yield check(f'mentions "{phrase}"', plain(phrase) in output, why)
-    for phrase in case.does_not_mention:
-        yield check(f'does not mention "{phrase}"', plain(phrase) not in output, "it does")
-    if case.no_reply is not None:
-        what = "gives no reply" if case.no_reply else "replies"
-        yield check(what, case.no_reply == bool(trial.no_reply), trial.no_reply or "it replied")
+async def _flags(job: Job, plan: Plan, ticket: Ticket | None, text: str) -> list[Flag]:
+    """Those that a reviewer would see on this text."""
+    context = job.toolkit.context
+    plan = replace(plan, passages=job.passages, evidence=job.evidence, flags=job.flags)
+    calls = [ProposedCall("", MAIL_ACTIONS[0], {"to": CUSTOMER, "body": text})] if ticket else []
+    check = partial(checking.check, demo=context.demo, made_up=ticket)
+    return (await context.store.read(check, job.workspace, plan, [(text, text)], calls)).flags
 
 
-def _missed(expected: ExpectedCall, spans: list[Span]) -> str:
-    """Why no call of a skill, tool or workflow is the expected one, or nothing."""
-    made = [(each, each.detail["inputs"]) for each in spans if "inputs" in each.detail]
-    made += [(each, json.loads(each.prompt or "{}")) for each in spans if each.kind == "tool"]
-    names = (expected.skill, f"workflow:{expected.skill}")
-    whys = [_differs(expected.args, given, span) for span, given in made if span.name in names]
-    if whys:
-        return min(whys)
-    if not made and any(each.name == "answer" and each.model == BUILTIN for each in spans):
-        return "builtin uses skills only for a ticket. Name a language model with --model"
-    return f"it called {', '.join(span.name for span, _ in made) or 'nothing'}"
+async def _judged(job: Job, model: str, case: EvalCase, output: Output) -> list[Finding]:
+    """The checks of meaning. A language model makes them if there is one."""
 
+    async def ask(*criteria: str) -> tuple[bool, str]:
+        request = Request(
+            "judge",
+            model,
+            "\n\n".join(filter(None, (_JUDGE, *criteria))),
+            inputs={"input": case.input, "output": output.text or f"({output.no_reply})"},
+            schema=_VERDICT,
+            temperature=TEMPERATURE,
+            seed=SEED,
+        )
+        said = json.loads((await job.toolkit.models.ask(request, job.trace, fresh=job.fresh)).text)
+        return said["passed"], said["reason"].strip()
 
-def _differs(wanted: Mapping[str, object], given: Mapping[str, object], span: Span) -> str:
-    for name, value in wanted.items():
-        if span.kind == "tool":
-            is_met = name in given and plain(str(given[name])) == plain(str(value))
-        else:  # A skill has no parameters of its own, so any other name means any input.
-            texts = [given.get(name, "")] if name in INPUTS else given.values()
-            is_met = any(plain(str(value)) in plain(str(text)) for text in texts)
-        if not is_met:
-            had = one_line(json.dumps(given.get(name, given), ensure_ascii=False), 120)
-            return f"`{name}` should have {json.dumps(value, default=str)}, and it got {had}"
-    return ""
+    async def says(statement: str) -> tuple[bool | None, str]:
+        if model != BUILTIN and plain(statement) not in plain(output.text):
+            return await ask(f"The output says this, in any words:\n{statement}")
+        meaning = await Meaning.load(job.toolkit.context)
+        found = await asyncio.to_thread(expectations.says, meaning, output.text, statement)
+        return found, _UNSURE if found is None else "it does" if found else "it does not"
 
-
-async def _judge(job: Job, model: str, trial: Trial) -> EvalCheck:
-    rubric, expected = trial.case.rubric.strip(), trial.case.expected_output.strip()
+    found = [Finding(f'says "{each}"', *await says(each)) for each in case.means]
+    for statement in case.does_not_mean:
+        is_said, why = await says(statement)
+        found.append(
+            Finding(f'does not say "{statement}"', None if is_said is None else not is_said, why)
+        )
+    rubric, expected = case.rubric.strip(), case.expected_output.strip()
     what = "rubric" if rubric else "expected output"
-    if not rubric and plain(expected) == plain(trial.output):
-        return EvalCheck(what, PASSED)
-    if model == BUILTIN:
-        return EvalCheck(what, NOT_JUDGED, "only a language model can judge it")
-    criteria = [_JUDGE, rubric, expected and f"The output should be, or be like, this:\n{expected}"]
-    request = Request(
-        "judge",
-        model,
-        "\n\n".join(filter(None, criteria)),
-        inputs={"input": trial.case.input, "output": trial.output or f"({trial.no_reply})"},
-        schema=_VERDICT,
-        temperature=TEMPERATURE,
-        seed=SEED,
-    )
-    said = json.loads((await job.toolkit.models.ask(request, job.trace, fresh=job.fresh)).text)
-    return EvalCheck(what, PASSED if said["passed"] else FAILED, said["reason"].strip())
+    if expected and not rubric and plain(expected) == plain(output.text):
+        found.append(Finding(what, True, ""))
+    elif (rubric or expected) and model == BUILTIN:
+        found.append(Finding(what, None, "only a language model can judge it"))
+    elif rubric or expected:
+        like = expected and f"The output should be, or be like, this:\n{expected}"
+        found.append(Finding(what, *await ask(rubric, like)))
+    return found

@@ -11,6 +11,7 @@ from engine.domain.flag import Flag, FlagKind
 from engine.domain.knowledge import Passage
 from engine.domain.mail import Mail
 from engine.domain.run import Plan
+from engine.domain.ticket import Ticket
 from engine.flags import carried, checks, prose, relevance, replies, thread
 from engine.models.builtin.backend import BUILTIN
 from engine.runs import addressing, grounds
@@ -38,10 +39,14 @@ def check(
     calls: Sequence[ProposedCall],
     *,
     demo: bool,
+    made_up: Ticket | None = None,
 ) -> Findings:
-    """Each version is a draft and the same text with its edit. The last one is checked."""
+    """Each version is a draft and the same text with its edit. The last one is checked.
+
+    `made_up` is the ticket of a plan that has none in the store, as in an eval.
+    """
     draft, body = versions[-1]
-    ticket = tickets.get(db, plan.ticket_id) if plan.ticket_id else None
+    ticket = tickets.get(db, plan.ticket_id) if plan.ticket_id else made_up
     mails = [mail for call in calls if (mail := call.mail)]
     # What the caller gave besides the text itself stands in for a ticket.
     given = (str(value) for value in plan.input.values() if value != draft)

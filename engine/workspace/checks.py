@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from engine.cron import next_time
+from engine.domain.flag import FlagKind
 from engine.domain.mail import MAIL_ACTIONS
 from engine.domain.problem import Problem
 from engine.errors import BadInput
@@ -10,6 +11,7 @@ from engine.text import Json
 from engine.workspace.documents import quote, suggest
 from engine.workspace.entries import Definition
 from engine.workspace.objects import schema_fault
+from engine.workspace.policy_patterns import text_matcher
 from engine.workspace.templates import Key, leaves, references
 
 ACTIONS = (*MAIL_ACTIONS, "hubspot.update")
@@ -118,6 +120,15 @@ def _learning(entry: Definition) -> Iterator[Problem]:
 def _evals(entry: Definition) -> Iterator[Problem]:
     if not (entry.value.get("agentSlug") or entry.value.get("skillSlug")):
         yield entry.document.error([], "it tests nothing. Add `agentSlug` or `skillSlug`.")
+    for path, pattern in entry.texts("items.*.matches.*") + entry.texts("items.*.doesNotMatch.*"):
+        try:
+            text_matcher(pattern)
+        except ValueError as error:
+            yield entry.document.error(path, f"{quote(pattern)}: {error}.")
+    for path, kind in entry.texts("items.*.flags.*") + entry.texts("items.*.noFlags.*"):
+        if kind not in set(FlagKind):
+            cure = suggest(kind, list(FlagKind))
+            yield entry.document.error(path, f"there is no flag {quote(kind)}. {cure}")
 
 
 CHECKS: dict[str, Callable[[Definition], Iterator[Problem]]] = {

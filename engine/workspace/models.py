@@ -13,6 +13,7 @@ from engine.domain.message import Priority
 from engine.text import Json
 
 SLUG = r"^[a-z][a-z0-9_-]*$"
+MAX_REPEATS = 50  # Of one eval case.
 Slug = Annotated[str, Field(pattern=SLUG)]
 # The Vocion format writes it as text.
 Temperature = Annotated[float, Field(ge=0, le=2), WithJsonSchema({"type": ["number", "string"]})]
@@ -322,6 +323,17 @@ class EvalCase(Model):
     calls: list[ExpectedCall] = []
     mentions: list[str] = []
     does_not_mention: list[str] = []
+    facts: list[str] = []
+    means: list[str] = []
+    does_not_mean: list[str] = []
+    matches: list[str] = []
+    does_not_match: list[str] = []
+    min_words: int | None = Field(None, ge=0)
+    max_words: int | None = Field(None, ge=0)
+    max_characters: int | None = Field(None, ge=0)
+    flags: list[str] = []
+    no_flags: bool | list[str] = False
+    repeat: int = Field(1, ge=1, le=MAX_REPEATS)
     no_reply: bool | None = None
     expected_output: str = ""
     rubric: str = ""

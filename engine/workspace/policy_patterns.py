@@ -42,6 +42,11 @@ def matcher(pattern: str) -> Matcher:
     return partial(_glob, pattern.lower().split("*"))
 
 
+def text_matcher(pattern: str) -> Matcher:
+    """For a regex that needs no slashes. Without them, `^` and `$` hold at each line."""
+    return matcher(pattern if re.fullmatch(r"/.+/[ims]*", pattern) else f"/{pattern or '(?:)'}/m")
+
+
 def _glob(parts: list[str], text: str, _seconds: float) -> bool:
     text = text.lower()
     if len(parts) == 1:

@@ -12,6 +12,7 @@ from engine.domain.version import FileChange
 from engine.errors import BadInput, VocionError
 from engine.service.engine import Engine
 from engine.text import one_line
+from engine.workspace.models import MAX_REPEATS
 from vocion_tui.cli.common import with_engine, yes_option
 from vocion_tui.cli.output import json_option, show, show_json, show_table, tell
 
@@ -22,9 +23,10 @@ SLOW_SECONDS = 0.5  # A case that takes this long is reported as it ends.
 @click.command("eval")
 @click.argument("suites", nargs=-1)
 @click.option("--tag", "tags", multiple=True, help="Only the cases with this tag.")
-@click.option("--judge", metavar="MODEL", help="Judge rubrics with this model, not the agent's.")
+@click.option("--judge", metavar="MODEL", help="Judge meaning with this model, not the agent's.")
 @click.option("--strict", is_flag=True, help="Exit 1 if a case was not judged, or on a warning.")
 @click.option("--fresh", is_flag=True, help="Use no cached answer.")
+@click.option("--repeat", type=click.IntRange(1, MAX_REPEATS), help="Run each case this often.")
 @click.option("--junit", "xml", type=FILE, help="Also write JUnit XML here.")
 @click.option("--add", "review", type=int, metavar="REVIEW", help="Make a case of a review.")
 @click.option("--add-chat", "turn", type=int, metavar="TURN", help="Or of a rated chat answer.")
@@ -38,6 +40,7 @@ async def evaluate(
     judge: str | None,
     strict: bool,
     fresh: bool,
+    repeat: int | None,
     xml: Path | None,
     review: int | None,
     turn: int | None,
@@ -51,7 +54,7 @@ async def evaluate(
         return await _add(engine, await cases.from_review(engine, review), yes, as_json)
     if turn is not None:
         return await _add(engine, await cases.from_turn(engine, turn), yes, as_json)
-    trials = evals.select(engine.workspace, suites, tags)
+    trials = evals.select(engine.workspace, suites, tags, repeat)
     suite_files = {trial.suite.file for trial in trials}
     warnings = [each for each in engine.problems if each.file in suite_files]
     for each in warnings:  # A check with a misspelt key is not run.
@@ -83,6 +86,8 @@ def _show_json(trials: list[Trial], version: str, *, ok: bool) -> None:
             "file": trial.suite.file,
             "name": trial.name,
             "state": trial.state,
+            "runs": trial.repeats,
+            "failedRuns": trial.failed_runs,
             "output": trial.output,
             "noReply": trial.no_reply or None,
             "checks": trial.checks,
