@@ -61,7 +61,7 @@ async def from_review(context: Context, review_id: int) -> FileChange:
         case["rubric"] = mask(why if was.reason else f"The reply is unlike this one:\n{was.draft}")
     else:
         texts = (
-            signatures.take_off(each, was.plan.signature) for each in (was.draft, was.approved)
+            signatures.taken_off(each, was.plan.signature) for each in (was.draft, was.approved)
         )
         draft, approved = (mask(letters.parts(each).body) for each in texts)
         case |= await asyncio.to_thread(_expected, await Meaning.load(context), draft, approved)

@@ -44,11 +44,6 @@ def sentences(text: str) -> list[str]:
     return [each for each in found if _WORD.search(each)][:MAX_SENTENCES]
 
 
-def phrases(before: str, after: str) -> Iterator[tuple[str, str]]:
-    """What was taken out, and what was put in its place. Either may be empty."""
-    return (core(old, new) for old, new in changes(before, after))
-
-
 def changes(before: str, after: str) -> Iterator[tuple[str, str]]:
     """Each sentence that was taken out, and the one put in its place. Either may be empty."""
     old, new = sentences(before), sentences(after)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import time
+from collections import Counter
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -14,8 +15,9 @@ from engine.agents import wiring
 from engine.agents.job import Job, Toolkit
 from engine.agents.loop import AgentLoop, answer_colleague
 from engine.agents.reply import NoReply, draft_reply
-from engine.authoring import expectations
+from engine.authoring import estimates, expectations
 from engine.authoring.edits import plain
+from engine.authoring.estimates import ReplayEstimate
 from engine.authoring.expectations import Finding, Output
 from engine.authoring.meaning import Meaning
 from engine.authoring.replay import SEED, TEMPERATURE, Setup, as_they_come
@@ -26,6 +28,7 @@ from engine.domain.run import Plan, RunKind
 from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace, total_cost
 from engine.errors import NotFound, Unavailable, VocionError
+from engine.models.asking import model_name
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import Request, object_schema
 from engine.runs import checking
@@ -70,7 +73,7 @@ class EvalCheck:
         return f"{self.what}: {self.why}" if self.why else self.what
 
 
-@dataclass
+@dataclass(eq=False)
 class Trial:
     """One case and, once it has run, its result."""
 
@@ -185,13 +188,25 @@ def run(
         trial.cost = total_cost([trace.cost for trace in traces])
         return trial
 
-    return as_they_come(toolkit, models(toolkit, trials, setup.workspace), one, trials)
-
-
-def models(toolkit: Toolkit, trials: Sequence[Trial], workspace: Workspace) -> set[str]:
-    """Those that the cases' agents use."""
     agents = {trial.suite.agent_slug or "" for trial in trials}
-    return {each for slug in agents for each in Setup(workspace).models(toolkit.context, slug)}
+    models = {each for slug in agents for each in setup.models(toolkit.context, slug)}
+    return as_they_come(toolkit, models, one, trials)
+
+
+async def estimate(
+    toolkit: Toolkit, trials: Sequence[Trial], workspace: Workspace
+) -> ReplayEstimate:
+    """A run takes a decision and each skill, and a judge takes a call for each check of meaning."""
+    calls = Counter[str]()
+    for trial in trials:
+        agent, case, alone = _agent(workspace, trial.suite), trial.case, trial.suite.skill_slug
+        named = partial(model_name, toolkit.context.model, workspace, agent)
+        skills = [alone] if alone else agent.skills
+        judged = len(case.means + case.does_not_mean) + bool(case.rubric or case.expected_output)
+        each = [named(workspace.skills[slug]) for slug in skills]
+        each += [named()] * ((not alone) + (judged if named() != BUILTIN else 0))
+        calls.update(each * trial.repeats)
+    return await estimates.of_calls(toolkit, calls)
 
 
 def objection(trials: Sequence[Trial], *, strict: bool) -> str:
@@ -216,7 +231,9 @@ def _is_ticket(job: Job, agent: Agent, case: EvalCase) -> bool:
     workspace = job.workspace
     takers = {workspace.manifest.lead, *(each.inbox for each in workspace.sources.values())}
     meant = agent.slug in takers or case.no_reply is not None or job.model_for(agent) == BUILTIN
-    return meant and CHAT not in case.tags and bool(wiring.workflows(workspace, agent))
+    return (
+        meant and CHAT not in case.tags and bool(agent.routes or wiring.workflows(workspace, agent))
+    )
 
 
 async def _answer(job: Job, agent: Agent, trial: Trial, output: Output) -> None:
@@ -229,9 +246,8 @@ async def _answer(job: Job, agent: Agent, trial: Trial, output: Output) -> None:
     if slug := trial.suite.skill_slug:
         job.drafting = replies
         inputs = ({"subject": subject} if subject else {}) | {"message": message}
-        first = replies and agent.skills[:-1][:1] == [slug]
         loop = AgentLoop(job, agent, inputs, f"{subject}\n\n{message}".strip())
-        output.text = await loop.use_skill(workspace.skills[slug], summarises=first)
+        output.text = await loop.use_skill(workspace.skills[slug])
     elif replies:
         ticket = Ticket("", agent.slug, subject, message)
         made = await draft_reply(job, ticket)

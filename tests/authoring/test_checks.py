@@ -20,6 +20,11 @@ TRUST = "rules:\n  - {action: %s, autoApproveAbove: 0.9, enabled: true}\n"
 LLM = {"workspace.yaml": ("model: builtin", "model: ollama/small")}
 TOOL = {AGENT: ("name: Support", "name: Support\ntools: [hubspot.update]")}
 
+ROUTER = "slug: support\nname: S\nskills: [draft_reply]\nroutes:\n  - {when: {sender: '%s'}, %s}\n"
+SECOND = {"agents/second.yaml": "slug: second\nname: S\nsystemPrompt: Hi.\nskills: [draft_reply]"}
+ROUTE = "name: Support\nroutes: [{when: {sender: big.example}, %s}]"
+NO_EVALS = {EVALS: "slug: s\nname: S\nagentSlug: support\nitems: [{input: Hi}]"}
+
 
 def flow(*steps, **keys):
     base = {"slug": "other", "name": "Other", "trigger": {"type": "manual"}, "steps": list(steps)}
@@ -76,17 +81,27 @@ ERRORS = [
     ({AGENT: ("skills:", "skill:")}, "skill:", "Did you mean `skills`?"),
     ({AGENT: ("workflows:", "workflow:")}, "workflow:", "Did you mean `workflows`?"),
     ({AGENT: ("[support-reply]", "[]")}, "workflows", "Add `workflows: [support-reply]`"),
+    (
+        flow(mail(to="{{input.who}}")) | {AGENT: ("name: Support", ROUTE % "workflow: other")},
+        "input.who",
+        "no such input",
+    ),
 ]
 WARNINGS = [
     ({KNOWLEDGE: f"# Git\n\n```\n{MERGE}```\n"}, "<<<<<<<", "If it is an example"),
     ({PROMPT: "Be kind.\n\n~~~\nAn example"}, "~~~", "only ~~~"),
     ({KNOWLEDGE: "# Setup\n\n````sh\nrun\n```\n"}, "````sh", "only ````"),
     ({FLOW: ("      draft:", "      cc: '{{input.boss}}'\n      draft:")}, "boss", "declare it"),
-    ({FLOW: ("agent: support", "status: draft")}, "status", "none of its workflows is active"),
+    ({FLOW: ("agent: support", "status: draft")}, "status", "no active workflow"),
     ({AGENT: ("name: Support", "name: Support\nactive: false")}, "inbox: support", "inactive"),
     ({"workspace.yaml": ("model: builtin", "model: antropic/x")}, "antropic", "`anthropic`"),
     ({EVALS: ("skill: draft_reply", "skill: draft-reply")}, "draft-reply", "mean `draft_reply`?"),
     ({EVALS: ("skill: draft_reply", "skill: gmail.send")}, "gmail.send", f"List it in {AGENT}"),
+    (
+        NO_EVALS | {AGENT: ROUTER % ("a.example", "workflow: support-reply")},
+        "slug",
+        "no route takes",
+    ),
     ({DRAFTER: PROSE}, "Be brief", "vocion connect model"),
     ({"trust.yaml": TRUST % "gmail.sned"}, "sned", "Did you mean `gmail.send`?"),
     ({"trust.yaml": TRUST % "gmail.send"} | LLM, "gmail.send", "`approve` step"),
@@ -99,6 +114,8 @@ WARNINGS = [
     ),
 ]
 HARMLESS = [
+    NO_EVALS | {AGENT: ROUTER % ("*", "workflow: support-reply")},
+    SECOND | {AGENT: ("name: Support", ROUTE % "agent: second")},
     {KNOWLEDGE: "Returns\n=======\n\n>>>>>> Thanks\n>>>>>>> Hello\n\n    <<<<<<< HEAD\n"},
     {KNOWLEDGE: "# Setup\n\n- ```sh\n  run\n  ```\n\n````md\n```sh\n```\n````\n\n```a``` is code."},
     {DRAFTER: PROSE} | LLM,

@@ -1,11 +1,15 @@
+import json
 import shutil
+from itertools import cycle
 from xml.etree import ElementTree
 
+import pytest
 import yaml
 
 from tests.agents.starter import DRAFTER, decision, edit
-from tests.authoring.decided import NEW, OLD, approve, decide, fill
+from tests.authoring.decided import OLD, approve, decide, fill
 from tests.conftest import Cli
+from tests.console.driver import console
 from tests.fake_model import MODEL
 from tests.support import mail
 
@@ -108,9 +112,9 @@ def test_a_review_becomes_a_case_only_after_it_is_shown(vocion):
     assert "charged twice for order 4800" in vocion("eval", "--add", 1, input="n\n", code=1).stderr
     assert not file.exists()
     vocion("eval", "--add", 1, input="y\n")
+    assert states(vocion.json("eval", "support-case-1")) == ["passed"]  # Only its words changed.
+    edit(vocion, DRAFTER, "{{passage}}", "")
     assert states(vocion.json("eval", "support-case-1", code=1)) == ["failed"]
-    edit(vocion, DRAFTER, OLD, NEW)
-    assert states(vocion.json("eval", "support-case-1")) == ["passed"]
     assert "a case already" in vocion("eval", "--add", 1, "-y", code=1).stderr
     assert "Too formal" in vocion("eval", "--add", 6, "-y").stderr
     assert "first" in vocion("eval", "--add", 8, "-y", code=1).stderr
@@ -154,3 +158,96 @@ def test_a_rated_chat_answer_becomes_a_case(vocion):
     vocion("chat", "--resume", 1, "-m", "/up")
     vocion("eval", "--add-chat", 1, "-y")
     assert states(vocion.json("eval", "--tag", "chat")) == ["passed"]
+
+
+def test_a_case_keeps_the_reviewers_facts_and_meaning_in_any_words(vocion, fake_model):
+    fill(vocion, 1, body="Would you sponsor our team?")
+    offer = "We give local teams $200 within 14 days."
+    approve(vocion, 1, "I need to look into this before", f"Sorry for the wait. {offer} Before")
+    [case] = yaml.safe_load(vocion("eval", "--add", 1, "-y").stderr.split("This text")[0])["items"]
+    assert sorted(case["facts"]) == ["$200", "14 days"] and "mentions" not in case
+
+    def checks(reply, *options):
+        edit(vocion, DRAFTER, OLD, f"{reply} {OLD}")
+        report = json.loads(vocion("eval", "support-case-1", "--json", *options, code=1).stdout)
+        edit(vocion, DRAFTER, f"{reply} {OLD}", OLD)
+        return {each["what"]: each["state"] for each in report["cases"][0]["checks"]}
+
+    facts, apology = ('states "$200"', 'states "14 days"'), 'says "Sorry for the wait."'
+    found = checks("We do apologise. Local teams get 200 dollars within two weeks.")
+    assert [found[each] for each in (*facts, apology)] == ["passed"] * 3
+    found = checks("We give local teams $20 within 30 days.")
+    assert [found[each] for each in (*facts, apology)] == ["failed"] * 3
+    fake_model.script = lambda asked: {"reason": "", "passed": offer in asked.prompt}
+    found = checks("Clubs nearby receive our support.", "--judge", MODEL)
+    assert (found[f'says "{offer}"'], found[apology]) == ("passed", "failed")
+
+
+def test_regex_length_and_flag_checks(vocion):
+    edit(vocion, DRAFTER, "Best regards,", "You get $500. " + "a" * 3000 + "!\n\nBest regards,")
+    cases = [
+        ({"matches": [r"order \d{4}\b", "^best REGARDS,$"], "doesNotMatch": ["/^Best/"]}, ""),
+        ({"matches": ["^Dear"]}, "it does not"),
+        ({"doesNotMatch": [r"\$\d+"]}, "it does"),
+        ({"doesNotMatch": ["(a|aa)+$"]}, "took over 1 s"),
+        ({"minWords": 20, "maxWords": 200, "maxCharacters": 4000}, ""),
+        ({"maxWords": 20}, "it has"),
+        ({"minWords": 200}, "it has"),
+        ({"maxCharacters": 3000}, "it has 3,"),
+        ({"flags": ["amount"], "noFlags": ["promise"]}, ""),
+        ({"flags": ["injection"]}, "it does not"),
+        ({"noFlags": True}, "amount “$500”"),
+        ({"noFlags": ["unsupported", "amount"]}, "You get $500"),
+    ]
+    suite(vocion, *(case for case, _ in cases))
+    for (_, why), ran in zip(cases, vocion.json("eval", BESIDE, code=1)["cases"], strict=True):
+        assert ran["state"] == ("failed" if why else "passed"), ran
+        assert why in " ".join(check["why"] for check in ran["checks"])
+
+
+@pytest.mark.parametrize(
+    ("case", "said"),
+    [
+        ({"matches": ["(open"]}, "does not compile"),
+        ({"doesNotMatch": ["(a+)+$"]}, "can hang"),
+        ({"noFlags": ["promises"]}, "Did you mean `promise`?"),
+        ({"repeat": 51}, "50"),
+    ],
+)
+def test_a_check_that_cannot_be_made_is_an_error(vocion, case, said):
+    suite(vocion, case)
+    assert said in vocion("eval", code=2).stderr
+
+
+def test_repeats_ask_the_model_each_time_and_all_must_pass(vocion, fake_model):
+    suite(vocion, {"mentions": ["sorry"], "repeat": 3}, file="skills/draft-reply/evals.yaml")
+    replies = cycle(["Sorry!", "Tough luck.", "Sorry!"])
+    fake_model.script = lambda _: next(replies)
+    [case] = vocion.json("--model", MODEL, "eval", "draft_reply", code=1)["cases"]
+    assert (case["runs"], case["failedRuns"], case["output"]) == (3, 1, "Tough luck.")
+    assert case["checks"][0]["why"] == "in 1 of 3 runs, it does not"
+    vocion("--model", MODEL, "eval", "draft_reply", "--repeat", 2, code=1)
+    assert len(fake_model.requests) == 5
+
+
+async def test_the_console_runs_them_again_after_each_save(vocion):
+    async with console(vocion.root, size=(100, 30)) as ui:
+        await ui.press("X")
+        await ui.see("5 passed")
+        edit(vocion, DRAFTER, "Best regards,", "We will refund you [/b].\n\nBest regards,")
+        await ui.see("2 failed", "3 passed", 'does not mention "we will refund": it does', "[/b]")
+        await ui.press("R")
+        await ui.see("0/5", "in 5 of 5 runs")
+
+
+async def test_the_console_spends_no_model_call_unasked(vocion, fake_model):
+    (vocion.root / "evals/support.yaml").unlink()
+    async with console(vocion.root, model=MODEL) as ui:
+        await ui.press("X")
+        await ui.see("There are no evals yet")
+        suite(vocion, {"mentions": ["sorry"]}, file="skills/draft-reply/evals.yaml")
+        await ui.see("1 case: up to 1 model call")
+        assert not fake_model.requests
+        fake_model.say("Sorry!")
+        await ui.press("enter")
+        await ui.see("1 passed")

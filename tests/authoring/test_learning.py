@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from engine.authoring import learning
-from engine.authoring.edits import phrases
+from engine.authoring.edits import changes, core
 from engine.sources.importing import import_paths
 from engine.workspace.starter import STARTER
 from tests.agents.starter import DRAFTER, edit
@@ -104,7 +104,7 @@ def test_an_edit_is_read_phrase_by_phrase():
     before = "Hi Jo,\n\nWe will look at order 12. It may take a while.\n\nBest regards,"
     after = "Hi Jo,\n\nSorry! We have had a look at order 12.\n\nBest regards,"
     found = {("will", "have had a"), ("It may take a while", "Sorry")}
-    assert set(phrases(before, after)) == found
+    assert {core(*each) for each in changes(before, after)} == found
 
 
 def body_of(vocion, review_id):

@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from engine.agents import wiring
-from engine.authoring.checks.subject import Subject
+from engine.authoring.checks.subject import Subject, Way
 from engine.domain.problem import Problem
+from engine.workspace import pipeline
 from engine.workspace.checks import ACTIONS
 from engine.workspace.documents import quote, suggest
-from engine.workspace.models import Agent, EvalSuite
+from engine.workspace.models import Agent, EvalSuite, RoutingRule
 
 
 def check(subject: Subject) -> Iterator[Problem]:
     workspace, broken = subject.workspace, {each.file for each in subject.reading.errors}
     is_miswired = any(each.file in broken for each in workspace.agents.values())
-    for agent in subject.takers:
-        if agent.file not in broken:  # Its error may be a misspelling of the missing key.
-            yield from _lacks(subject, agent)
+    is_miswired |= not all(each.item for each in subject.reading.entries)
+    for way in () if is_miswired else subject.ways:  # That error may be why a key is missing.
+        yield from _lacks(subject, way)
     for source in workspace.sources.values():
         if (
             source.enabled
@@ -27,36 +28,61 @@ def check(subject: Subject) -> Iterator[Problem]:
             yield subject.problem(source.file, ("inbox",), f"{message} {idle.file}.")
     if not any(file.startswith(("agents/", "workflows/", "sources/")) for file in broken):
         yield from _nobody_drafts(subject)
-    if all(entry.item for entry in subject.reading.entries) and not is_miswired:
+    if not is_miswired:
         for suite in workspace.evals.values():
             yield from _expected_calls(subject, suite)
 
 
-def _lacks(subject: Subject, agent: Agent) -> Iterator[Problem]:
-    workspace, is_sure = subject.workspace, agent in subject.inbox_agents and not agent.routes
-    gets = f"`{agent.slug}` gets {'tickets' if is_sure else 'imported tickets'}, but"
+def _lacks(subject: Subject, way: Way) -> Iterator[Problem]:
+    workspace, agent = subject.workspace, way.agent
+    handing_on = [rule for rule in agent.routes if rule.agent not in (None, agent.slug)]
+    naming = [rule for rule in agent.routes if rule.workflow or rule in handing_on]
+
+    def lacks(key: str, what: str, routes: list[RoutingRule], *, is_sure: bool) -> Problem:
+        which = "tickets" if way.is_sure else "imported tickets"
+        which = "the tickets that no route takes" if routes else which
+        message = f"`{agent.slug}` gets {which}, but has no {what}"
+        return subject.problem(agent.file, (key,), message, is_sure=is_sure and not routes)
+
     team = wiring.specialists(workspace, agent)  # Only a language model can hand a ticket on.
-    if not agent.skills and (not team or subject.is_builtin(agent)):
+    writes = any(pipeline.declared(each) != "labels" for each in subject.skills_of(agent))
+    if not (
+        writes or (team and not subject.is_builtin(agent)) or _take_all(subject, agent, handing_on)
+    ):
         slugs = ", ".join(sorted(workspace.skills, key=lambda slug: "summar" not in slug)) or "SLUG"
-        message = f"{gets} has no skill to write a reply. Add `skills: [{slugs}]`."
-        yield subject.problem(agent.file, ("skills",), message, is_sure=is_sure and not team)
-    if subject.workflows_of(agent):
+        what = f"skill to write a reply. Add `skills: [{slugs}]`."
+        yield lacks("skills", what, handing_on, is_sure=way.is_sure and not team)
+    if way.workflows or _take_all(subject, agent, naming):
         return
-    if not agent.workflows:
+    if agent.workflows:
+        message = (
+            f"`{agent.slug}` has no active workflow, so its tickets fail. Set `status: active`."
+        )
+        yield subject.problem(workspace.workflows[agent.workflows[0]].file, ("status",), message)
+    else:
         cure = "Write one with `vocion new workflow reply`, and add `workflows: [reply]`."
         if subject.meant_for_tickets:
             cure = f"Add `workflows: [{subject.meant_for_tickets[0].slug}]`."
-        message = f"{gets} has no workflow to take a reply to review. {cure}"
-        yield subject.problem(agent.file, ("workflows",), message, is_sure=is_sure)
-    elif paused := workspace.workflows.get(agent.workflows[0]):
-        message = f"{gets} none of its workflows is active, so they fail. Set `status: active`."
-        yield subject.problem(paused.file, ("status",), message)
+        is_sure = way.is_sure and not any(each.workflows for each in team)
+        yield lacks(
+            "workflows", f"workflow to take a reply to review. {cure}", naming, is_sure=is_sure
+        )
+
+
+def _take_all(subject: Subject, agent: Agent, routes: list[RoutingRule]) -> bool:
+    """Whether they are for any sender, or between them for every value of some label."""
+    simple = [rule.when for rule in routes if len(rule.when) == 1]
+    labels = [each for skill in subject.skills_of(agent) for each in (skill.labels or {}).items()]
+    return any(
+        {*values} <= {value for when in simple for value in when.get(name, ())}
+        for name, values in [("sender", ["*"]), *labels]
+    )
 
 
 def _nobody_drafts(subject: Subject) -> Iterator[Problem]:
     """Files that are plainly meant for tickets, which no ticket can reach."""
     workspace = subject.workspace
-    if subject.takers or any(source.inbox for source in workspace.sources.values()):
+    if subject.ways or any(source.inbox for source in workspace.sources.values()):
         return
     if not workspace.agents:
         cure = "Write one with `vocion new agent support`, and list its skills and its workflow."
@@ -73,9 +99,11 @@ def _expected_calls(subject: Subject, suite: EvalSuite) -> Iterator[Problem]:
     agent = workspace.agents.get(suite.agent_slug or "")
     flows = [name for slug in workspace.workflows for name in (slug, f"workflow:{slug}")]
     known = [*workspace.skills, *flows, *ACTIONS]
-    team = workspace.routed_from(agent) if agent else []
+    team = [agent] if agent else []
     for member in team:  # The list grows, to every agent that the work can be handed down to.
-        team += [each for each in wiring.specialists(workspace, member) if each not in team]
+        routed = [workspace.agents[rule.agent] for rule in member.routes if rule.agent]
+        onward = (*wiring.specialists(workspace, member), *routed)
+        team += [each for each in onward if each not in team]
     usable = [name for each in team for name in (*each.skills, *each.workflows, *each.tools)]
     for number, case in enumerate(suite.items):
         for at, name in enumerate(call.skill for call in case.calls):

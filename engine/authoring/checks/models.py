@@ -11,7 +11,7 @@ from engine.models.asking import model_name
 from engine.models.builtin import template
 from engine.models.builtin.backend import BUILTIN, typos
 from engine.models.llm import routes
-from engine.workspace import markup
+from engine.workspace import markup, pipeline
 from engine.workspace.documents import ParsedFile, nearest, quote
 from engine.workspace.entries import Definition, remember
 from engine.workspace.templates import Key
@@ -27,22 +27,18 @@ def check(subject: Subject) -> Iterator[Problem]:
     agents = [each for each in workspace.agents.values() if each.active]
     uses = [(agent, skill) for agent in agents for skill in (None, *subject.skills_of(agent))]
     asked = {model_name(subject.model, workspace, *use) for use in uses}
+    takers = {way.agent.slug for way in subject.ways}
     # Under `--model builtin`, a skill that only chat would use is idle rather than broken.
     filled = {
         skill.file
         for agent, skill in uses
         if skill
-        and not skill.labels  # Its words stand in for a template.
+        and pipeline.declared(skill) != "labels"  # These are chosen by their words.
         and subject.is_builtin(agent, skill)
-        and (
-            agent in subject.with_routed(subject.takers)
-            or model_name(None, workspace, agent, skill) == BUILTIN
-        )
+        and (agent.slug in takers or model_name(None, workspace, agent, skill) == BUILTIN)
     }
     for_inbox = {
-        skill.file
-        for each in subject.with_routed(subject.inbox_agents)
-        for skill in subject.skills_of(each)
+        skill.file for way in subject.ways if way.is_sure for skill in subject.skills_of(way.agent)
     }
     for entry in subject.reading.entries:
         if entry.kind in ("workspace", "agents", "skills"):

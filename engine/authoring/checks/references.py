@@ -40,21 +40,13 @@ UNKNOWN = Value({}, is_whole=False, is_known=False)
 
 def check(subject: Subject) -> Iterator[Problem]:
     """A workflow is sure to get tickets if an inbox agent has no other that it could choose."""
-    listed = {
-        flow.slug
-        for agent in subject.with_routed(subject.takers)
-        for flow in subject.workflows_of(agent)
-    }
+    listed = {flow.slug for way in subject.ways for flow in way.workflows}
     sure = {
-        flows[0].slug
-        for agent in subject.with_routed(subject.inbox_agents)
-        if (flows := subject.workflows_of(agent)) and (not flows[1:] or subject.is_builtin(agent))
-    }
-    sure |= {
-        r.workflow
-        for agent in subject.with_routed(subject.inbox_agents)
-        for r in agent.routes
-        if r.workflow
+        way.workflows[0].slug
+        for way in subject.ways
+        if way.is_sure
+        and way.workflows
+        and (not way.workflows[1:] or subject.is_builtin(way.agent))
     }
     meant = {each.slug for each in subject.meant_for_tickets}
     broken = {each.file for each in subject.reading.errors}

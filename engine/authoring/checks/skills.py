@@ -24,7 +24,7 @@ _TAGS = {
 def check(subject: Subject) -> Iterator[Problem]:
     workspace, broken = subject.workspace, {each.file for each in subject.reading.errors}
     uses: dict[str, list[tuple[Stage, set[str]]]] = {}
-    takers = subject.with_routed(subject.takers)
+    takers = [way.agent for way in subject.ways]
     for agent in workspace.agents.values():
         if agent.active and agent.file not in broken and workspace.skills.keys() >= {*agent.skills}:
             skills = pipeline.of(workspace, agent)
@@ -90,6 +90,5 @@ def _idle(subject: Subject, agent: Agent, skills: Pipeline) -> Iterator[Problem]
     team = wiring.specialists(subject.workspace, agent)
     if skills.stages and not (skills.drafter or team or agent.routes):
         message = "none of these skills gives the reply. Add one with `gives: reply`."
-        yield subject.problem(
-            agent.file, ("skills",), message, is_sure=agent in subject.inbox_agents
-        )
+        is_sure = any(way.is_sure for way in subject.ways if way.agent == agent)
+        yield subject.problem(agent.file, ("skills",), message, is_sure=is_sure)

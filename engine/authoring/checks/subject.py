@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from engine.domain.problem import Problem
 from engine.domain.ticket import Ticket
@@ -17,6 +18,15 @@ from engine.workspace.version import Workspace
 
 _TICKET = Ticket("T-1", "", "Subject", "Text", "jo@example.com", "Jo", "jo@example.com")
 _NO_STEPS = Workflow.model_construct(slug="any", name="Any", steps=[])
+
+
+class Way(NamedTuple):
+    """An agent that tickets can reach, with the workflows that it may choose from for them."""
+
+    agent: Agent
+    workflows: list[Workflow]
+    is_sure: bool  # Whether they come by themselves, and not only if someone imports some.
+    is_fixed: bool = False  # Whether a route has named the workflow.
 
 
 @dataclass
@@ -52,32 +62,37 @@ class Subject:
         ]
 
     @cached_property
-    def inbox_agents(self) -> list[Agent]:
-        """The active agents to which tickets come by themselves."""
-        slugs = {each.inbox for each in self.workspace.sources.values() if each.enabled}
-        return [
-            each for slug, each in self.workspace.agents.items() if slug in slugs and each.active
-        ]
+    def ways(self) -> list[Way]:
+        """From each inbox, and from the lead if the files seem meant for imported tickets."""
+        workspace = self.workspace
+        inboxes = {each.inbox for each in workspace.sources.values() if each.enabled and each.inbox}
+        found = [way for slug in sorted(inboxes) for way in self._from(slug, is_sure=True)]
+        if (lead := workspace.agents.get(workspace.lead or "")) and lead.slug not in inboxes:
+            meant = {each.slug for each in self.meant_for_tickets}
+            listed = {slug for each in workspace.agents.values() for slug in each.workflows}
+            is_unwired = not (lead.workflows or inboxes) and meant - listed
+            if is_unwired or lead.routes or meant & {*lead.workflows}:
+                found += self._from(lead.slug, is_sure=False)
+        return found
 
-    @cached_property
-    def takers(self) -> list[Agent]:
-        """Those agents, and the lead if the files seem meant for tickets that are imported."""
-        lead = self.workspace.agents.get(self.workspace.lead or "")
-        if not lead or not lead.active or lead in self.inbox_agents:
-            return self.inbox_agents
-        meant = {each.slug for each in self.meant_for_tickets}
-        listed = {slug for each in self.workspace.agents.values() for slug in each.workflows}
-        is_unwired = not (lead.workflows or self.inbox_agents) and meant - listed
-        return self.inbox_agents + ([lead] if is_unwired or meant & {*lead.workflows} else [])
-
-    def with_routed(self, agents: list[Agent]) -> list[Agent]:
-        """These agents, and those to which their routes send tickets."""
-        return [each for agent in agents for each in self.workspace.routed_from(agent)]
+    def _from(self, slug: str, *, is_sure: bool) -> list[Way]:
+        agent = self.workspace.agents.get(slug)
+        found = [Way(agent, self.workflows_of(agent), is_sure)] if agent and agent.active else []
+        for way in found:  # The list grows, by where each route leads.
+            for rule in way.agent.routes:
+                agent = self.workspace.agents.get(rule.agent or way.agent.slug)
+                named = self.workspace.workflows.get(rule.workflow or "")
+                if agent and agent.active and (rule.agent or named):
+                    flows = [named] if named else self.workflows_of(agent) or way.workflows
+                    is_fixed = way.is_fixed or bool(named)
+                    flows = way.workflows if way.is_fixed else flows
+                    if (onward := Way(agent, flows, is_sure, is_fixed)) not in found:
+                        found.append(onward)
+        return found
 
     def workflows_of(self, agent: Agent) -> list[Workflow]:
-        """Those that can take its replies, the usual one first."""
-        slugs = [*agent.workflows, *(rule.workflow for rule in agent.routes if rule.workflow)]
-        found = (self.workspace.workflows.get(slug) for slug in dict.fromkeys(slugs))
+        """Its own active ones, the usual one first."""
+        found = (self.workspace.workflows.get(slug) for slug in agent.workflows)
         return [each for each in found if each and each.status == "active"]
 
     def skills_of(self, agent: Agent) -> list[Skill]:

@@ -107,6 +107,7 @@ KEYS: KeyGroups = {
         bind("L", "learnings", "Answers and rules proposed from your replies"),
         bind("V", "versions", "Versions of the workspace"),
         bind("v", "prompts", "The prompts that were live for this reply"),
+        bind("X", "evals", "Run the evals"),
         bind("C", "make_case", "Make an eval case of this reply"),
         bind("f", "edit_skill", "Edit the drafter's SKILL.md beside the draft"),
         bind("F", "edit_skill_outside", "Edit it in $EDITOR"),

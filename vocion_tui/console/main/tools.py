@@ -58,6 +58,12 @@ class Tools(Editing):
         await self.app.push_screen(ReplayScreen())
 
     @in_turn()
+    async def action_evals(self) -> None:
+        from vocion_tui.console.screens.evals import EvalsScreen
+
+        await self.app.push_screen(EvalsScreen())
+
+    @in_turn()
     async def action_learnings(self) -> None:
         from vocion_tui.console.screens.learnings.screen import LearningsScreen
 
