@@ -99,7 +99,7 @@ async def choose(
         room = None if everything and not newest else max(0, wanted - len(ids))
         sent = past_replies.sent(db, None if room is None else room + 1)
         has_more = not history and len(past_replies.newest(db, len(ids) + 1)) > len(ids)
-        replies = load(db, ids) + [_of_sent(db, each) for each in sent[:room]]
+        replies = load(db, ids) + [of_sent(db, each) for each in sent[:room]]
         return ChosenReplies(replies, replays.pinned(db), has_more or sent != sent[:room])
 
     return await context.store.read(read, await context.store.write(pick))
@@ -163,7 +163,7 @@ def find(db: Db, review_id: int) -> PastReply | None:
     )
 
 
-def _of_sent(db: Db, sent: Exchange) -> PastReply:
+def of_sent(db: Db, sent: Exchange) -> PastReply:
     """It has no draft, so its plan is empty."""
     ticket = tickets.get(db, sent.ticket_id)
     before = list(takewhile(lambda each: each.id != sent.message_id, ticket.messages))
@@ -180,7 +180,7 @@ def _of_sent(db: Db, sent: Exchange) -> PastReply:
 
 
 def _replies_to(db: Db, ticket_id: str) -> list[PastReply]:
-    sent = [_of_sent(db, each) for each in past_replies.sent(db, ticket_id=ticket_id)]
+    sent = [of_sent(db, each) for each in past_replies.sent(db, ticket_id=ticket_id)]
     return sent or load(db, _of_ticket(db, ticket_id))
 
 

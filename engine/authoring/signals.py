@@ -113,7 +113,7 @@ def _signals(past: PastReply) -> Iterator[Signal]:
                 yield Signal(past, SignalKind.EDIT, *half)
     notes = ((SignalKind.NOTE, note) for note in past.notes)
     for kind, text in ((SignalKind.REJECTION, past.reason), *notes):
-        for part in re.split(r"[;\n]|(?<=[.!?])\s", _general(text, past)):
+        for part in re.split(r"[;\n]|(?<=[.!?])\s", general(text, past)):
             # A draft that had no answer is rejected for that, unless the reason is its style.
             if kind is SignalKind.REJECTION and unanswered and not points.is_only_leaning(part):
                 continue
@@ -126,7 +126,7 @@ def _rewordings(past: PastReply, unanswered: bool) -> list[tuple[str, str]]:
     if past.approved is None or not past.edited_from:
         return []
     knowledge = plain(" ".join(each.text for each in past.plan.passages))
-    changed = list(changes(_general(past.edited_from, past), _general(past.approved, past)))
+    changed = list(changes(general(past.edited_from, past), general(past.approved, past)))
     kept = [
         (old, new)
         for old, new in changed
@@ -159,7 +159,7 @@ def _sides(signal: Signal) -> tuple[str, str]:
     return plain(signal.removed).rstrip(".!,"), plain(signal.said).rstrip(".!,")
 
 
-def _general(text: str, past: PastReply) -> str:
+def general(text: str, past: PastReply) -> str:
     """With the customer's name and numbers taken out, so that like edits look alike."""
     if name := first_name(past.ticket.sender_name):
         text = re.sub(rf"\b{re.escape(name)}\b", "[name]", text)

@@ -10,6 +10,7 @@ from engine.domain.mail import Thread
 from engine.domain.review import Fields
 from engine.domain.run import Plan, Progress
 from engine.domain.trace import Span, ToolState
+from engine.domain.tuning import TunedEdit
 from engine.store.model_cache import CachedAnswer
 
 
@@ -60,6 +61,7 @@ JSON_COLUMNS = (
     JsonColumn("tickets", "labels", dict[str, str]),
     JsonColumn("tickets", "thread", Thread),
     JsonColumn("traces", "spans", list[Span]),
+    JsonColumn("tuned_edits", "edit", TunedEdit),
     JsonColumn("typing", "fields", Fields),
     JsonColumn("versions", "files", dict[str, str]),
 )

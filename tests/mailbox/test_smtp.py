@@ -1,6 +1,5 @@
 """Live sends over SMTP, against aiosmtpd."""
 
-
 import pytest
 
 from engine.config import Config

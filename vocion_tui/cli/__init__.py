@@ -34,6 +34,7 @@ COMMANDS = {
     "mission": "chat",
     "eval": "evaluate",
     "replay": "replay",
+    "tune": "tune",
     "learn": "learn",
     "versions": "versions",
     "new": "check",

@@ -16,6 +16,13 @@ def instructions(body: str) -> str:
     return body
 
 
+def opening(body: str) -> str:
+    """The instructions that stand above any template, and above "Only for builtin"."""
+    text = _FOR_BUILTIN.split(body)[0]
+    blocks = template.blocks(text)
+    return _around(text, blocks[0])[0] if blocks else text
+
+
 def prose(body: str) -> str:
     """The instructions without any template, for changing a text that has its form already."""
     text = instructions(body)

@@ -28,3 +28,11 @@ CREATE TABLE replayed (
     meaning INTEGER NOT NULL DEFAULT 0,
     UNIQUE (review_id, models, version)
 );
+
+-- The tickets that have had a say in tuning. None of them can be held out again.
+CREATE TABLE tuning_tickets (
+    ticket_id TEXT PRIMARY KEY REFERENCES tickets ON DELETE CASCADE
+) WITHOUT ROWID;
+
+-- For each skill's file, the tuned edit that waits to be accepted. It holds no customer's text.
+CREATE TABLE tuned_edits (file TEXT PRIMARY KEY, edit TEXT NOT NULL);

@@ -104,6 +104,7 @@ KEYS: KeyGroups = {
     "Workspace": [
         bind("w", "workspace", "All the files, edited beside the draft"),
         bind("T", "replay", "Replay past tickets on the current files"),
+        bind("^", "tune", "Tune a skill: a tested edit, proposed from your corrections"),
         bind("L", "learnings", "Answers and rules proposed from your replies"),
         bind("V", "versions", "Versions of the workspace"),
         bind("v", "prompts", "The prompts that were live for this reply"),

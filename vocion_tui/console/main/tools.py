@@ -64,6 +64,12 @@ class Tools(Editing):
         await self.app.push_screen(EvalsScreen())
 
     @in_turn()
+    async def action_tune(self) -> None:
+        from vocion_tui.console.screens.tuning import TuningScreen
+
+        await self.app.push_screen(TuningScreen("".join(self.state.skill_files[-1:])))
+
+    @in_turn()
     async def action_learnings(self) -> None:
         from vocion_tui.console.screens.learnings.screen import LearningsScreen
 

@@ -36,6 +36,7 @@ SIGNS = {
     Grade.FAILED: ("✗", "bad"),
 }
 THREE_COLUMNS = 100
+MAX_CELL = 28
 DRAW_SECONDS = 0.1
 NEWEST = 500  # The most tickets that the screen takes. `vocion replay --all` has no limit.
 EMPTY = "There is nothing to replay yet. Each reply that you review becomes a test here."
@@ -261,17 +262,21 @@ def summary(results: Sequence[ReplayResult]) -> Iterator[Text]:
             text.append(f"  {tally.distances}", "muted")
         yield text.append(f"  {wording.NOISE}" if tally.within_noise else "", "warn")
     if found.sides:
-        rows = [wording.SIDES, *map(wording.side_cells, found.sides)]
-        widths = [min(26, max(map(len, column))) for column in zip(*rows, strict=True)]
-        for at, row in enumerate(rows):
-            cells = (to_width(line(cell), room) for cell, room in zip(row, widths, strict=True))
-            yield line(Text("  ").join(cells), style="" if at else "muted")
+        yield from table(wording.SIDES, map(wording.side_cells, found.sides))
     yield from (line((each, "muted")) for each in wording.remarks(found))
     if found.slipped:
         yield line((f"▼ {found.slipped:,} further than at the last replay", "bad"))
     flags = ("⚑ " + plural(found.new_flags, "new flag"), "warn")
     calls = f" · {plural(found.calls, 'model call')} · {dollars(found.cost)}"
     yield line(flags if found.new_flags else ("No new flags", "muted"), (calls, "muted"))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[Text]:
+    rows = [header, *rows]
+    widths = [min(MAX_CELL, max(map(len, column))) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (to_width(line(cell), room) for cell, room in zip(row, widths, strict=True))
+        yield line(Text("  ").join(cells), style="muted" if row is header else "")
 
 
 def _page(was: PastReply, result: ReplayResult | None, marks: bool, width: int) -> Iterator[Text]:
