@@ -1,5 +1,6 @@
 """Every action, by name."""
 
+from engine.actions.archive import Archive
 from engine.actions.base import Action
 from engine.actions.gmail_send import GmailSend
 from engine.actions.hubspot_update import HubspotUpdate
@@ -17,6 +18,7 @@ class Actions:
         self.mailboxes = mailboxes
         self._own: dict[str, Action] = dict.fromkeys(MAIL_ACTIONS, GmailSend(mailboxes))
         self._own[HubspotUpdate.name] = HubspotUpdate(context)
+        self._own[Archive.name] = Archive(context, mailboxes)
 
     @property
     def workspace(self) -> Workspace:

@@ -24,6 +24,7 @@ class ReleasedBy(StrEnum):
     REVIEW = auto()
     POLICY = auto()
     TRUST = auto()
+    SETTING = auto()  # The operator opted in when connecting the mailbox.
 
 
 class CallState(StrEnum):

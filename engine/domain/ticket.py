@@ -34,6 +34,7 @@ class Reason(StrEnum):
     NOT_SUPPORT = auto()  # Its sender is muted.
     CLOSED_AT_SOURCE = auto()
     MERGED = auto()  # Its messages have moved to another ticket.
+    LEFT_INBOX = auto()
     GIVEN_UP = auto()  # A person dropped a run that could not deliver.
     PASSED_ON = auto()  # Its workflow writes only to other people.
     UNREADABLE = auto()  # The customer's follow-up could not be read.
@@ -80,6 +81,7 @@ MOVES = {
     Reason.NOT_SUPPORT: Move(OPEN, SKIPPED, "sender marked as not support"),
     Reason.CLOSED_AT_SOURCE: Move(OPEN, SKIPPED),
     Reason.MERGED: Move(ANY, SKIPPED),
+    Reason.LEFT_INBOX: Move(OPEN, SKIPPED, "archived or deleted in your mail client"),
     Reason.GIVEN_UP: Move(HAS_RUN, SKIPPED, "delivery was given up"),
     Reason.PASSED_ON: Move(HAS_RUN, SKIPPED),
     Reason.UNREADABLE: Move({NEW}, FAILED),

@@ -10,6 +10,7 @@ from engine.mail.servers import Server
 from engine.text import digest
 
 FILE = "mailbox"
+TIDY_FILE = "mailbox-tidy"  # Apart from the account, which the environment may give.
 TOKENS_FILE = "mailbox-tokens"  # Apart from the account, which must not change every hour.
 
 
@@ -94,7 +95,17 @@ def save(config: Config, account: Account) -> None:
 
 def forget(config: Config) -> None:
     config.path(FILE).unlink(missing_ok=True)
+    config.path(TIDY_FILE).unlink(missing_ok=True)
     drop_unused_tokens(config)
+
+
+def wants_tidy(config: Config) -> bool | None:
+    """Whether the operator has opted in to archiving answered mail. None if never asked."""
+    return (config.read_as(dict[str, bool], TIDY_FILE) or {}).get("tidy")
+
+
+def set_tidy(config: Config, wanted: bool) -> None:
+    config.write(TIDY_FILE, {"tidy": wanted})
 
 
 def tokens(config: Config, sign_in: OAuthLogin) -> Tokens:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from engine.config import Config
 from engine.domain.call import Call
 from engine.domain.mail import Mail, Receipt
+from engine.domain.place import Place
 from engine.errors import Uncertain
 from engine.mail.accounts import GmailAccount
 from engine.mail.building import build
@@ -89,6 +90,15 @@ class Gmail:
                         break
                     seen.append(sighting)
         return seen
+
+    async def archive(self, answered: list[Place]) -> int:
+        """Gmail has no mark for answered mail. The support label stays on."""
+        count, change = 0, {"removeLabelIds": ["INBOX", "UNREAD"]}
+        for place in answered:
+            with suppress(Missing):
+                await self.api.post(GmailMessage, f"messages/{place.id}/modify", change)
+                count += 1
+        return count
 
     async def _senders(self) -> tuple[SendAs, ...]:
         """A stand-in for Gmail may have the settings, the profile or neither."""

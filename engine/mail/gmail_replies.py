@@ -32,12 +32,14 @@ class GmailDraft(_Camel, frozen=True):
 
 class HistoryEvent(_Camel, frozen=True):
     message: GmailMessage
-    label_ids: tuple[str, ...] = ()  # Those that were added.
+    label_ids: tuple[str, ...] = ()  # Those that were added or removed.
 
 
 class HistoryRecord(_Camel, frozen=True):
     messages_added: tuple[HistoryEvent, ...] = ()
     labels_added: tuple[HistoryEvent, ...] = ()
+    messages_deleted: tuple[HistoryEvent, ...] = ()
+    labels_removed: tuple[HistoryEvent, ...] = ()
 
 
 class GmailLabel(_Camel, frozen=True):

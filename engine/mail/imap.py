@@ -5,11 +5,12 @@ from urllib.parse import quote
 from engine.config import Config
 from engine.domain.call import Call
 from engine.domain.mail import Mail, Receipt
+from engine.domain.place import Place
 from engine.errors import Unavailable, VocionError
 from engine.mail import smtp
 from engine.mail.accounts import ImapAccount
 from engine.mail.building import build
-from engine.mail.imap_session import ARCHIVE, DRAFTS, SENT, ImapSession
+from engine.mail.imap_session import ARCHIVE, DRAFTS, INBOX, SENT, ImapSession
 from engine.mail.login import Login
 from engine.mail.recovery import Sighting, recover
 
@@ -65,6 +66,9 @@ class Imap:
     async def recent(self, since: float) -> list[Sighting]:
         return await self.session.run(self._look, since)
 
+    async def archive(self, answered: list[Place]) -> int:
+        return await self.session.run(_archive, answered)
+
     def _draft(self, session: ImapSession, raw: bytes) -> Receipt:
         receipt = self._receipt(session, _drafts(session), sent=False)
         session.append(receipt.folder, raw, ["\\Draft", "\\Seen"])
@@ -101,6 +105,15 @@ class Imap:
         if session.is_gmail():
             link = f"https://mail.google.com/mail/?authuser={user}#{'sent' if sent else 'drafts'}"
         return Receipt("sent" if sent else "draft", link, folder=folder)
+
+
+def _archive(session: ImapSession, answered: list[Place]) -> int:
+    """In Gmail, the support folder is a label, which stays on."""
+    archive, done = session.archive_folder(), set[str]()
+    for folder in dict.fromkeys((INBOX, *(each.folder for each in answered if each.folder))):
+        stays = folder == archive or (folder != INBOX and session.is_gmail())
+        done |= session.archive(folder, answered, None if stays else archive)
+    return len(done)
 
 
 def _drafts(session: ImapSession) -> str:

@@ -1,4 +1,4 @@
-"""One IMAP connection, kept open between polls. Folders are only ever opened read-only."""
+"""One IMAP connection, kept open between polls. Only `archive` opens a folder to change it."""
 
 import asyncio
 import imaplib
@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from email.message import Message as Headers
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -16,6 +16,7 @@ from imapclient import IMAPClient, imap_utf7  # type: ignore[import-untyped]
 from imapclient.exceptions import LoginError  # type: ignore[import-untyped]
 from imapclient.response_parser import parse_response  # type: ignore[import-untyped]
 
+from engine.domain.place import Place
 from engine.errors import Unavailable, Uncertain, VocionError
 from engine.mail.exchange import Exchange
 from engine.mail.keys import KEY_HEADER
@@ -23,18 +24,24 @@ from engine.mail.login import Login
 from engine.mail.parts import headers
 from engine.mail.servers import words_of
 from engine.mail.transport import TIMEOUT
-from engine.text import fold, one_line
+from engine.text import digest, fold, one_line
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Marks = tuple[int, int]  # A folder's UIDVALIDITY and UIDNEXT.
+Marks = tuple[int, ...]  # A folder's _MARKS. Version 0.1.0 stored only the first two.
 
+INBOX = "INBOX"
 DRAFTS, SENT, ARCHIVE = "\\Drafts", "\\Sent", "\\Archive"
 ADDRESSED = ("To", "Cc", "Delivered-To", "X-Original-To")
 _FIELDS = f"{' '.join(ADDRESSED)} From Subject Message-ID In-Reply-To References {KEY_HEADER}"
 _HEAD = ("INTERNALDATE", "FLAGS", "RFC822.SIZE", f"BODY.PEEK[HEADER.FIELDS ({_FIELDS})]")
+_MARKS = ("UIDVALIDITY", "UIDNEXT", "MESSAGES", "HIGHESTMODSEQ")
+_DAY = 86_400
 _UIDS_AT_ONCE = 500  # Servers limit the length of a command.
 _SKIP_SECONDS = 90  # An idle folder may miss one poll, but not two.
+_QUIET_SECONDS = 20  # After so long, a router or a sleep may have cut a connection without a word.
+_ANSWER_SECONDS = 4  # For a command that only tests the connection.
+_RECHECK_SECONDS = 0.5  # Not zero, in case a server's STATUS and EXAMINE never agree.
 _BROKEN = (OSError, imaplib.IMAP4.abort)
 
 
@@ -49,6 +56,7 @@ class ImapHead:
     size: int
     flags: frozenset[bytes]
     headers: Headers
+    place: str  # It stays the same when the message is moved, copied or renumbered.
 
 
 class ImapSession:
@@ -57,9 +65,11 @@ class ImapSession:
     def __init__(self, login: Login) -> None:
         self._login, self._account, self._server = login, login.account, login.account.imap
         self._client: Any = None
+        self._used_at = 0.0  # By the wall clock, which goes on while the machine sleeps.
         self._secret = ""  # What the connection logged in with.
         self._special: dict[str, str | None] = {}
         self._asked: dict[str, float] = {}  # When each folder was last asked for its status.
+        self._places: dict[tuple[str, int], dict[int, str]] = {}  # By folder and validity, and UID.
         self._exchange = Exchange()  # That of the latest call.
         self._one_call = asyncio.Lock()
         self._one_thread = threading.Lock()  # A cancelled call's thread may still be ending.
@@ -128,8 +138,7 @@ class ImapSession:
         with self._examined(folder) as validity:
             uids: set[int] = set()
             if since is not None:  # The server counts days in a time zone of its own.
-                day = datetime.fromtimestamp(max(0, since - 86_400), UTC).date()
-                uids.update(self._client.search(["SINCE", day]))
+                uids.update(self._client.search(["SINCE", _day(since - _DAY)]))
             if from_uid is not None:  # `n:*` always holds the last message.
                 uids.update(u for u in self._client.search(f"UID {from_uid}:*") if u >= from_uid)
             return self._heads(folder, validity, uids)
@@ -151,6 +160,66 @@ class ImapSession:
                 for uid, _, text in self._fetch(list(wanted), ["BODY.PEEK[]"]):
                     found[wanted[uid]] = text
         return found
+
+    def idle(self, folder: str, known: Marks, seconds: float) -> bool:
+        """Wait until the folder may have changed since `known`. False if the server lacks IDLE."""
+        if not self._client.has_capability("IDLE"):
+            return False
+        opened = self._client.select_folder(folder, readonly=True)
+        try:
+            self._client.idle()
+            is_known = (opened.get(b"UIDNEXT", known[1]), opened[b"EXISTS"]) == known[1:3]
+            self._client.idle_check(seconds if is_known else min(seconds, _RECHECK_SECONDS))
+            with self._impatient():
+                self._client.idle_done()
+                self._client.close_folder()
+        except _BROKEN as error:  # It is not simply opened again, so that its watcher catches up.
+            raise self._server.unreachable(error) from error
+        return True
+
+    def present(self, folder: str, wanted: Sequence[Place]) -> tuple[int, set[str]]:
+        """The folder's validity, and the ids of those places that it holds undeleted."""
+        with self._examined(folder) as validity:
+            return validity, set(self._find(folder, validity, wanted, "UNDELETED").values())
+
+    def archive(self, folder: str, wanted: Sequence[Place], to: str | None) -> set[str]:
+        """Mark these messages and, with `to`, move them. A repeat does only what is left to do.
+
+        Neither CLOSE nor a plain EXPUNGE is ever sent to the writable folder, because those would
+        also remove whatever the operator has flagged as deleted.
+        """
+        client = self._client
+        can_move = client.has_capability("MOVE")
+        copied = set() if can_move or not to else self.present(to, wanted)[1]
+        validity = client.select_folder(folder)[b"UIDVALIDITY"]
+        found = self._find(folder, validity, wanted, "UNDELETED")
+        if found:
+            client.add_flags(list(found), ["\\Seen", "\\Answered"], silent=True)
+        if to and can_move and found:
+            client.move(list(found), to)
+        elif to and not can_move:
+            if uncopied := [uid for uid, id in found.items() if id not in copied]:
+                client.copy(uncopied, to)
+            half_moved = self._find(folder, validity, wanted, "DELETED")
+            if ours := [*found, *(uid for uid, id in half_moved.items() if id in copied)]:
+                client.add_flags(ours, ["\\Deleted"], silent=True)
+                if client.has_capability("UIDPLUS"):
+                    client.uid_expunge(ours)
+        with self._examined(folder):
+            return set(found.values())
+
+    def archive_folder(self) -> str:
+        """It is made if the server has none."""
+        if folder := self.special(ARCHIVE) or (self.is_gmail() and self.special("\\All")):
+            return folder
+        if self.is_gmail():
+            raise VocionError("To archive, turn on Settings > Labels > All Mail > Show in IMAP.")
+        personal = self._client.has_capability("NAMESPACE") and self._client.namespace().personal
+        folder = f"{personal[0][0] if personal else ''}Archive"
+        self._client.create_folder(folder)
+        self._client.subscribe_folder(folder)
+        self._special[ARCHIVE] = folder
+        return folder
 
     def append(self, folder: str, raw: bytes, flags: Sequence[str]) -> None:
         self._client.noop()  # Until the write begins, a dead connection is no doubt.
@@ -201,11 +270,16 @@ class ImapSession:
                 self._disconnect()
                 said = one_line(words_of(error))
                 raise Unavailable(f"{self._server.host} refused a request: {said}") from error
+            finally:
+                self._used_at = time.time()
 
     def _logged_in(self, exchange: Exchange, work: Callable[[], T]) -> T:
         if self._client:
             try:
                 with exchange.over(self._client.socket()):
+                    if abs(time.time() - self._used_at) > _QUIET_SECONDS:
+                        with self._impatient():
+                            self._client.noop()
                     return work()
             except _BROKEN:
                 if exchange.is_aborted:
@@ -251,6 +325,13 @@ class ImapSession:
                 client.shutdown()
 
     @contextmanager
+    def _impatient(self) -> Iterator[None]:
+        """A connection that fails in this block is not used again."""
+        self._client.socket().settimeout(_ANSWER_SECONDS)
+        yield
+        self._client.socket().settimeout(TIMEOUT)
+
+    @contextmanager
     def _examined(self, folder: str) -> Iterator[int]:
         yield self._client.select_folder(folder, readonly=True)[b"UIDVALIDITY"]
         self._client.close_folder()  # The status of an open folder may be out of date.
@@ -264,10 +345,25 @@ class ImapSession:
                 (data[b"INTERNALDATE"] or datetime.now(UTC)).timestamp(),
                 data[b"RFC822.SIZE"],
                 frozenset(data[b"FLAGS"]),
-                headers(text),
+                (found := headers(text)),
+                _place(data[b"INTERNALDATE"], found),
             )
             for uid, data, text in self._fetch(sorted(uids), _HEAD)
         ]
+
+    def _find(
+        self, folder: str, validity: int, wanted: Sequence[Place], flag: str
+    ) -> dict[int, str]:
+        """The UIDs of these places in the open folder. Only the days around them are listed."""
+        uids: set[int] = set()
+        for first, last in _spans(each.at for each in wanted):
+            uids.update(self._client.search([flag, "SINCE", _day(first), "BEFORE", _day(last)]))
+        known = self._places.setdefault((folder, validity), {})
+        known |= {
+            head.uid: head.place for head in self._heads(folder, validity, uids - known.keys())
+        }
+        ids = {each.id for each in wanted}
+        return {uid: known[uid] for uid in sorted(uids) if known.get(uid) in ids}
 
     def _fetch(self, uids: list[int], items: Sequence[str]) -> Iterator[tuple[int, Any, bytes]]:
         for start in range(0, len(uids), _UIDS_AT_ONCE):
@@ -277,19 +373,23 @@ class ImapSession:
 
     def _status(self, folder: str) -> Marks:
         try:
-            return _marks(self._client.folder_status(folder, ["UIDVALIDITY", "UIDNEXT"]))
+            return _marks(self._client.folder_status(folder, self._mark_names()))
         except imaplib.IMAP4.abort:
             raise
         except imaplib.IMAP4.error:
             known = one_line(", ".join(self.folders()))
             raise VocionError(f"There is no folder {folder!r}. Use: {known}.") from None
 
+    def _mark_names(self) -> Sequence[str]:
+        return _MARKS if self._client.has_capability("CONDSTORE") else _MARKS[:-1]
+
     def _list_status(self, folders: Sequence[str]) -> dict[str, Marks]:
         """RFC 5819, for which IMAPClient has no method."""
         imap = self._client._imap
         names = b" ".join(map(self._client._normalise_folder, folders))
+        items = " ".join(self._mark_names()).encode()
         with suppress(imaplib.IMAP4.error):  # Then each folder is asked by itself.
-            imap.xatom("LIST", b'"" (%b) RETURN (STATUS (UIDVALIDITY UIDNEXT))' % names)
+            imap.xatom("LIST", b'"" (%b) RETURN (STATUS (%b))' % (names, items))
         imap.response("LIST")
         parts = parse_response([line for line in imap.response("STATUS")[1] if line])
         return {
@@ -298,5 +398,31 @@ class ImapSession:
         }
 
 
+def tells_all(marks: Marks) -> bool:
+    """Whether these marks also change when a message is only flagged as deleted."""
+    return marks[-1] > 0
+
+
 def _marks(status: dict[bytes, int]) -> Marks:
-    return status[b"UIDVALIDITY"], status[b"UIDNEXT"]
+    validity, next_uid, *others = (name.encode() for name in _MARKS)
+    return status[validity], status[next_uid], *(status.get(name, 0) for name in others)
+
+
+def _place(received: datetime | None, found: Headers) -> str:
+    """The size is left out, because Exchange only estimates it."""
+    said = [str(found.get(name, "")).split() for name in ("Message-ID", "From", "Subject")]
+    return digest(received and received.timestamp(), said)[:32]
+
+
+def _day(at: float) -> date:
+    return datetime.fromtimestamp(max(0, at), UTC).date()
+
+
+def _spans(times: Iterable[float]) -> list[list[float]]:
+    """Periods that hold these times in any time zone, as few as will do."""
+    spans: list[list[float]] = []
+    for at in sorted(times):
+        if not spans or at - _DAY > spans[-1][1]:
+            spans.append([at - _DAY, 0])
+        spans[-1][1] = at + 2 * _DAY
+    return spans

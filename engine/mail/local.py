@@ -8,6 +8,7 @@ from engine.context import Context
 from engine.disk import write_private
 from engine.domain.call import Call
 from engine.domain.mail import Mail, Receipt
+from engine.domain.place import Place
 from engine.errors import Unavailable, Uncertain, VocionError
 from engine.mail.addresses import is_address, on_the_wire
 from engine.mail.recovery import Sighting
@@ -45,6 +46,9 @@ class LocalDrafts:
 
     async def recent(self, since: float) -> list[Sighting]:
         return await asyncio.to_thread(self._read, since)
+
+    async def archive(self, answered: list[Place]) -> int:
+        return 0
 
     async def check(self) -> str:
         return f"none connected, so drafts go to {self._folder}"

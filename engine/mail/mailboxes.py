@@ -9,6 +9,7 @@ from engine.config import Config
 from engine.context import Context
 from engine.domain.call import Call
 from engine.domain.mail import Receipt
+from engine.domain.place import Place
 from engine.errors import BadInput, Conflict, Unavailable
 from engine.mail import accounts, sizes
 from engine.mail.accounts import Account, GmailAccount, ImapAccount
@@ -33,6 +34,9 @@ class Mailbox(Protocol):
 
     async def recent(self, since: float) -> list[Sighting]:
         """The drafts and the sent mail from that time on, whoever wrote them."""
+
+    async def archive(self, answered: list[Place]) -> int:
+        """Mark these mails and archive them. Returns how many were there. It can be repeated."""
 
     async def check(self) -> str:
         """Try the mailbox without changing it, and say in a line what was found."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.domain.actor import ENGINE, Actor
 from engine.domain.call import Call, CallState, ProposedCall, ReleasedBy, Verdict
+from engine.domain.place import ARCHIVE_ACTION
 from engine.domain.run import Run, RunState
 from engine.domain.ticket import Reason
 from engine.errors import BadInput
@@ -69,7 +70,10 @@ def admit(
     call = Call(action.name, arguments, "", time.time(), run.plan.thread, run.id, step.name)
     call = replace(call, risk=action.risk)
     is_trusted = gate.policy.trusts(action.name, judged, run.plan.confidence)
-    if (released_by := _release(db, gate, run, call, judged.verdict, is_trusted)) is None:
+    released_by = _release(db, gate, run, call, judged.verdict, is_trusted)
+    if not released_by and action.name == ARCHIVE_ACTION and judged.by_risk:
+        released_by = ReleasedBy.SETTING  # Only a rule that names it can hold it.
+    if released_by is None:
         run.progress.held = arguments
         pausing.pause(db, gate, run)
         return None

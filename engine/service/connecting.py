@@ -29,8 +29,10 @@ def remember(config: Config, account: Account, support: str | None = None) -> No
 
     Replies come from the support address, if Gmail lets this account write from it.
     """
-    if not support and (before := accounts.load(config)) and _is_same(before, account):
-        support = before.support
+    if (before := accounts.load(config)) and _is_same(before, account):
+        support = support or before.support
+    elif before:  # Opting in was for that mailbox.
+        config.path(accounts.TIDY_FILE).unlink(missing_ok=True)
     if support and support.lower() in map(str.lower, account.aliases):
         account = replace(account, address=support)
     accounts.save(config, replace(account, support=support))

@@ -6,21 +6,27 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from engine import log
-from engine.domain.run import RunState
+from engine.domain.run import Run, RunState
 from engine.domain.ticket import TicketState
 from engine.errors import Unavailable, VocionError
 from engine.events import Event, Notice, Reloaded, SettingsChanged, TicketsReopened
 from engine.locks import Busy
+from engine.mail.accounts import Account
+from engine.policy.grants import granted
+from engine.runs import tidying
 from engine.service import triggers
 from engine.service.engine import Engine
 from engine.service.lifecycle import reload
+from engine.sources import watching
 from engine.store import tickets
 from engine.waiting import at_most
+from engine.workspace.models import Source
 from engine.workspace.watcher import watch
 
 TICK_SECONDS = 5.0
 STOP_SECONDS = 5.0  # The longest that stopping waits for a delivery.
 SETTINGS_SECONDS = 0.5  # Between looks at the config folder.
+TIDY_SECONDS = 0.5  # Between looks for answered mail, while the store keeps changing.
 INDEX_DELAY_SECONDS = 0.5  # Loading the search model must not slow the first keys.
 MARK_DELAY_SECONDS = 0.1  # This lets the draft on screen be redone first.
 
@@ -38,18 +44,24 @@ async def work_once(engine: Engine) -> list[str]:
         log.failed("draft", error)
         trouble.append(str(error))
     await engine.reviews.expire_overdue()
-    for run in await engine.delivery.deliver_due(hurry=True):
+    delivered = await engine.delivery.deliver_due(hurry=True)
+    for run in (*delivered, *await tidy_now(engine)):
         if run.error and run.state is not RunState.CANCELLED:
             log.failed("deliver", run=run.id)
             trouble.append(f"run {run.id}: {run.error}")
     return trouble
 
 
+async def tidy_now(engine: Engine) -> list[Run]:
+    """Archive the answered mail, if the operator has opted in."""
+    return [await engine.delivery.drive(r) for r in await tidying.begin_due(engine, engine.gate)]
+
+
 async def work_forever(engine: Engine) -> None:
     """Work until cancelled. One job's failure becomes a `Notice`, and stops no other job."""
     async with asyncio.TaskGroup() as jobs:
-        watching = _watch_files, _watch_settings
-        for job in (*watching, _mark_stale, _sync, _index, _schedule, _draft, _deliver):
+        watchers = _watch_files, _watch_settings, _watch_mail
+        for job in (*watchers, _tidy, _mark_stale, _sync, _index, _schedule, _draft, _deliver):
             jobs.create_task(_keep_going(engine, job))
 
 
@@ -108,6 +120,36 @@ async def _watch_settings(engine: Engine) -> None:
         await asyncio.sleep(SETTINGS_SECONDS)
         if seen != (seen := changed_at()):
             engine.events.emit(SettingsChanged())
+
+
+async def _watch_mail(engine: Engine) -> None:
+    """Watch each mailbox source, and start anew when it, its acceptance or the account changes."""
+
+    def wanted() -> tuple[Account | None, list[Source]]:
+        sources = (s for s in engine.workspace.sources.values() if s.enabled and s.is_mail_inbox)
+        return engine.mailboxes.account(), [s for s in sources if granted(engine, s)]
+
+    with _set_by(engine, Reloaded, SettingsChanged) as changed:
+        while True:
+            account, sources = before = await asyncio.to_thread(wanted)
+            watches = [watching.watch(engine.syncs, each) for each in sources if account]
+            running = asyncio.gather(*watches)
+            try:
+                while await changed.wait():
+                    changed.clear()
+                    if await asyncio.to_thread(wanted) != before:
+                        break
+            finally:
+                running.cancel()
+                await asyncio.gather(running, return_exceptions=True)
+
+
+async def _tidy(engine: Engine) -> None:
+    while True:
+        seen = await engine.store.changed()
+        await tidying.begin_due(engine, engine.gate)
+        await at_most(TICK_SECONDS, engine.store.changed(seen))
+        await asyncio.sleep(TIDY_SECONDS)
 
 
 async def _mark_stale(engine: Engine) -> None:

@@ -20,6 +20,7 @@ from pydantic import ValidationError
 from engine.context import Context
 from engine.domain.knowledge import Document
 from engine.domain.message import Message
+from engine.domain.place import Place, Where
 from engine.domain.problem import Problem
 from engine.errors import BadInput
 from engine.mail.mailboxes import Mailboxes
@@ -30,8 +31,8 @@ from engine.workspace.models import Model, Source
 
 S = TypeVar("S", bound=Model)
 
-# When a kind syncs by itself: `local` when its files change, `mailbox` once a minute if it is an
-# inbox, and `service` only on the source's `schedule`.
+# When a kind syncs by itself: `local` when its files change, `mailbox` when its mail changes if
+# it is an inbox, and `service` only on the source's `schedule`.
 KINDS: dict[str, Literal["local", "mailbox", "service"]] = {
     "local-files": "local",
     "file-import": "local",
@@ -64,6 +65,9 @@ class Batch:
     messages: Sequence[Message] = ()  # For the source's `inbox` agent. Repeats add nothing.
     # A ticket's `external_id` → why its record needs no reply any more, or "" while it is open.
     statuses: Mapping[str, str] = field(default_factory=dict)
+    placed: Sequence[tuple[Message, Place]] = ()  # Where these messages lie in the mailbox.
+    # A support folder → the id of each waiting place that was looked for → where it is now.
+    whereabouts: Mapping[str, Mapping[str, Where]] = field(default_factory=dict)
     deleted: Sequence[str] = ()  # Ids of documents that are gone.
     problems: Sequence[Problem] = ()  # Rows that could not be read. They stop nothing.
     cursor: Json | None = None  # Replaces `job.cursor` for the next sync. None leaves it.

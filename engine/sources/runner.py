@@ -17,6 +17,7 @@ from engine.sources.connector import Batch, SyncJob, load, settings_hash
 from engine.store import documents, last_messages, origins, sources
 from engine.store.rows import Db
 from engine.text import plural, valid
+from engine.tickets import leaving
 from engine.tickets.intake import Fate, take
 from engine.tickets.triage import follow_records
 
@@ -94,6 +95,9 @@ def _store(
         if inbox:
             fates += take(db, now.source, inbox, map(_valid, batch.messages))
             fates += Counter({Fate.SKIPPED: follow_records(db, now.source, batch.statuses)})
+            leaving.note(db, ((_valid(message), place) for message, place in batch.placed))
+            for folder, found in batch.whereabouts.items():
+                fates += Counter({Fate.SKIPPED: leaving.follow(db, folder, found)})
         if batch.cursor is not None:
             sources.set_cursor(db, now.source_id, batch.cursor)
     origins.keep(db, now, (valid(origin) for batch in batches for origin in batch.kept))

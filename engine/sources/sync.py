@@ -105,6 +105,12 @@ class Syncs:
             self._tell(source.slug, report)
         return report
 
+    async def hurry(self, source: Source) -> None:
+        """Sync a mailbox that has changed, as soon as no other process is in the way."""
+        await self.live_workspace()
+        while not await self.refresh(source, poll=True):
+            await asyncio.sleep(1)
+
     async def run(
         self,
         source: Source,
@@ -122,7 +128,7 @@ class Syncs:
                 if state is None or not wanted(state):
                     return None
                 fingerprint = await asyncio.to_thread(self._fingerprint, source)
-                job = await asyncio.to_thread(self._permitted_job, source)
+                job = await asyncio.to_thread(self.permitted_job, source)
                 same_settings = state.settings == settings_hash(source)
                 if same_settings and not (full or schedule.starts_over(source, state)):
                     job = replace(job, cursor=state.cursor)
@@ -146,7 +152,7 @@ class Syncs:
     def _job(self, source: Source) -> SyncJob[Any]:
         return SyncJob(self._context, self._mailboxes, source, connector.settings(source))
 
-    def _permitted_job(self, source: Source) -> SyncJob[Any]:
+    def permitted_job(self, source: Source) -> SyncJob[Any]:
         job = self._job(source)
         if self._context.demo and not is_local(source):
             cure = "Open this workspace with `vocion` to sync it."

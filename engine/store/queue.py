@@ -88,7 +88,7 @@ _VIEWS = {
         _Part(
             "runs",
             "id IN (SELECT run_id FROM calls"
-            " WHERE released_by != 'review' AND state = 'done' AND risk != 'read')",
+            " WHERE released_by IN ('policy', 'trust') AND state = 'done' AND risk != 'read')",
             "-created_at",
         ),
     ),

@@ -10,7 +10,7 @@ from engine.domain.review import ReviewState
 from engine.domain.ticket import OPEN, Reason, Ticket, TicketState, Urgency
 from engine.errors import BadInput, Conflict
 from engine.events import TicketsReopened
-from engine.store import audit, exclusions, reviews, runs, tickets
+from engine.store import audit, exclusions, places, reviews, runs, tickets
 from engine.store.rows import Db
 from engine.tickets import merging, withdrawal
 
@@ -50,7 +50,7 @@ class Triage:
         return count
 
     async def skip(self, ticket_id: str, why: str = "") -> None:
-        await self._store.write(_skip, ticket_id, self._context.actor, Reason.SET_ASIDE, why)
+        await self._store.write(set_aside, ticket_id, self._context.actor, Reason.SET_ASIDE, why)
 
     async def mergeable(self, ticket_id: str) -> list[Ticket]:
         return await self._store.read(merging.candidates, ticket_id)
@@ -101,7 +101,6 @@ class Triage:
             await self._store.write(reapply)
 
     def _reopen(self, db: Db, ticket_id: str, *, insist: bool = True) -> None:
-        """With `insist`, the agent must reply to a ticket that was skipped or done."""
         ticket, by = tickets.get(db, ticket_id), self._context.actor
         merging.require_unmerged(ticket)
         if ticket.state is TicketState.IN_REVIEW:
@@ -109,15 +108,8 @@ class Triage:
         withdrawal.require_settled(db, ticket_id)
         if ticket.reason is Reason.NOT_SUPPORT:
             self._unmute(db, ticket.requester, by, ticket_id)
-        by_a_person = ticket.reason in (Reason.SET_ASIDE, Reason.NOT_SUPPORT)
-        if not (by_a_person and withdrawal.reinstate(db, ticket, by)):
-            withdrawal.withdraw(db, ticket_id, "drafted again", by)
-            tickets.move(db, ticket_id, Reason.REOPENED)
-            if by_a_person and ticket.urgency is Urgency.DISPUTE:  # No model is to read it.
-                tickets.move(db, ticket_id, Reason.DISPUTE_NOTICE)
-            elif insist and ticket.state not in OPEN:
-                tickets.force_reply(db, ticket_id)
-        audit.record(db, "ticket.reopened", by, ticket_id=ticket_id, was=ticket.state)
+        places.doubt(db, ticket_id)
+        bring_back(db, ticket, by, insist=insist)
 
     def _mute(self, db: Db, sender: str, by: Actor, ticket_id: str | None) -> Muted:
         skipped = []
@@ -126,7 +118,7 @@ class Triage:
             audit.record(db, "sender.muted", by, ticket_id=ticket_id, note=sender)
         for ticket in tickets.open_of_customer(db, sender):
             with suppress(Conflict):  # Its reply may have left, which a person must settle first.
-                _skip(db, ticket.id, by, Reason.NOT_SUPPORT)
+                set_aside(db, ticket.id, by, Reason.NOT_SUPPORT)
                 skipped.append(ticket.id)
         self._config.write(MUTED_FILE, self._config.read(MUTED_FILE) | {sender.lower(): True})
         return Muted(sender, skipped)
@@ -146,11 +138,13 @@ def follow_records(db: Db, source: str, statuses: Mapping[str, str]) -> int:
     skipped = 0
     for record_id, why in statuses.items():
         for ticket in tickets.of_record(db, source, record_id):
-            if ticket.forced or _has_approval_under_way(db, ticket):  # What a person chose goes on.
+            if ticket.forced or has_approval_under_way(
+                db, ticket.id
+            ):  # What a person chose goes on.
                 continue
             if why and ticket.state in OPEN:
                 with suppress(Conflict):  # A reply may have left already.
-                    _skip(db, ticket.id, ENGINE, Reason.CLOSED_AT_SOURCE, why)
+                    set_aside(db, ticket.id, ENGINE, Reason.CLOSED_AT_SOURCE, why)
                     skipped += 1
             elif not why and ticket.reason is Reason.CLOSED_AT_SOURCE:
                 tickets.move(db, ticket.id, Reason.REOPENED)
@@ -158,7 +152,20 @@ def follow_records(db: Db, source: str, statuses: Mapping[str, str]) -> int:
     return skipped
 
 
-def _skip(db: Db, ticket_id: str, by: Actor, reason: Reason, why: str = "") -> None:
+def bring_back(db: Db, ticket: Ticket, by: Actor, *, insist: bool) -> None:
+    """With `insist`, the agent must reply to a ticket that was skipped or done."""
+    by_a_person = ticket.reason in (Reason.SET_ASIDE, Reason.NOT_SUPPORT, Reason.LEFT_INBOX)
+    if not (by_a_person and withdrawal.reinstate(db, ticket, by)):
+        withdrawal.withdraw(db, ticket.id, "drafted again", by)
+        tickets.move(db, ticket.id, Reason.REOPENED)
+        if by_a_person and ticket.urgency is Urgency.DISPUTE:  # No model is to read it.
+            tickets.move(db, ticket.id, Reason.DISPUTE_NOTICE)
+        elif insist and ticket.state not in OPEN:
+            tickets.force_reply(db, ticket.id)
+    audit.record(db, "ticket.reopened", by, ticket_id=ticket.id, was=ticket.state)
+
+
+def set_aside(db: Db, ticket_id: str, by: Actor, reason: Reason, why: str = "") -> None:
     """The ticket moves first, so that `reinstate` can tell which runs this stopped."""
     withdrawal.require_settled(db, ticket_id)
     tickets.move(db, ticket_id, reason, why)
@@ -167,7 +174,7 @@ def _skip(db: Db, ticket_id: str, by: Actor, reason: Reason, why: str = "") -> N
     audit.record(db, "ticket.skipped", by, ticket_id=ticket_id, why=why)
 
 
-def _has_approval_under_way(db: Db, ticket: Ticket) -> bool:
-    open_runs = runs.open_of_ticket(db, ticket.id)
+def has_approval_under_way(db: Db, ticket_id: str) -> bool:
+    open_runs = runs.open_of_ticket(db, ticket_id)
     decided = (review for run in open_runs for review in reviews.of_run(db, run.id))
     return any(review.state is ReviewState.APPROVED for review in decided)

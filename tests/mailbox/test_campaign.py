@@ -5,6 +5,7 @@ import random
 import subprocess
 import time
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -53,8 +54,8 @@ class Process:
         assert b"Traceback" not in self.popen.communicate()[1]
 
 
-def suffer(mishap, vocion, box, decision, luck, usual, postbox=None):
-    """Decide in a process that meets the mishap."""
+def suffer(mishap, vocion, box, words, luck, usual, postbox=None, write=""):
+    """Run a command in a process that meets the mishap, at the request that holds `write`."""
     faults = {
         "killed after the write": Fault(stored=True, after=lambda: process.kill()),
         "killed before the write": Fault(before=lambda: process.kill()),
@@ -65,11 +66,12 @@ def suffer(mishap, vocion, box, decision, luck, usual, postbox=None):
         "killed at STORE": Fault(path=" STORE ", before=lambda: process.kill()),
         "killed at EXPUNGE": Fault(path=" EXPUNGE ", before=lambda: process.kill()),
     }
-    box.proxy.faults[:] = [faults[mishap]] if mishap in faults else []
+    fault = faults.get(mishap)
+    box.proxy.faults[:] = [replace(fault, path=write or fault.path)] if fault else []
     if "SMTP" in mishap:
         postbox.answers.append("drop")
         postbox.on_drop = lambda: "killed" in mishap and process.kill()
-    process = Process(vocion, "reviews", *decision)
+    process = Process(vocion, *words)
     if mishap == "killed at any time":
         time.sleep(luck.uniform(0.5, 1) * usual)
         process.kill()
@@ -100,7 +102,8 @@ def test_each_approval_leaves_one_draft(vocion, box, first):
     usual = usual_seconds(vocion)
 
     for number, review in zip(numbers, vocion.json("reviews", "list"), strict=True):
-        suffer(MISHAPS[number % len(MISHAPS)], vocion, box, ("approve", review["id"]), luck, usual)
+        approve = "reviews", "approve", review["id"]
+        suffer(MISHAPS[number % len(MISHAPS)], vocion, box, approve, luck, usual)
         if vocion.json("reviews", "show", review["id"])["state"] == "pending":
             vocion("reviews", "approve", review["id"])  # It died before the decision.
         vocion("work", "--once")
@@ -128,7 +131,7 @@ def test_each_send_leaves_once_is_in_sent_once_and_leaves_no_draft(vocion, box, 
     for done, (mishap, review) in enumerate(zip(mishaps, reviews, strict=True)):
         if (first + done) % 2 == 0 or mishap in SMTP_MISHAPS[2:]:
             vocion("reviews", "approve", review["id"])
-        send = ("send", review["id"], "--yes", "--now")
+        send = ("reviews", "send", review["id"], "--yes", "--now")
         suffer(mishap, vocion, box, send, luck, usual * 2, sender.postbox)
         vocion("work", "--once")
         assert len(sender.left) <= done + 1
@@ -137,9 +140,37 @@ def test_each_send_leaves_once_is_in_sent_once_and_leaves_no_draft(vocion, box, 
             choice = ["done"] if len(sender.left) > done else ["retry", "--anyway"]
             vocion("runs", *choice, stuck[0]["id"])
         elif mishap == "killed at any time" and len(sender.left) == done:
-            vocion("reviews", *send)  # It died before the decision.
+            vocion(*send)  # It died before the decision.
         assert sender.counts() == (done + 1, done + 1, 0), mishap
 
     assert {ticket["reason"] for ticket in vocion.json("tickets", "list")} == {"sent"}
     assert len({mail["In-Reply-To"] for mail in sender.left}) == len(mishaps)
+    vocion("audit", "verify")
+
+
+@on(EMULATE, DOVECOT)
+@pytest.mark.timeout(3600)
+@pytest.mark.parametrize("first", range(0, ROUNDS, PER_SERVER))
+def test_each_answered_mail_is_archived_once(vocion, box, first):
+    luck, numbers = random.Random(first), range(first, min(first + PER_SERVER, ROUNDS))
+    for name in ("waiting", *(f"n{number}" for number in numbers)):
+        box.put(name, age=HOUR, From=f"{name}@example.com")
+    box.connect(vocion, "--all", "--tidy")
+    usual = usual_seconds(vocion)
+
+    for number in numbers:
+        box.put(f"r{number}", after=[f"n{number}"], place="SENT", To=f"n{number}@example.com")
+        write = "/modify"
+        if box.kind == "imap":  # Without MOVE, archiving takes several commands.
+            write = ("MOVE", "COPY", "EXPUNGE", "STORE")[number % 4]
+            box.proxy.hidden = b"" if write == "MOVE" else b" MOVE"
+        mishap = MISHAPS[number % len(MISHAPS)]
+        suffer(mishap, vocion, box, ("tickets", "tidy"), luck, usual, write=write)
+        vocion("work", "--once")
+
+    assert box.names() == ["waiting"]
+    if box.kind == "imap":
+        assert box.names("Archive") == sorted(f"n{number}" for number in numbers)
+    states = Counter(ticket["state"] for ticket in vocion.json("tickets", "list"))
+    assert states == {"done": len(numbers), "in_review": 1}
     vocion("audit", "verify")

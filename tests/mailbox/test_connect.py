@@ -177,6 +177,7 @@ def test_the_first_run_leads_from_nothing_to_a_draft(box, tmp_path):
             ("Support mail:", "Suport"),
             ("There are: Support", "support"),
             ("1 unanswered thread", ""),
+            ("archive it?", ""),
             ("Read them now?", ""),
             ("Allow sending from here?", "y"),
             ("Press any key", ""),
@@ -201,12 +202,13 @@ def test_imap_asks_for_what_it_needs_and_a_wrong_preview_can_be_refused(vocion, 
             ("Support mail:", "all"),
             ("Private", "n\nSupport"),
             ("Parcel", "y"),
+            ("archive it?", "y"),
             ("Read them now?", "n"),
         ]:
             terminal.wait_for(question)
             terminal.idle(0.2)
             terminal.type(f"{answer}\n")
-        terminal.wait_for("Wrote sources/support-mail.yaml", "import --mailbox")
+        terminal.wait_for("Wrote sources/support-mail.yaml", "will be marked as read", "import --mailbox")
         assert imap.PASSWORD not in terminal.text
     vocion("work", "--once")
     assert [ticket["subject"] for ticket in vocion.json("tickets", "list")] == ["Parcel"]

@@ -191,7 +191,7 @@ def test_folders_without_flags_are_named_by_flag_or_when_asked(vocion):
             terminal.type(f"{dovecot.PASSWORD}\n")
             terminal.wait_for("which folder is Sent")
             terminal.type(f"Nowhere\n{dovecot.SENT}\n")
-            terminal.wait_for("Keeping")
+            terminal.wait_for("Keeping", "archive it?")
         box.put("a", age=HOUR)
         vocion("work", "--once")
         vocion("reviews", "approve", 1)

@@ -48,6 +48,9 @@ class Box:
         raw = support.mail(body or f"Where is my order? ({name})", **given).replace("\n", "\r\n")
         return self.store(raw.encode(), name, after, at, place)
 
+    def names(self, place="INBOX"):
+        return sorted(mail["Message-ID"].strip("<").partition("@")[0] for mail in self.read(place))
+
 
 class GmailBox(Box):
     kind = "gmail"
@@ -72,6 +75,15 @@ class GmailBox(Box):
 
     def file_as_support(self, name):
         self._post(f"messages/{self.ids[name]}/modify", {"addLabelIds": [self.labels["Support"]]})
+
+    def archive(self, name):
+        self._post(f"messages/{self.ids[name]}/modify", {"removeLabelIds": ["INBOX"]})
+
+    def unarchive(self, name):
+        self._post(f"messages/{self.ids[name]}/modify", {"addLabelIds": ["INBOX"]})
+
+    def delete(self, name):
+        self._post(f"messages/{self.ids[name]}/modify", {"addLabelIds": ["TRASH"]})
 
     def read(self, place):
         found = []
@@ -128,8 +140,23 @@ class ImapBox(Box):
         )
 
     def file_as_support(self, name):
-        self.client.select_folder("INBOX")
-        self.client.move(self.client.search(["HEADER", "Message-ID", f"<{name}@"]), "Support")
+        self.client.move(self._select("INBOX", name), "Support")
+
+    def archive(self, name):
+        if not self.client.folder_exists("Archive"):
+            self.client.create_folder("Archive")
+        self.client.move(self._select("INBOX", name), "Archive")
+
+    def unarchive(self, name):
+        self.client.move(self._select("Archive", name), "INBOX")
+
+    def delete(self, name):
+        """As some mail programs do, it only sets the flag."""
+        self.client.delete_messages(self._select("INBOX", name))
+
+    def _select(self, folder, name):
+        self.client.select_folder(folder)
+        return self.client.search(["HEADER", "Message-ID", f"<{name}@"])
 
     def read(self, place):
         return [parsed(data[b"BODY[]"]) for data in self.fetch(place, "BODY.PEEK[]")]

@@ -103,9 +103,14 @@ class FakeGmail:
                 self.labels.append({"id": f"Label_{body['name']}", "type": "user"} | body)
                 return self.labels[-1]
             case ["messages", id, "modify"]:
-                message = self.messages[id]
-                message["labelIds"] += body["addLabelIds"]
-                return self._note("labelsAdded", message, labelIds=body["addLabelIds"])
+                message, removed = self.messages[id], body.get("removeLabelIds", [])
+                if removed := [label for label in message["labelIds"] if label in removed]:
+                    message["labelIds"] = [e for e in message["labelIds"] if e not in removed]
+                    self._note("labelsRemoved", message, labelIds=removed)
+                if added := body.get("addLabelIds"):
+                    message["labelIds"] = message["labelIds"] + added
+                    self._note("labelsAdded", message, labelIds=added)
+                return message
         return self._add(body)
 
     def _write(self, body, label):

@@ -145,8 +145,11 @@ class ImapProxy(socketserver.ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), None)
         self.upstream, self.faults, self.requests = ("127.0.0.1", upstream_port), [], []
         self.hidden = b""  # A capability that the client is not told of.
+        self.shown = b""  # What it is told in that place.
+        self.era = 0  # When this rises, the open connections go silent, and are never closed.
 
     def finish_request(self, client, _):
+        era = self.era
         with suppress(OSError), socket.create_connection(self.upstream) as server:
             for end in (client, server):
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -154,8 +157,10 @@ class ImapProxy(socketserver.ThreadingTCPServer):
                 source = select.select([client, server], [], [])[0][0]
                 if not (data := source.recv(1 << 16)):
                     return None
+                if era != self.era:
+                    continue
                 if source is server:
-                    client.sendall(data.replace(self.hidden, b"") if self.hidden else data)
+                    client.sendall(data.replace(self.hidden, self.shown) if self.hidden else data)
                     continue
                 self.requests.append(command := data.decode("latin-1"))
                 if fault := next(
@@ -167,7 +172,9 @@ class ImapProxy(socketserver.ThreadingTCPServer):
 
     def _break(self, fault, command, client, server):
         message = b""
-        if fault.stored:
+        if fault.stored and not command.endswith(b"}\r\n"):  # It is whole, with no literal.
+            message = command
+        elif fault.stored:
             server.sendall(command)
             client.sendall(server.recv(1 << 16))
             while len(message) < int(command.rpartition(b"{")[2].rstrip(b"}\r\n")) + 2:

@@ -138,6 +138,23 @@ async def mute(engine: "Engine", ticket_id: str) -> None:
 
 
 @tickets.command()
+@json_option
+@with_engine(strict=False)
+async def tidy(engine: "Engine", as_json: bool) -> None:
+    """Mark answered mail as read, and archive it. The console and `work` do this by themselves."""
+    from engine.service.tidying import tidy_after_sync
+
+    tidied = await tidy_after_sync(engine)
+    if as_json:
+        show_json([each._asdict() for each in tidied])
+    else:
+        rows = ((each.ticket, each.archived, each.error) for each in tidied)
+        show_table(("ticket", "archived", "trouble"), rows, "No answered mail is left to archive.")
+    if any(each.error for each in tidied):
+        raise click.exceptions.Exit(1)
+
+
+@tickets.command()
 @click.argument("who", metavar="ADDRESS_OR_ID")
 @with_engine(strict=False)
 async def forget(engine: "Engine", who: str) -> None:

@@ -5,14 +5,16 @@ import math
 import re
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeVar
 
 import msgspec
 from pydantic import Field
 
 from engine.domain.message import Message
+from engine.domain.place import Place, Where
 from engine.errors import BadInput, Unavailable
 from engine.mail import conversations, participants
 from engine.mail.conversations import (
@@ -24,10 +26,11 @@ from engine.mail.conversations import (
     PastThreads,
 )
 from engine.mail.gmail import Gmail
-from engine.mail.gmail_api import PAGE, Missing
-from engine.mail.gmail_replies import GmailPage, GmailProfile
+from engine.mail.gmail_api import PAGE, GmailApi, Missing
+from engine.mail.gmail_replies import GmailPage, GmailProfile, HistoryRecord
 from engine.mail.participants import Envelope, Participants
 from engine.sources.connector import Batch, SyncJob
+from engine.store import places
 from engine.store.messages import known_links
 from engine.text import digest
 from engine.tickets import links
@@ -37,6 +40,9 @@ T = TypeVar("T")
 
 AT_ONCE = 4  # Threads in flight. Gmail limits each user's concurrent requests.
 SEARCH_LAG = 600  # Seconds for which new mail that the query has not found is asked about again.
+WATCH_SECONDS = 2.0  # Between looks at the history, each of which costs 2 units of the quota.
+ASK_AGAIN = (0, 1, 2, 4, 8, 16)  # The looks after a change that sync, because the search trails.
+HISTORY_TYPES = ("messageAdded", "messageDeleted", "labelAdded", "labelRemoved")
 _MARKS = ("UNREAD", "STARRED", "IMPORTANT", "TRASH", "SPAM", "CATEGORY_")
 
 Threads = dict[str, dict[str, Collection[str]]]  # Thread id → message id → its labels, if known.
@@ -84,6 +90,27 @@ async def history(job: SyncJob[Settings], limit: int) -> AsyncIterator[PastThrea
         yield some
 
 
+async def changes(job: SyncJob[Settings]) -> AsyncGenerator[None, None]:
+    """Yield whenever a sync may find something."""
+    api = (await _connected(job)).api
+    history, looks = await _history_id(api), ASK_AGAIN[-1]
+    while True:
+        if looks in ASK_AGAIN:
+            yield
+        await asyncio.sleep(WATCH_SECONDS)
+        page = await api.get(
+            GmailPage, "history", startHistoryId=history, historyTypes=HISTORY_TYPES, maxResults=1
+        )
+        history, looks = str(page.history_id), 0 if page.history else looks + 1
+
+
+async def _history_id(api: GmailApi) -> str:
+    try:
+        return str((await api.get(GmailProfile, "profile")).history_id)
+    except Missing:  # Emulators have no profile.
+        return str((await api.get(GmailPage, "history", startHistoryId=1, maxResults=1)).history_id)
+
+
 async def _connected(job: SyncJob[Settings]) -> Gmail:
     gmail = await job.mailboxes.current()
     if not isinstance(gmail, Gmail):
@@ -103,6 +130,8 @@ class _GmailSync:
         self.now, self.query = time.time(), job.settings.query
         self.start = job.settings.start(self.now, inbox=bool(job.source.inbox))
         self.filed: dict[str, str] = {}  # Thread → a message of it that was just given a label.
+        self.moved: set[str] = set()  # Messages that may have left the inbox.
+        self.places: dict[Message, Place] = {}  # Of the messages that were read.
         self.own = job.mailboxes.own_addresses()
 
     async def tickets(self) -> AsyncIterator[Batch]:
@@ -110,7 +139,8 @@ class _GmailSync:
         account = digest(self.gmail.account.url, self.gmail.account.user or None)[:16]
         stored = msgspec.convert(self.job.cursor, _GmailCursor)
         cursor = stored if stored.account == account else None
-        if cursor and (changes := await self._changes(cursor.history)):
+        changes = await self._changes(cursor.history) if cursor else None
+        if cursor and changes:
             work, ahead = await self._follow(*changes, cursor)
         else:
             work, ahead = await self._list(cursor)
@@ -124,7 +154,10 @@ class _GmailSync:
             work = [each for each in work if each.thread not in done]
             self.own |= {each.lower() for each in (await self.gmail.identify()).aliases}
         async for each, messages in _together(self._read, work):
-            yield Batch(messages=messages, stamps={each.thread: stamps[each.thread]})
+            placed = [(m, place) for m in messages if (place := self.places.pop(m, None))]
+            yield Batch(messages=messages, placed=placed, stamps={each.thread: stamps[each.thread]})
+        found = await self._whereabouts(is_new=not cursor, has_gap=not changes)
+        yield Batch(whereabouts={"": found} if found else {})
         yield Batch(cursor=msgspec.to_builtins(replace(ahead, account=account, at=self.now)))
 
     async def documents(self) -> AsyncIterator[Batch]:
@@ -154,14 +187,31 @@ class _GmailSync:
         async for _, messages in _together(read, threads):
             yield PastThreads([messages], len(threads))
 
+    async def _whereabouts(self, *, is_new: bool, has_gap: bool) -> dict[str, Where]:
+        """Where the waiting mail lies now, of each ticket of which some may have moved."""
+        doubtful = [
+            place.id
+            for some in (await self.job.context.store.read(places.waiting)).values()
+            if has_gap or any(each.id in self.moved or each.where is Where.UNSURE for each in some)
+            for place in some
+        ]
+        found = {}
+        async for id, message in _together(partial(self.api.message, format="minimal"), doubtful):
+            # With no cursor, this may be another account than the one that the mail came to.
+            found[id] = (
+                _where(message.label_ids) if message else Where.LOST if is_new else Where.GONE
+            )
+        return found
+
     async def _changes(self, history: str) -> tuple[Threads, str] | None:
         """What arrived or was filed since then. None if Gmail no longer remembers that far."""
         changed: Threads = defaultdict(dict)
-        kinds = ["messageAdded", "labelAdded"]
+        kinds = HISTORY_TYPES
         marks = re.search("star|important|unread|category", self.query, re.IGNORECASE)
         try:
             async for page in self.api.pages("history", startHistoryId=history, historyTypes=kinds):
                 for record in page.history:
+                    self.moved.update(_moved(record))
                     filed = [
                         e for e in record.labels_added if marks or not _only_marks(e.label_ids)
                     ]
@@ -207,7 +257,7 @@ class _GmailSync:
 
     async def _list(self, cursor: _GmailCursor | None) -> tuple[list[_ThreadJob], _GmailCursor]:
         """The first sync, or one after a gap that the history does not cover."""
-        history = await self._history_id()  # First, so that nothing falls between the two.
+        history = await _history_id(self.api)  # First, so that nothing falls between the two.
         gap = max(0, cursor.at - DAY) if cursor else self.start
         matches = await self._search(f"{self.query} after:{int(min(gap, self.start))}")
         recent = await self._search(f"after:{int(gap)}")
@@ -238,13 +288,6 @@ class _GmailSync:
                 found[listed.thread_id] = self.now
         return found
 
-    async def _history_id(self) -> str:
-        try:
-            return str((await self.api.get(GmailProfile, "profile")).history_id)
-        except Missing:  # Emulators have no profile.
-            page = await self.api.get(GmailPage, "history", startHistoryId=1, maxResults=1)
-            return str(page.history_id)
-
     async def _search(self, query: str, limit: float = math.inf) -> Threads:
         found: Threads = {}
         async for message in self.api.messages(q=query):
@@ -270,7 +313,7 @@ class _GmailSync:
             ids = [m.id for m in await self.api.thread(work.thread) if "DRAFT" not in m.label_ids]
             matched = [id for id in ids[:-MAX_HISTORY] if id in work.matches]
             ids = matched[-1:] + ids[-MAX_HISTORY:]  # One match says whose thread it is.
-        read = {id: message for id in ids if (message := await self._message(id))}
+        read = {id: message for id in ids if (message := await self._message(id, work.matches))}
         support = [message for id, message in read.items() if id in work.matches]
         others = [message for id, message in read.items() if id not in work.matches]
         earlier = []
@@ -285,7 +328,7 @@ class _GmailSync:
             return []
         return conversations.in_order(m for m in messages if m.outgoing or not work.only_answers)
 
-    async def _message(self, id: str) -> Message | None:
+    async def _message(self, id: str, matches: Collection[str] = ()) -> Message | None:
         if not (found := await self.api.message(id)):
             return None
         labels = set(found.label_ids)
@@ -294,7 +337,22 @@ class _GmailSync:
         message = await asyncio.to_thread(
             conversations.message_of, found.text, found.at, self.own, sent="SENT" in labels
         )
-        return replace(message, thread_id=found.thread_id, link=self.gmail.link(found.thread_id))
+        message = replace(message, thread_id=found.thread_id, link=self.gmail.link(found.thread_id))
+        if self.job.source.inbox and ("INBOX" in labels or id in matches):
+            self.places[message] = Place(id, found.at, _where(labels))
+        return message
+
+
+def _moved(record: HistoryRecord) -> Iterable[str]:
+    yield from (each.message.id for each in record.messages_deleted)
+    yield from (each.message.id for each in record.labels_removed if "INBOX" in each.label_ids)
+    yield from (e.message.id for e in record.labels_added if _where(e.label_ids) is Where.GONE)
+
+
+def _where(labels: Collection[str]) -> Where:
+    if "TRASH" in labels or "SPAM" in labels:
+        return Where.GONE
+    return Where.INBOX if "INBOX" in labels else Where.FILED
 
 
 def _maybe_sent(labels: Collection[str]) -> bool:

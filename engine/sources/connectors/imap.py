@@ -2,15 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from contextlib import aclosing
 from dataclasses import dataclass, field
 
 import msgspec
 from pydantic import Field, field_validator
 
 from engine.domain.message import Message
+from engine.domain.place import Place, Where
 from engine.errors import Unavailable, VocionError
-from engine.mail import conversations, fields, participants
+from engine.mail import conversations, fields, imap_watch, participants
 from engine.mail.addresses import comparable, is_address, on_the_wire
 from engine.mail.conversations import (
     DAY,
@@ -20,16 +22,16 @@ from engine.mail.conversations import (
     PastThreads,
 )
 from engine.mail.imap import Imap
-from engine.mail.imap_session import ADDRESSED, SENT, ImapHead, ImapSession, Marks
+from engine.mail.imap_session import ADDRESSED, INBOX, SENT, ImapHead, ImapSession, Marks, tells_all
 from engine.mail.keys import KEY_HEADER
 from engine.mail.participants import ROLES, Envelope, Participants, stamp
 from engine.mail.reading import FORWARD
 from engine.sources.connector import Batch, SyncJob
+from engine.store import places
 from engine.store.messages import known_links
 from engine.text import digest
 from engine.tickets.links import of_opening
 
-INBOX = "INBOX"
 BATCH_MESSAGES = 100
 BATCH_BYTES = 20_000_000
 
@@ -76,6 +78,14 @@ async def history(job: SyncJob[Settings], limit: int) -> AsyncIterator[PastThrea
         yield some
 
 
+async def changes(job: SyncJob[Settings]) -> AsyncGenerator[None, None]:
+    """Yield whenever a sync may find something."""
+    folders = list(dict.fromkeys((job.settings.folder, INBOX)))
+    async with aclosing(imap_watch.changes((await _connected(job)).login, folders)) as changed:
+        async for _ in changed:
+            yield
+
+
 async def _connected(job: SyncJob[Settings]) -> Imap:
     imap = await job.mailboxes.current()
     if not isinstance(imap, Imap):
@@ -93,6 +103,7 @@ class _ImapSync:
         stored = msgspec.convert(job.cursor, _ImapCursor)
         self.cursor = stored if stored.account == self.account else _ImapCursor(at=self.start)
         self.sent: str | None = None
+        self.filed: list[Place] = []  # Just read under a Gmail label, and perhaps in the inbox too.
 
     async def tickets(self) -> AsyncIterator[Batch]:
         """The cursor moves only at the end. A sync that was cut short skips stamped messages."""
@@ -104,6 +115,8 @@ class _ImapSync:
         if marks != self.cursor.marks:
             async for batch in self._news(marks):
                 yield batch
+        if found := await self._whereabouts(marks):
+            yield Batch(whereabouts={self.folder: found})
         yield Batch(cursor=msgspec.to_builtins(_ImapCursor(self.account, self.now, marks)))
 
     async def documents(self) -> AsyncIterator[Batch]:
@@ -135,6 +148,27 @@ class _ImapSync:
             admitted = [(await self._admitted(each, read, set()))[0] for each in some]
             yield PastThreads(list(map(conversations.answered_part, admitted)), len(threads))
 
+    async def _whereabouts(self, marks: dict[str, Marks]) -> dict[str, Where]:
+        """Where the mail that awaits an answer lies now. It is not listed while nothing changes."""
+        waiting = await self.job.context.store.read(places.waiting, self.folder)
+        wanted = [*self.filed, *(place for some in waiting.values() for place in some)]
+        folders, before = list(dict.fromkeys((INBOX, self.folder))), self.cursor.marks
+        is_unchanged = all(marks[f] == before.get(f) and tells_all(marks[f]) for f in folders)
+        if not wanted or (is_unchanged and all(each.where is not Where.UNSURE for each in wanted)):
+            return {}
+        found: dict[str, Where] = {}
+        missing = Where.GONE
+        for folder in folders:
+            validity, there = await self.run(ImapSession.present, folder, wanted)
+            found = dict.fromkeys(there, await self._where(folder)) | found
+            if (validity,) != before.get(folder, ())[:1]:
+                missing = Where.LOST
+        return {each.id: found.get(each.id, missing) for each in wanted}
+
+    async def _where(self, folder: str) -> Where:
+        is_label = folder != INBOX and await self.run(ImapSession.is_gmail)
+        return Where.FILED if is_label else Where.INBOX
+
     def _may_be_history(self, thread: _ImapThread) -> bool:
         first = thread.heads[0]
         is_ours = first.folder == self.sent and not _ids(first, "References", "In-Reply-To")
@@ -165,7 +199,14 @@ class _ImapSync:
                     stamps |= dict.fromkeys(map(_people_stamp, thread.links), "support")
                     remembered = thread.links
                 stamps |= _role_stamps(remembered, people)
-            yield Batch(messages=conversations.in_order(messages), stamps=stamps)
+            where = {folder: await self._where(folder) for folder in {h.folder for h in read}}
+            placed = [
+                (message, Place(head.place, head.at, where[head.folder], self.folder))
+                for head, message in read.items()
+                if head.folder != self.sent
+            ]
+            self.filed += (place for _, place in placed if place.where is Where.FILED)
+            yield Batch(messages=conversations.in_order(messages), placed=placed, stamps=stamps)
 
     async def _admitted(
         self, thread: _ImapThread, read: dict[ImapHead, Message], stamped: set[str]
@@ -222,8 +263,8 @@ class _ImapSync:
     async def _heads(self, marks: dict[str, Marks]) -> list[ImapHead]:
         """What is new in each folder. Sent comes last, and goes back as far as the new mail."""
         heads: list[ImapHead] = []
-        for folder, (validity, next_uid) in marks.items():
-            was_validity, was_next = self.cursor.marks.get(folder, (None, None))
+        for folder, (validity, next_uid, *_) in marks.items():
+            was_validity, was_next, *_ = self.cursor.marks.get(folder, (None, None))
             since: float | None = None
             if validity != was_validity:  # Never seen, or renumbered: its UIDs say nothing.
                 since, was_next = self.cursor.at, None

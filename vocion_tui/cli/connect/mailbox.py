@@ -1,6 +1,7 @@
 """`vocion connect gmail`, `imap` and `outlook`."""
 
 import asyncio
+import dataclasses
 import re
 import sys
 from functools import partial
@@ -24,6 +25,7 @@ from vocion_tui.cli.connect.support_mail import (
     SupportChoice,
     address_of,
     choose_support,
+    choose_tidy,
     mail_sources,
     offer_history,
     support_options,
@@ -68,6 +70,8 @@ def gmail(
     if account := mailboxes.environment_account():
         tell("Using VOCION_GMAIL_TOKEN, which is not stored.")
         return _connect(account, choice, store=False)
+    if drafts_only and choice.tidy:
+        raise BadInput("A token that can archive can also send. Give --tidy or --drafts-only.")
     before = accounts.load(Config(root()))
     if client_file is None and isinstance(before, GmailAccount):
         names = OAuthLogin.__struct_fields__
@@ -83,7 +87,8 @@ def gmail(
     url = secure_url(url or mailboxes.GMAIL_URL)
     visit = partial(asking.visit, browser=not no_browser)
     scopes = ["gmail.readonly", "gmail.drafts.create" if drafts_only else "gmail.compose"]
-    login = asyncio.run(google.sign_in(client, scopes, visit))
+    choice = dataclasses.replace(choice, tidy=False if drafts_only else choose_tidy(choice))
+    login = asyncio.run(google.sign_in(client, ["gmail.modify"] if choice.tidy else scopes, visit))
     return _connect(GmailAccount(url=url, address="", **asdict(login)), choice)
 
 
@@ -205,6 +210,10 @@ def _connect(account: Account, choice: SupportChoice, *, store: bool = True) -> 
         connecting.remember(Config(root()), account)
     if (support := choose_support(account.kind, labels, choice)) and store:
         connecting.remember(Config(root()), account, support)
+    if (tidy := choose_tidy(choice) if on_engine(mail_sources) else choice.tidy) is not None:
+        accounts.set_tidy(Config(root()), tidy)
+        if tidy:
+            show("Answered mail will be marked as read and archived. --no-tidy ends that.")
     offer_history(account.kind, choice)
 
 

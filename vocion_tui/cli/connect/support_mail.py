@@ -10,7 +10,9 @@ from typing import Any
 
 import click
 
+from engine.config import Config
 from engine.errors import BadInput, VocionError
+from engine.mail import accounts
 from engine.mail.addresses import is_address, on_the_wire
 from engine.service import mailbox_history, support_source
 from engine.service.engine import Engine
@@ -28,6 +30,7 @@ def support_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.option("--forget", is_flag=True, help="Forget the mailbox and its credential."),
         click.option("-y", "--yes", is_flag=True, help="Ask nothing."),
+        click.option("--tidy/--no-tidy", default=None, help="Archive answered mail. [no]"),
         past_mail.limit_option,
         click.option("--history/--no-history", default=None, help="Read past threads. [yes]"),
         click.option("--no-source", is_flag=True, help="Only write drafts: take no mail in."),
@@ -51,6 +54,7 @@ class SupportChoice:
     days: int | None
     history: bool | None
     threads: int | None
+    tidy: bool | None
     yes: bool
     kept: Source | None  # A source of this kind that the workspace already has.
 
@@ -97,6 +101,16 @@ def choose_support(kind: str, labels: list[str], choice: SupportChoice) -> str |
         picked = _pick(kind, labels, choice)
     show("Approved replies become drafts in this mailbox. No source was written.")
     return None
+
+
+def choose_tidy(choice: SupportChoice) -> bool | None:
+    """The flag, or else the earlier answer. None if there is neither, and nobody to ask."""
+    if choice.tidy is not None:
+        return choice.tidy
+    if (earlier := accounts.wants_tidy(Config(root()))) is not None or choice.no_source:
+        return earlier
+    question = "\nOnce a reply has been sent, mark the customer's mail as read and archive it?"
+    return click.confirm(question, False, err=True) if choice.asks else None
 
 
 def offer_history(kind: str, choice: SupportChoice) -> None:

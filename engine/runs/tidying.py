@@ -1,0 +1,40 @@
+"""Starting a run for each ticket whose answered mail still lies in the inbox."""
+
+import time
+
+from engine.context import Context
+from engine.domain.actor import ENGINE
+from engine.domain.place import ARCHIVE_ACTION
+from engine.domain.run import Plan, Run, RunKind, Step, StepType
+from engine.mail import accounts
+from engine.runs import steps
+from engine.runs.gate import Gate
+from engine.store import audit, places
+from engine.store.rows import Db
+
+REACH_SECONDS = 14 * 86_400  # Opting in leaves alone what was answered before this.
+_STEP = Step("archive", StepType.ACTION, action=ARCHIVE_ACTION, input="{{input}}")
+
+
+async def begin_due(context: Context, gate: Gate) -> list[Run]:
+    """Delivery takes the runs from here. There are none unless the operator has opted in."""
+    if context.demo or context.config.displaced or not accounts.wants_tidy(context.config):
+        return []
+    since = time.time() - REACH_SECONDS
+    if not await context.store.read(places.answered, since):
+        return []
+    return await context.store.write(_begin, gate, context.workspace.version, since)
+
+
+def _begin(db: Db, gate: Gate, version: str, since: float) -> list[Run]:
+    """A run does not belong to its ticket, because a follow-up must not stop it or wait for it."""
+    begun = []
+    for ticket_id, answered in places.answered(db, since).items():
+        title, input = f"Archive the answered mail of {ticket_id}", {"ticket": ticket_id}
+        plan = Plan(ARCHIVE_ACTION, RunKind.ACTION, title, version, [_STEP], input)
+        begun.append(run := steps.begin(db, gate, plan))
+        places.give_to_run(db, [each.id for each in answered], run.id)
+        audit.record(
+            db, "ticket.archiving", ENGINE, ticket_id=ticket_id, run=run.id, mails=len(answered)
+        )
+    return begun
