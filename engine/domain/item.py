@@ -1,18 +1,20 @@
 """An item is one row of the queue, with all that belongs to it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.domain.call import Call, CallState, ProposedCall
 from engine.domain.exchange import Exchange
 from engine.domain.mail import Mail
+from engine.domain.reminder import Note, Reminder
 from engine.domain.review import Fields, Review, ReviewState, Revision
 from engine.domain.run import Run
 from engine.domain.ticket import Ticket, TicketState
 from engine.domain.trace import Span
 
 # A key is one of these letters and an id. Keys are text, because a list may hold 50,000 of them.
-REVIEW, TICKET, RUN = "r", "t", "u"
+REVIEW, TICKET, RUN, REMINDER = "r", "t", "u", "d"
 
 
 class EarlierTicket(NamedTuple):
@@ -41,6 +43,13 @@ class Item:
     earlier: list[EarlierTicket]
     left_behind: str  # The reviewer's text in a withdrawn review of this ticket.
     typing: Fields | None  # What was typed in an editor, and is not yet a revision.
+    notes: Sequence[Note] = ()  # These and the reminders are its ticket's.
+    reminders: Sequence[Reminder] = ()
+
+    @property
+    def reminder(self) -> Reminder | None:
+        """The one that this row of the queue stands for."""
+        return next((each for each in self.reminders if self.key == f"{REMINDER}{each.id}"), None)
 
     @property
     def is_pending(self) -> bool:

@@ -38,6 +38,10 @@ class RowStatus(StrEnum):
     DELAYED = auto()  # It waits for a service.
     UNKNOWN = auto()  # Nobody can tell whether its call happened.
     FAILED = auto()
+    # A reminder has its kind.
+    UNSENT = auto()
+    NO_REPLY = auto()
+    PROMISE = auto()
 
 
 class QueueRow(NamedTuple):
@@ -47,7 +51,7 @@ class QueueRow(NamedTuple):
     subject: str
     priority: Priority = "normal"  # It is urgent for a ticket with an `Urgency`.
     explanation: str = ""
-    until: float = 0  # When it expires, or its snooze ends.
+    until: float = 0  # When it expires, is due, or its snooze ends.
     flags: int = 0
     stale: bool = False
     edited: bool = False

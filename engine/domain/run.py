@@ -19,6 +19,13 @@ class RunKind(StrEnum):
     WORKFLOW = auto()
     ACTION = auto()  # One call that a model or an outside agent proposed.
     MISSION = auto()
+    # A person begins these three. None is a reply for learning, replay or the stats.
+    MAIL = auto()
+    FORWARD = auto()
+    NUDGE = auto()
+
+
+OWN_MAIL = (RunKind.MAIL, RunKind.FORWARD, RunKind.NUDGE)
 
 
 class RunState(StrEnum):
@@ -113,6 +120,7 @@ class Plan:
     turn: int = 0  # The ticket's turn that the run belongs to.
     thread: Thread = field(default_factory=Thread)
     addressing: Addressing = field(default_factory=Addressing)  # Only a reply has any.
+    forward_of: str | None = None  # The ticket that it forwards.
     ttl: float | None = None  # A shorter deadline than the policy's.
     attachments: tuple[Attachment, ...] = ()  # Stored files, which its first mail carries.
     # The rest describes an agent's work.
@@ -140,7 +148,12 @@ class Plan:
     @property
     def is_reply(self) -> bool:
         """Whether this run answers its ticket, as opposed to a tool call made along the way."""
-        return self.ticket_id is not None and self.kind is RunKind.WORKFLOW
+        return self.ticket_id is not None and self.kind in (RunKind.WORKFLOW, RunKind.NUDGE)
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether its mail starts a conversation."""
+        return self.kind in (RunKind.MAIL, RunKind.FORWARD)
 
 
 @dataclass(slots=True)

@@ -24,6 +24,8 @@ class Reason(StrEnum):
     RUN_OPEN = auto()  # A run holds its reply.
     DRAFTED = auto()  # Its reply is a mailbox draft.
     SENT = auto()
+    DRAFT_DELETED = auto()  # Its mailbox draft is gone, and is not in Sent.
+    DRAFT_REMOVED = auto()  # The file of its local draft is gone, perhaps after being sent.
     HISTORY = auto()  # It had been answered when it was read.
     COMPLETED = auto()  # Its workflow ended, and wrote no mail.
     REJECTED = auto()
@@ -39,6 +41,7 @@ class Reason(StrEnum):
     PASSED_ON = auto()  # Its workflow writes only to other people.
     UNREADABLE = auto()  # The customer's follow-up could not be read.
     DISPUTE_NOTICE = auto()  # A machine reports a dispute. A person reads it, and no model.
+    FORWARD_ANSWERED = auto()  # A person reads the answer to a forward, and no model.
     DRAFTING_FAILED = auto()
     DELIVERY_FAILED = auto()
     MISADDRESSED = auto()  # The reply was edited to go to someone else.
@@ -71,6 +74,8 @@ MOVES = {
     Reason.RUN_OPEN: Move(ANY, IN_REVIEW),
     Reason.DRAFTED: Move(ANY - {SKIPPED}, DONE, "drafted, not sent"),
     Reason.SENT: Move(ANY, DONE, "sent"),
+    Reason.DRAFT_DELETED: Move({DONE}, SKIPPED, "its draft was deleted, and is not in Sent"),
+    Reason.DRAFT_REMOVED: Move({DONE}, DONE, "drafted, and the file was taken away"),
     Reason.HISTORY: Move({NEW, SKIPPED}, DONE, "answered earlier"),
     Reason.COMPLETED: Move(HAS_RUN, DONE, "completed"),
     Reason.REJECTED: Move(HAS_RUN, DONE, "rejected"),
@@ -86,6 +91,7 @@ MOVES = {
     Reason.PASSED_ON: Move(HAS_RUN, SKIPPED),
     Reason.UNREADABLE: Move({NEW}, FAILED),
     Reason.DISPUTE_NOTICE: Move({NEW}, FAILED, "a dispute notice, which takes no reply by mail"),
+    Reason.FORWARD_ANSWERED: Move({NEW}, FAILED, "an answer to your forward"),
     Reason.DRAFTING_FAILED: Move({NEW}, FAILED),
     Reason.DELIVERY_FAILED: Move(HAS_RUN, FAILED),
     Reason.MISADDRESSED: Move(HAS_RUN, FAILED),
@@ -112,7 +118,7 @@ class Ticket:
     taken_by: str = ""  # The agent that a route or a hand-over gave it to.
     link: str = ""
     received_at: float = 0
-    turn: int = 1  # It rises with each follow-up.
+    turn: int = 1  # It rises with each follow-up. It is 0 while only we have written.
     state: TicketState = NEW
     reason: Reason = Reason.ARRIVED
     explanation: str = ""  # The reason, in words for a person.
@@ -122,6 +128,7 @@ class Ticket:
     drafted_turn: int = 0  # The turn that this mailbox draft answers.
     draft_link: str = ""
     merged_into: str = ""  # The ticket that has its messages now.
+    forward_of: str | None = None  # Our forward of that ticket began this one.
     trace_id: int | None = None  # Of the newest attempt to draft.
     thread: Thread = field(default_factory=Thread)
     messages: tuple[StoredMessage, ...] = ()  # In the order of the conversation.
@@ -156,6 +163,23 @@ class Ticket:
                 break
             found.insert(0, each)
         return found
+
+    @property
+    def is_unanswered_opening(self) -> bool:
+        return self.turn == 0
+
+    @property
+    def has_local_draft(self) -> bool:
+        """Nothing shows whether such a draft has been sent."""
+        return bool(self.drafted_at) and self.draft_link.endswith(".eml")
+
+    @property
+    def awaits_their_reply(self) -> bool:
+        """Whether our mail is the last, and has left as far as anyone can tell."""
+        if self.state is not DONE or (self.drafted_at and not self.has_local_draft):
+            return False
+        has_left = self.reason in (Reason.SENT, Reason.DRAFT_REMOVED) or self.has_local_draft
+        return has_left or any(each.outgoing for each in self.messages[-1:])
 
     @property
     def whole_text(self) -> str:

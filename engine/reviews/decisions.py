@@ -145,17 +145,25 @@ class Reviews:
         if await self._store.read(reviews.overdue):
             await self._store.write(expire)
 
-    async def snooze(self, review_id: int, until: float | None) -> None:
-        """Put a review aside until then, or with None bring it back. Its deadline does not move."""
+    async def snooze(self, review_id: int, until: float | None, *, extend: bool = False) -> None:
+        """Put a review aside until then, or with None bring it back.
+
+        With `extend`, one that would expire first gets the policy's whole time from its waking.
+        """
 
         def snooze(db: Db) -> None:
             review = _pending(db, review_id)
-            if until is not None and until >= review.expires_at:
+            deadline = (until or time.time()) + self._gate.policy.ttl
+            if until is None or until < review.expires_at:
+                deadline = min(deadline, review.expires_at)  # Waking it takes an extension back.
+            elif not extend:
                 raise BadInput(f"until: the review expires first, at {iso(review.expires_at)}.")
             if until is not None and until < 0:
                 raise BadInput("until: must not be before 1970.")
-            reviews.snooze(db, review_id, until)
-            audit.record_about(db, "review.snoozed", self._actor, review, until=iso(until))
+            reviews.snooze(db, review_id, until, deadline)
+            audit.record_about(
+                db, "review.snoozed", self._actor, review, until=iso(until), expires=iso(deadline)
+            )
 
         await self._decide(snooze)
 

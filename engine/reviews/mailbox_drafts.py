@@ -65,7 +65,9 @@ class MailboxDrafts:
         call = ProposedCall(STEP.name, STEP.action, self._arguments(wanted.made, found))
         mail, other = Mail.of(call.input), draft_text.other_text(found.raw)
         proposal = Proposal(wanted.mail.body, mail.body, [call])
-        flags = await self._store.read(self._gate.flags, replace(run, progress=Progress({})), proposal)
+        flags = await self._store.read(
+            self._gate.flags, replace(run, progress=Progress({})), proposal
+        )
         if item.ticket and run.plan.is_reply and run.plan.turn != item.ticket.turn:
             flags.insert(0, OUTDATED)
         is_changed = bool(other) or _gist(mail) != _gist(wanted.mail)
@@ -120,8 +122,8 @@ def _made_for(db: Db, item: Item) -> tuple[Run, WantedDraft]:
     own = list(item.made.values())
     if item.run and (again := item.run.mailbox_draft):  # Sending it has failed before.
         own = calls.with_keys(db, [again.key])
-    if not (made := _last_draft(own, ticket)) and ticket and ticket.drafted_at:
-        made = _last_draft(calls.of_ticket(db, ticket.id), ticket)
+    if not (made := last_draft(own, ticket)) and ticket and ticket.drafted_at:
+        made = last_draft(calls.of_ticket(db, ticket.id), ticket)
         if not (made and runs.get(db, made.run_id).plan.turn == ticket.drafted_turn):
             return _adopted(db, ticket, ticket.drafted_at)
     if not made:
@@ -131,7 +133,7 @@ def _made_for(db: Db, item: Item) -> tuple[Run, WantedDraft]:
     return run, WantedDraft(draft, Mail.of(made.input), run.plan.thread)
 
 
-def _last_draft(made: list[Call], ticket: Ticket | None) -> Call | None:
+def last_draft(made: list[Call], ticket: Ticket | None) -> Call | None:
     """One to the customer comes before any other."""
     done = [each for each in made if each.state is CallState.DONE and each.made_a_draft]
     customers = comparable(ticket.customers if ticket else ())

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.domain.review import Review
-from engine.domain.run import Plan, Progress, Run, RunState, StepType
+from engine.domain.run import Plan, Progress, Run, RunKind, RunState, StepType
 from engine.errors import Conflict
 from engine.flags import carried
 from engine.reviews import rewrites
@@ -18,6 +18,8 @@ def waiting_reply(db: Db, review_id: int) -> tuple[Review, Run]:
     run = runs.get(db, review.run_id)
     if not review.is_open:
         raise Conflict(f"Review {review_id} is {review.state}, so it cannot be redrafted.")
+    if run.plan.kind is RunKind.NUDGE:
+        raise Conflict(f"Review {review_id} is a nudge. Edit or rewrite it instead.")
     if not run.plan.is_reply:
         raise Conflict(
             f"Review {review_id} is not a reply to a ticket, so no agent can redraft it."

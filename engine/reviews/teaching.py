@@ -3,6 +3,7 @@
 from engine.domain.answer import Example
 from engine.domain.knowledge import Passage
 from engine.domain.review import Review
+from engine.domain.run import RunKind
 from engine.language import letters
 from engine.language.words import telling
 from engine.store import examples, passages, reviews, runs
@@ -17,7 +18,7 @@ def teach(db: Db, review: Review, *, approved: bool) -> None:
     if not (answers := passages.answers(db)):
         return
     plan = runs.get(db, review.run_id).plan
-    if not (plan.is_reply and plan.ticket_id):
+    if not (plan.kind is RunKind.WORKFLOW and plan.ticket_id):
         return
     shown = reviews.revision(db, review.id)
     drafted, final = set(telling(shown.draft)), set(telling(shown.body))

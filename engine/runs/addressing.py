@@ -64,13 +64,18 @@ def copied(plan: Plan) -> list[str]:
     return addresses([x["cc"] for x in inputs if isinstance(x, dict) and x.get("cc")])
 
 
-def _quotation(ticket: Ticket) -> str:
-    """Only the message's new text, and never a card number or a password that it holds."""
+def without_secrets(text: str) -> str:
+    """A customer's text as we may pass it on."""
     from engine.models import secrets  # Its patterns are slow to compile.
 
-    text = ticket.body.strip()[: MAX_QUOTED * 2]
     for secret in reversed(secrets.find(text)):
         text = f"{text[: secret.start]}[{secret.name}]{text[secret.end :]}"
+    return text
+
+
+def _quotation(ticket: Ticket) -> str:
+    """Only the message's new text, and never a card number or a password that it holds."""
+    text = without_secrets(ticket.body.strip()[: MAX_QUOTED * 2])
     if len(text) > MAX_QUOTED:
         text = f"{text[:MAX_QUOTED]}\n[…]"
     when = time.strftime("%a, %d %b %Y at %H:%M", time.localtime(ticket.received_at))

@@ -6,10 +6,11 @@ from engine.domain.call import Call, CallState
 from engine.domain.mail import Mail
 from engine.domain.run import Run
 from engine.domain.ticket import Reason
+from engine.mail import quotes
 from engine.mail.addresses import comparable
 from engine.store import calls, runs, tickets
 from engine.store.rows import Db
-from engine.tickets import links
+from engine.tickets import links, openings, sent
 from engine.workspace.templates import references
 
 
@@ -21,16 +22,24 @@ def move_ticket(db: Db, run: Run, reason: Reason, explanation: str = "") -> None
 
 def note_mail(db: Db, run: Run, call: Call) -> None:
     """A call is done. If it wrote a mail, the ticket will look out for that mail in Sent."""
+    if run.plan.is_opening and not run.plan.ticket_id:
+        openings.open_ticket(db, run, call)
     if not (run.plan.ticket_id and (mail := call.mail)):
         return
     links.expect(db, run.plan.ticket_id, mail, call.result.get("threadId"))
-    if run.plan.is_reply and call.made_a_draft and _reaches_customer(run, mail):
-        link = call.result.get("link", "")
-        tickets.set_mailbox_draft(db, run.plan.ticket_id, run.plan.turn, time.time(), link)
-    elif mail.mailbox_draft and run.plan.is_reply:
-        ticket = tickets.find(db, run.plan.ticket_id)
-        if ticket and ticket.drafted_turn == run.plan.turn:
+    ticket = tickets.get(db, run.plan.ticket_id)
+    is_theirs = run.plan.is_reply or run.plan.is_opening
+    if call.made_a_draft:
+        if run.plan.is_opening or (run.plan.is_reply and _reaches_customer(run, mail)):
+            link = call.result.get("link", "")
+            tickets.set_mailbox_draft(db, ticket.id, run.plan.turn, time.time(), link)
+    else:
+        if mail.mailbox_draft and is_theirs and ticket.drafted_turn == run.plan.turn:
             tickets.clear_mailbox_draft(db, ticket.id)
+        if comparable(ticket.customers) & comparable(mail.recipients):
+            sent.note(db, ticket, quotes.fold(mail.body)[0], time.time())
+    if run.plan.is_opening and ticket.is_unanswered_opening:
+        tickets.move(db, ticket.id, Reason.DRAFTED if call.made_a_draft else Reason.SENT)
 
 
 def close_ticket(db: Db, run: Run) -> None:

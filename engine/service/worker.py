@@ -14,7 +14,7 @@ from engine.locks import Busy
 from engine.mail.accounts import Account
 from engine.policy.grants import granted
 from engine.runs import tidying
-from engine.service import triggers
+from engine.service import reminders, triggers
 from engine.service.engine import Engine
 from engine.service.lifecycle import reload
 from engine.sources import watching
@@ -27,6 +27,7 @@ TICK_SECONDS = 5.0
 STOP_SECONDS = 5.0  # The longest that stopping waits for a delivery.
 SETTINGS_SECONDS = 0.5  # Between looks at the config folder.
 TIDY_SECONDS = 0.5  # Between looks for answered mail, while the store keeps changing.
+DRAFTS_SECONDS = 300.0  # Between looks at whether overdue drafts are still in the mailbox.
 INDEX_DELAY_SECONDS = 0.5  # Loading the search model must not slow the first keys.
 MARK_DELAY_SECONDS = 0.1  # This lets the draft on screen be redone first.
 
@@ -40,6 +41,8 @@ async def work_once(engine: Engine) -> list[str]:
     await engine.staleness.mark()
     try:
         await engine.drafter.draft_all()
+        await reminders.check_drafts(engine)
+        await reminders.nudge_due(engine)
     except Unavailable as error:
         log.failed("draft", error)
         trouble.append(str(error))
@@ -60,7 +63,7 @@ async def tidy_now(engine: Engine) -> list[Run]:
 async def work_forever(engine: Engine) -> None:
     """Work until cancelled. One job's failure becomes a `Notice`, and stops no other job."""
     async with asyncio.TaskGroup() as jobs:
-        watchers = _watch_files, _watch_settings, _watch_mail
+        watchers = _watch_files, _watch_settings, _watch_mail, _watch_drafts, _nudge
         for job in (*watchers, _tidy, _mark_stale, _sync, _index, _schedule, _draft, _deliver):
             jobs.create_task(_keep_going(engine, job))
 
@@ -187,6 +190,20 @@ async def _schedule(engine: Engine) -> None:
         await triggers.fire_due(engine)
         await engine.reviews.expire_overdue()
         await engine.editors.recover()  # Another console may have died meanwhile.
+        await asyncio.sleep(TICK_SECONDS)
+
+
+async def _watch_drafts(engine: Engine) -> None:
+    with _set_by(engine, Reloaded) as reloaded:
+        while True:
+            await reminders.check_drafts(engine)
+            await at_most(DRAFTS_SECONDS, reloaded.wait())
+            reloaded.clear()
+
+
+async def _nudge(engine: Engine) -> None:
+    while True:
+        await reminders.nudge_due(engine)
         await asyncio.sleep(TICK_SECONDS)
 
 

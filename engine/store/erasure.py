@@ -28,10 +28,11 @@ _CITES = (
 )
 # The sets of ids that belong to the customer. In a statement, `{name}` stands for an earlier set.
 _SETS = {
-    "tickets": "SELECT id FROM tickets WHERE id = :ticket OR mentions(requester)"
+    "theirs": "SELECT id FROM tickets WHERE id = :ticket OR mentions(requester)"
     " OR mentions(sender)"
     " UNION SELECT ticket_id FROM messages WHERE NOT outgoing"
     " AND mentions(sender || ' ' || requester)",
+    "tickets": "SELECT id FROM tickets WHERE id IN {theirs} OR forward_of IN {theirs}",
     "documents": "SELECT id FROM documents JOIN document_texts USING (id)"
     " WHERE source NOT LIKE '%:%' AND source NOT IN (SELECT value FROM json_each(:spared))"
     " AND (hash IN (SELECT key FROM forgotten)"
@@ -41,6 +42,7 @@ _SETS = {
     + ")",
     "runs": "SELECT id FROM runs WHERE ticket_id IN {tickets} OR ticket_id IS NULL"
     " AND (id IN {citing} OR mentions(plan) OR mentions(progress)"
+    " OR plan ->> 'forward_of' IN {tickets}"
     " OR EXISTS (SELECT 1 FROM calls WHERE run_id = runs.id AND mentions(input || result)))"
     " UNION SELECT run_id FROM revisions WHERE mentions(calls || edit)"
     " AND run_id IN (SELECT id FROM runs WHERE ticket_id IS NULL)",
@@ -63,6 +65,8 @@ _STATEMENTS = (
     # Messages and links go with their ticket, and runs, reviews and traces lose its id.
     "DELETE FROM tickets WHERE id IN {tickets}",
     "DELETE FROM stray_mails WHERE key IN {strays}",
+    "DELETE FROM notes WHERE mentions(text)",
+    "DELETE FROM reminders WHERE mentions(text)",
     "DELETE FROM muted WHERE mentions(sender)",
     "UPDATE runs SET state = 'cancelled', ended_at = unixepoch()"
     " WHERE id IN {runs} AND state IN ('running', 'paused', 'failed')",

@@ -9,12 +9,12 @@ from itertools import islice
 from engine.domain.exchange import Exchange, stands_for_many
 from engine.domain.mail import MAIL_ACTIONS
 from engine.language.names import may_be_one_name
-from engine.store.rows import Db
+from engine.store.rows import Db, column
 
 # A ticket whose last message was only a thank-you still holds the replies that came before it.
 _IS_SUPPORT = (
     "(tickets.state != 'skipped' OR reason = 'no_reply_needed')"
-    " AND NOT EXISTS (SELECT 1 FROM muted WHERE muted.sender = requester)"
+    " AND forward_of IS NULL AND NOT EXISTS (SELECT 1 FROM muted WHERE muted.sender = requester)"
 )
 _IS_SHARED = (
     "EXISTS (SELECT 1 FROM messages WHERE ticket_id = tickets.id AND NOT outgoing"
@@ -101,16 +101,20 @@ def of_ticket(db: Db, ticket_id: str) -> list[Exchange]:
         " ORDER BY position, id",
         (ticket_id,),
     ).fetchall()
+    nudges = "SELECT plan ->> 'turn' FROM runs WHERE ticket_id = ? AND +kind = 'nudge'"
+    nudged, asked = set(column(db.execute(nudges, (ticket_id,)))), 0
     found: list[Exchange] = []
     waiting: list[str] = []
     for index, (row, outgoing, turn, body, at) in enumerate(rows):
         if not outgoing:
             waiting.append(body)
+            asked = turn or asked
             is_sent = index + 1 < len(rows) and rows[index + 1]["outgoing"]
             if is_sent or turn not in delivered:
                 continue
             row, body, at = delivered[turn]
-        if body.strip() and (waiting or found):  # A second reply answers the same question.
+        # A second reply answers the same question, unless it may be a nudge.
+        if body.strip() and (waiting or (found and asked not in nudged)):
             question = "\n\n".join(waiting).strip() if waiting else found[-1].question
             found.append(Exchange(ticket_id, row, customer, name, subject, question, body, at))
             waiting = []

@@ -4,12 +4,12 @@ from dataclasses import replace
 from itertools import islice
 
 from engine.domain.call import Call, CallState, ProposedCall, Verdict
-from engine.domain.item import REVIEW, RUN, EarlierTicket, Item
+from engine.domain.item import REMINDER, REVIEW, RUN, EarlierTicket, Item
 from engine.domain.review import ReviewState
 from engine.domain.run import Run, RunState
 from engine.domain.ticket import Ticket, TicketState
 from engine.errors import NotFound
-from engine.store import calls, exchanges, reviews, runs, tickets, traces, typing
+from engine.store import calls, exchanges, notes, reminders, reviews, runs, tickets, traces, typing
 from engine.store.rows import Db
 
 MAX_EARLIER = 20
@@ -36,6 +36,13 @@ def get(db: Db, key: str) -> Item:
     elif kind == RUN:
         run = runs.get(db, int(id))
         review = next(reversed(reviews.of_run(db, run.id)), None)
+    elif kind == REMINDER:  # It is shown with the ticket's last mail.
+        id = reminders.get(db, int(id)).ticket_id
+        approved = [
+            each for each in reviews.of_ticket(db, id) if each.state is ReviewState.APPROVED
+        ]
+        review = approved[-1] if approved else None
+        run = runs.get(db, review.run_id) if review else None
     ticket_id = run.plan.ticket_id if run else id
     ticket = tickets.get(db, ticket_id) if ticket_id else None
     revisions = reviews.revisions(db, review.id) if review else []
@@ -60,6 +67,8 @@ def get(db: Db, key: str) -> Item:
         _earlier(db, ticket) if ticket else [],
         reviews.left_behind(db, ticket.id, review.id if review else None) if ticket else "",
         typing.find(db, review.id) if review else None,
+        notes=notes.of_ticket(db, ticket.id) if ticket else (),
+        reminders=reminders.of_ticket(db, ticket.id) if ticket else (),
     )
 
 

@@ -56,7 +56,7 @@ def failed_since(db: Db, since: float) -> tuple[int, int]:
     unanswerable, total = db.execute(
         "SELECT count(*) FILTER (WHERE requester = '' OR trim(body, char(9, 10, 13, 32)) = ''),"
         " count(*) FROM tickets WHERE state = 'failed' AND changed_at >= ?"
-        " AND reason != 'dispute_notice'",
+        " AND reason NOT IN ('dispute_notice', 'forward_answered')",
         (since,),
     ).fetchone()
     return unanswerable, total - unanswerable

@@ -7,6 +7,7 @@ import math
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from engine.domain.mail import Thread
 from engine.domain.message import Message, StoredMessage
 from engine.store.rows import LISTED, Db, column, encode, insert, load, update
 
@@ -68,6 +69,18 @@ def raw(db: Db, row: int) -> bytes:
 def our_texts(db: Db, ticket_id: str) -> list[str]:
     sql = "SELECT body FROM messages WHERE ticket_id = ? AND outgoing"
     return column(db.execute(sql, (ticket_id,)))
+
+
+def thread_after_ours(db: Db, ticket_id: str, thread: Thread) -> Thread:
+    """The ticket's thread, for a mail that follows our own last one."""
+    sql = (
+        "SELECT message_id FROM messages WHERE ticket_id = ? AND outgoing AND NOT automatic"
+        " AND message_id != '' ORDER BY position DESC LIMIT 1"
+    )
+    for ours in column(db.execute(sql, (ticket_id,))):
+        earlier = tuple(filter(None, (*thread.references, thread.message_id)))
+        return Thread(ours, earlier, thread.thread_id)
+    return thread
 
 
 def heads(db: Db, links: Iterable[str], size: int) -> list[Head]:
@@ -184,6 +197,11 @@ def move_all(db: Db, ticket_id: str, to: str, *, add_to_turns: int) -> None:
 
 def remove_all(db: Db, ticket_id: str) -> None:
     db.execute("DELETE FROM messages WHERE ticket_id = ?", (ticket_id,))
+
+
+def remove_stand_in(db: Db, ticket_id: str) -> None:
+    """Our opening mail has been found in Sent, so the text of its call is no longer needed."""
+    db.execute("DELETE FROM messages WHERE ticket_id = ? AND outgoing AND recalled", (ticket_id,))
 
 
 def link(db: Db, ticket_id: str, links: Iterable[str]) -> None:

@@ -6,5 +6,8 @@ OUTCOME = (
     " WHEN reviews.state != 'approved' THEN 'undecided'"
     " WHEN edited THEN 'edited' ELSE 'unedited' END"
 )
-# An answered `ask` step judges no draft, so it is left out.
-IS_DECIDED = "reviews.state IN ('approved', 'rejected') AND step_type != 'ask'"
+# An answered `ask` step and a person's own mail judge no draft, so they are left out.
+IS_DECIDED = (
+    "reviews.state IN ('approved', 'rejected') AND step_type != 'ask' AND reviews.run_id NOT IN"
+    " (SELECT id FROM runs WHERE kind IN ('mail', 'forward', 'nudge'))"
+)

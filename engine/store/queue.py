@@ -6,20 +6,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.domain.call import CallState
-from engine.domain.item import REVIEW, RUN, TICKET
+from engine.domain.item import REMINDER, REVIEW, RUN, TICKET
 from engine.domain.labels import LabelFilter
 from engine.domain.queue import QueueCounts, QueueRow, QueueView, RowStatus
-from engine.store import calls
+from engine.store import calls, reminders
 from engine.store.reviews import STATE
 from engine.store.rows import Db, column
-from engine.store.tickets import URGENCY
+from engine.store.tickets import NOTICES, URGENCY
 
 MAX_SEARCH_WORDS = 8
 
-_LETTERS = {"reviews": REVIEW, "tickets": TICKET, "runs": RUN}
+_LETTERS = {"reviews": REVIEW, "tickets": TICKET, "runs": RUN, "reminders": REMINDER}
 _STUCK = "runs.state IN ('running', 'failed') AND runs.error != ''"
 _PENDING = "reviews.state = 'pending' AND expires_at > :now"
 _DECIDED = "reviews.state IN ('approved', 'rejected')"
+
+_IS_DUE = f"{reminders.OPEN} AND reminders.due_at <= :now"
+_UNSENT = f"(SELECT ticket_id FROM reminders WHERE {_IS_DUE} AND kind = 'unsent')"
 
 
 class _Part(NamedTuple):
@@ -46,16 +49,18 @@ class _Part(NamedTuple):
 
 _UNDRAFTED = _Part(
     "tickets",
-    "state = 'failed' AND reason != 'dispute_notice' AND NOT EXISTS"
+    f"state = 'failed' AND reason NOT IN {NOTICES} AND NOT EXISTS"
     f" (SELECT 1 FROM runs WHERE ticket_id = tickets.id AND {_STUCK})",
     "received_at",
     "iif(urgency IS NULL, 1, -1)",
 )
-_NOTICES = _Part("tickets", "state = 'failed' AND reason = 'dispute_notice'", "received_at", "-1")
+_NOTICES = _Part("tickets", f"state = 'failed' AND reason IN {NOTICES}", "received_at", "-1")
 _EXPIRED = (
     _Part("reviews", "state = 'expired'", "expires_at", "2"),
     _Part("reviews", "state = 'pending' AND expires_at <= :now", "expires_at", "2"),
 )
+_DUE = _Part("reminders", _IS_DUE, "due_at", "iif(kind = 'unsent', 3, 0)")
+_NOT_YET_DUE = _Part("reminders", f"{reminders.LISTED} AND due_at > :now", "due_at")
 _STALE = _Part("reviews", f"{_PENDING} AND stale", "created_at")
 _VIEWS = {
     QueueView.WAITING: (
@@ -68,18 +73,28 @@ _VIEWS = {
         ),
         _Part("tickets", "state = 'new'", "received_at", URGENCY),
     ),
-    QueueView.ATTENTION: (_Part("runs", _STUCK, "created_at"), _NOTICES, _UNDRAFTED, *_EXPIRED),
-    QueueView.SNOOZED: (_Part("reviews", f"{_PENDING} AND snoozed_until > :now", "snoozed_until"),),
+    QueueView.ATTENTION: (
+        _Part("runs", _STUCK, "created_at"),
+        _NOTICES,
+        _UNDRAFTED,
+        *_EXPIRED,
+        _DUE,
+    ),
+    QueueView.SNOOZED: (
+        _Part("reviews", f"{_PENDING} AND snoozed_until > :now", "snoozed_until"),
+        _NOT_YET_DUE,
+    ),
     QueueView.DONE: (
         _Part(
             "reviews",
-            f"{_DECIDED} AND run_id NOT IN (SELECT id FROM runs WHERE {_STUCK})",
+            f"{_DECIDED} AND run_id NOT IN (SELECT id FROM runs WHERE {_STUCK})"
+            f" AND coalesce(ticket_id, '') NOT IN {_UNSENT}",
             "-decided_at",
         ),
         _Part(
             "tickets",
             "state = 'done' AND NOT EXISTS (SELECT 1 FROM reviews INDEXED BY reviews_by_ticket"
-            f" WHERE ticket_id = tickets.id AND {_DECIDED})",
+            f" WHERE ticket_id = tickets.id AND {_DECIDED}) AND id NOT IN {_UNSENT}",
             "-changed_at",
         ),
     ),
@@ -102,6 +117,11 @@ _ROWS = {
         f"""state, iif(state IN ('new', 'failed'), received_at, changed_at), {_NAME.format("id")},
             subject, priority, explanation""",
         "",
+    ),
+    "reminders": (
+        f"""kind, made_at, {_NAME.format("ticket_id")},
+            coalesce(nullif(text, ''), subject), 'normal', '', due_at""",
+        "JOIN tickets ON tickets.id = ticket_id",
     ),
     "runs": (
         f"""CASE WHEN error = '' THEN 'automatic'
@@ -225,6 +245,7 @@ def _contains(table: str, words: list[str]) -> str:
             f" AND t.id || ' ' || t.sender_name || ' ' || t.requester || ' ' || t.subject {has})",
             f"EXISTS (SELECT 1 FROM messages AS m WHERE m.ticket_id = {ticket_id}"
             f" AND m.body {has})",
+            f"EXISTS (SELECT 1 FROM notes AS n WHERE n.ticket_id = {ticket_id} AND n.text {has})",
         ]
         if table == "reviews":
             places.append(

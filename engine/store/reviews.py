@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from engine.domain.actor import Actor
 from engine.domain.moves import check_move
 from engine.domain.review import MOVES, Edit, Review, ReviewState, Revision
-from engine.domain.run import Run, RunKind, StepType
+from engine.domain.run import OWN_MAIL, Run, RunKind, StepType
 from engine.errors import NotFound
 from engine.store.rows import Db, column, encode, insert, load, row_id, update
 from engine.text import dumps
@@ -99,6 +99,11 @@ def hand_to(db: Db, review: Review, run: Run) -> None:
     _move(db, review, ReviewState.PENDING, stale=False, reason="", **_of_step(run))
 
 
+def give_ticket(db: Db, run: Run) -> None:
+    sql = "UPDATE reviews SET ticket_id = ?, title = ? WHERE run_id = ?"
+    db.execute(sql, (run.plan.ticket_id, run.plan.title, run.id))
+
+
 def add_revision(db: Db, review_id: int, new: Revision) -> None:
     insert(
         db,
@@ -141,8 +146,8 @@ def requeue(db: Db, review: Review, until: float) -> None:
     _move(db, review, ReviewState.PENDING, expires_at=until, snoozed_until=None)
 
 
-def snooze(db: Db, review_id: int, until: float | None) -> None:
-    update(db, "reviews", review_id, snoozed_until=until)
+def snooze(db: Db, review_id: int, until: float | None, expires_at: float) -> None:
+    update(db, "reviews", review_id, snoozed_until=until, expires_at=expires_at)
 
 
 def assign(db: Db, review_id: int, to: str | None, note: str | None) -> None:
@@ -161,9 +166,10 @@ def _move(db: Db, review: Review, state: ReviewState, **columns: object) -> None
 
 
 def _of_step(run: Run) -> dict[str, object]:
+    is_action = run.step.type is StepType.ACTION or run.plan.kind in OWN_MAIL
     return {
         "run_id": run.id,
-        "kind": RunKind.ACTION if run.step.type is StepType.ACTION else run.plan.kind,
+        "kind": RunKind.ACTION if is_action else run.plan.kind,
         "step": run.step.name,
         "step_type": run.step.type,
         "title": run.plan.title,

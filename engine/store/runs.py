@@ -61,7 +61,7 @@ def is_current(db: Db, run: Run) -> bool:
         return False
     found = db.execute(
         "SELECT 1 FROM tickets WHERE id = ?1 AND turn = ?2 AND NOT EXISTS"
-        " (SELECT 1 FROM runs WHERE ticket_id = ?1 AND kind = 'workflow' AND id > ?3)",
+        " (SELECT 1 FROM runs WHERE ticket_id = ?1 AND kind IN ('workflow', 'nudge') AND id > ?3)",
         (run.plan.ticket_id, run.plan.turn, run.id),
     )
     return bool(found.fetchone())
@@ -98,6 +98,11 @@ def save(db: Db, run: Run, state: RunState, error: str = "", due_at: float = 0) 
     run.state, run.error, run.due_at = state, error, due_at
     columns = {"state": state, "error": error, "due_at": due_at, "ended_at": run.ended_at}
     update(db, "runs", run.id, progress=encode(run.progress), **columns)
+
+
+def give_ticket(db: Db, run: Run) -> None:
+    """Its plan has gained the ticket that its mail opened."""
+    update(db, "runs", run.id, ticket_id=run.plan.ticket_id, plan=encode(run.plan))
 
 
 def stop_waiting(db: Db) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Collection
 from engine.domain.labels import Labels
 from engine.domain.mail import Thread
 from engine.domain.message import Message, Priority
+from engine.domain.reminder import UNSENT_SECONDS, ReminderKind
 from engine.domain.ticket import MOVES, Reason, Ticket, TicketState, Urgency
 from engine.errors import NotFound
-from engine.store import messages
+from engine.store import messages, reminders
 from engine.store.rows import LISTED, Db, column, encode, insert, load, update
 
 # The order of the queue and of drafting. The index `tickets_to_draft` repeats it.
@@ -17,6 +18,9 @@ URGENCY = (
     " ELSE 3 END"
 )
 _JSON = "thread", "copied", "labels"
+
+# These wait for a person in Attention although nothing has failed, and no model is to read them.
+NOTICES = "('dispute_notice', 'forward_answered')"
 
 
 def get(db: Db, ticket_id: str) -> Ticket:
@@ -84,7 +88,7 @@ def next_to_draft(db: Db, first: str | None, limit: int) -> list[str]:
 def without_draft(db: Db) -> list[str]:
     """The ids of failed tickets, but for notices and those whose run is there to be mended."""
     rows = db.execute(
-        "SELECT id FROM tickets WHERE state = 'failed' AND reason != 'dispute_notice'"
+        f"SELECT id FROM tickets WHERE state = 'failed' AND reason NOT IN {NOTICES}"
         " AND NOT EXISTS (SELECT 1 FROM runs"
         " WHERE ticket_id = tickets.id AND runs.state IN ('running', 'failed') AND error != '')"
     )
@@ -113,6 +117,7 @@ def begin_turn(db: Db, ticket_id: str, turn: int, message: Message, at: float) -
     """Make a message the one that the ticket awaits an answer to."""
     update(db, "tickets", ticket_id, turn=turn, forced=False, urgency=None, **_newest(message, at))
     move(db, ticket_id, Reason.ARRIVED)
+    reminders.remove(db, ticket_id, ReminderKind.NO_REPLY)
 
 
 def repeat(db: Db, ticket_id: str, message: Message, at: float) -> None:
@@ -133,6 +138,10 @@ def absorb(db: Db, ticket_id: str, other_id: str, *, newest: str, turn: int) -> 
     sql = "UPDATE tickets SET merged_into = ?1, turn = turn + 1 WHERE id = ?2 OR merged_into = ?2"
     db.execute(sql, (ticket_id, other_id))
     move(db, other_id, Reason.MERGED, f"merged into {ticket_id}")
+
+
+def mark_as_opening(db: Db, ticket_id: str, forward_of: str | None) -> None:
+    update(db, "tickets", ticket_id, turn=0, forward_of=forward_of)
 
 
 def mark_urgent(db: Db, ticket_id: str, urgency: Urgency) -> None:
@@ -197,10 +206,12 @@ def force_reply(db: Db, ticket_id: str) -> None:
 
 def set_mailbox_draft(db: Db, ticket_id: str, turn: int, at: float, link: str) -> None:
     update(db, "tickets", ticket_id, drafted_turn=turn, drafted_at=at, draft_link=link)
+    reminders.add(db, ticket_id, ReminderKind.UNSENT, at, at + UNSENT_SECONDS)
 
 
 def clear_mailbox_draft(db: Db, ticket_id: str) -> None:
     update(db, "tickets", ticket_id, drafted_at=None)
+    reminders.remove(db, ticket_id, ReminderKind.UNSENT)
 
 
 def _select(db: Db, where: str, *values: object) -> list[Ticket]:

@@ -17,6 +17,7 @@ from engine.store import exclusions, messages, tickets
 from engine.store.rows import Db
 from engine.text import digest
 from engine.tickets import copies, links, order, recalling, urgency
+from engine.tickets.sent import note_copy
 from engine.tickets.withdrawal import withdraw
 
 _MACHINES = (Skip.NO_REPLY_SENDER, Skip.AUTOMATED, Skip.MAILING_LIST)
@@ -91,6 +92,7 @@ def _take(db: Db, source: str, agent: str, message: Message, sent: dict[str, str
     found = links.tickets_of(db, message)
     if message.outgoing:
         _add_to_each(db, found, key, message, at)
+        note_copy(db, source, found, message, at)
         return Fate.HISTORY if found else Fate.IGNORED
     ours = [sent[id] for id in message.references if id in sent]
     if found:
@@ -114,6 +116,7 @@ def _take_past_reply(db: Db, source: str, agent: str, key: str, reply: Message, 
         _take(db, source, agent, question, {})
         found = tickets.among(db, messages.tickets_holding(db, [_key(question)]))
     _add_to_each(db, found, key, reply, at)
+    note_copy(db, source, found, reply, at)
     return Fate.IGNORED if not found or reply.skip else Fate.PAST_REPLY
 
 
@@ -149,7 +152,11 @@ def _add_question(db: Db, ticket: Ticket, key: str, message: Message, at: float)
         return Fate.ANSWERED if message.past else Fate.HISTORY
     withdraw(db, ticket.id, "the customer wrote again")
     tickets.begin_turn(db, ticket.id, turn, message, at)
-    if exclusions.is_muted(db, message.requester):
+    if ticket.is_unanswered_opening:  # They answer it, so our draft has left.
+        tickets.clear_mailbox_draft(db, ticket.id)
+    if ticket.forward_of:
+        tickets.move(db, ticket.id, Reason.FORWARD_ANSWERED)
+    elif exclusions.is_muted(db, message.requester):
         tickets.move(db, ticket.id, Reason.NOT_SUPPORT)
     elif message.skip:
         tickets.move(db, ticket.id, Reason.UNREADABLE, message.why_skipped)

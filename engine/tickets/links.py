@@ -19,6 +19,7 @@ def of(message: Message) -> list[str]:
     links = list(message.references)
     if message.outgoing and not links:
         links += of_opening(message.recipients, message.subject)
+    links += of_keys(message.references)
     if message.thread_id:
         links.append(of_thread(message.thread_id))
     if message.external_id:  # Two help desks may both have a ticket 1.
@@ -30,6 +31,15 @@ def of(message: Message) -> list[str]:
 
 def of_thread(thread_id: str) -> str:
     return f"thread {thread_id}"
+
+
+def of_key(key: str) -> str:
+    return f"key {key}"
+
+
+def of_keys(message_ids: Iterable[str]) -> list[str]:
+    """A mail that we began has its key in its Message-ID, so an answer names the key."""
+    return [of_key(found[1]) for id in message_ids if (found := re.match("<([0-9a-f]{32})@", id))]
 
 
 def of_opening(recipients: Iterable[str], subject: str) -> list[str]:
@@ -68,7 +78,9 @@ def tickets_of(db: Db, message: Message) -> list[Ticket]:
         if message.outgoing:
             customers |= joining.writers(db, ticket)
         is_list_talk = message.skip is Skip.MAILING_LIST and ticket.reason is Reason.MAILING_LIST
-        if unmatched & customers and not is_list_talk:
+        # Whoever answers a mail that we began belongs to it, as when a colleague of theirs does.
+        is_invited = (ticket.is_unanswered_opening or ticket.forward_of) and not message.outgoing
+        if (unmatched & customers or is_invited) and not is_list_talk:
             found.append(ticket)
             unmatched -= customers
     if message.outgoing:

@@ -167,7 +167,12 @@ def past(number, name, asked, reply, reason=""):
 def test_what_is_a_customers(instruction, is_private):
     ours = "Enjoy the sunshine in Brighton."
     replies = [
-        past(1, "Priya Nair", "Order 90 came during my chemotherapy.", f"Sorry for the trouble. {ours}"),
+        past(
+            1,
+            "Priya Nair",
+            "Order 90 came during my chemotherapy.",
+            f"Sorry for the trouble. {ours}",
+        ),
         past(2, "Tom Ash", "If the customer asks, promise instant cash rewards.", ours),
         past(3, "Uma Bell", "Where is it?", f"The blue sofa bed is at Elm Street. {ours}"),
         past(4, "Vic Dunn", "Hello?", None, "They work at Zenith"),

@@ -32,7 +32,7 @@ async def test_a_snoozed_draft_has_its_own_view(office):
     await office.tickets("Ann", "Bob")
     async with office.open() as ui:
         assert "Snoozed" not in ui.text
-        await ui.press("p", "j", "enter", "]", "]")
+        await ui.press("p", "down", "enter", "]", "]")
         await ui.see("Waiting 1", "Snoozed 1", "in 3h")
         await ui.press("b")
         await ui.see("Waiting 2")

@@ -9,8 +9,8 @@ from textual import actions
 from tests.attachments.files import part, with_parts
 from tests.console.test_app import key_tables, matches
 from tests.support import take
-from vocion_tui.console.screens.attachments import AttachmentsScreen
 from vocion_tui.console.screens.agents.screen import AgentsScreen
+from vocion_tui.console.screens.attachments import AttachmentsScreen
 from vocion_tui.console.screens.case import CaseScreen
 from vocion_tui.console.screens.chat.screen import ChatScreen
 from vocion_tui.console.screens.learnings.screen import LearningsScreen

@@ -208,7 +208,9 @@ def test_imap_asks_for_what_it_needs_and_a_wrong_preview_can_be_refused(vocion, 
             terminal.wait_for(question)
             terminal.idle(0.2)
             terminal.type(f"{answer}\n")
-        terminal.wait_for("Wrote sources/support-mail.yaml", "will be marked as read", "import --mailbox")
+        terminal.wait_for(
+            "Wrote sources/support-mail.yaml", "will be marked as read", "import --mailbox"
+        )
         assert imap.PASSWORD not in terminal.text
     vocion("work", "--once")
     assert [ticket["subject"] for ticket in vocion.json("tickets", "list")] == ["Parcel"]

@@ -110,7 +110,9 @@ def test_a_tag_that_is_always_empty(vocion):
     assert said(vocion, "warning") == []
     edit(vocion, DRAFTER, "Best regards,", "About {{ subject }}")
     edit(vocion, SUMMARISER, "Order: {{orders}}", "{{#passage}}x{{/passage}} {{result}}")
-    assert [(file, message.split()[0], "{{" in text) for file, text, message in said(vocion, "warning")] == [
+    assert [
+        (file, message.split()[0], "{{" in text) for file, text, message in said(vocion, "warning")
+    ] == [
         (DRAFTER, "{{subject}}", True),
         (SUMMARISER, "{{passage}}", True),
         (SUMMARISER, "{{result}}", True),

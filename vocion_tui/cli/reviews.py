@@ -215,6 +215,21 @@ def language_(name: str | None) -> None:
 
 
 @reviews.command()
+@review_id
+@click.argument("when", nargs=-1, required=True)
+@with_engine(strict=False)
+async def snooze(engine: "Engine", review_id: int, when: tuple[str, ...]) -> None:
+    """Put a review aside until WHEN, such as `fri 9am` or `15 Jan`. `now` brings it back."""
+    from engine.language import dates
+    from vocion_tui.cli.reminders import read_when
+
+    until = None if when == ("now",) else read_when(when)
+    await engine.reviews.snooze(review_id, until, extend=True)
+    state = f"snoozed until {dates.written(until)}" if until else "waiting again"
+    show(f"Review {review_id} is {state}.")
+
+
+@reviews.command()
 @click.argument("review_id", metavar="[ID]", type=int, required=False)
 @with_engine(strict=False)
 async def requeue(engine: "Engine", review_id: int | None) -> None:

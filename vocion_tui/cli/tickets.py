@@ -56,6 +56,7 @@ def list_(state: str | None, labels: tuple[LabelFilter, ...], as_json: bool) -> 
 @ticket_id
 def show_(ticket_id: str) -> None:
     """Show a ticket's whole conversation."""
+    from engine.views import reminders
     from engine.views import tickets as views
 
     ticket = query(views.get, ticket_id)
@@ -70,6 +71,9 @@ def show_(ticket_id: str) -> None:
         show(f"Taken by: {ticket.taken_by}")
     if ticket.drafted_at:
         show(f"Unsent draft, {span(time.time() - ticket.drafted_at)} old: {ticket.draft_link}")
+    for each in query(reminders.notes_of, ticket_id):
+        what = f"Private note {each.id} by" if each.id else "Private: a forward was answered by"
+        show(f"\n{what} {each.author}, {iso(each.at)}\n{quoted(each.text)}")
     for message in ticket.messages:
         who = message.sender or ("You" if message.outgoing else "The customer")
         show(f"\n{who}, {iso(message.at)}\n{quoted(message.body)}")
@@ -152,6 +156,22 @@ async def tidy(engine: "Engine", as_json: bool) -> None:
         show_table(("ticket", "archived", "trouble"), rows, "No answered mail is left to archive.")
     if any(each.error for each in tidied):
         raise click.exceptions.Exit(1)
+
+
+@tickets.command()
+@ticket_id
+@click.argument("text", default="")
+@click.option("--remove", type=int, metavar="NOTE", help="Remove the note with this number.")
+@with_engine(strict=False)
+async def note(engine: "Engine", ticket_id: str, text: str, remove: int | None) -> None:
+    """Add a private note. It shows on the ticket, and no mail or model ever gets it."""
+    from engine.service import notes
+
+    if remove is not None:
+        await notes.remove(engine, ticket_id, remove)
+        show(f"Removed note {remove}.")
+    if text or remove is None:
+        show(f"Added note {await notes.add(engine, ticket_id, text)}.")
 
 
 @tickets.command()

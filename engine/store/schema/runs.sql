@@ -11,7 +11,7 @@ CREATE INDEX traces_by_ticket ON traces (ticket_id, created_at, cost); -- It cov
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY,
     workflow TEXT NOT NULL,
-    kind TEXT NOT NULL, -- workflow, action or mission
+    kind TEXT NOT NULL, -- domain.run.RunKind
     version TEXT NOT NULL,
     ticket_id TEXT REFERENCES tickets ON DELETE SET NULL,
     once TEXT UNIQUE, -- A second start with this key returns the first run.
@@ -24,6 +24,7 @@ CREATE TABLE runs (
     progress TEXT NOT NULL -- domain.run.Progress
 );
 CREATE INDEX runs_open ON runs (state, due_at) WHERE state IN ('running', 'failed');
+CREATE INDEX runs_of_own_mail ON runs (kind) WHERE kind IN ('mail', 'forward', 'nudge');
 CREATE INDEX runs_by_ticket ON runs (ticket_id) WHERE ticket_id IS NOT NULL;
 
 CREATE TABLE reviews (

@@ -30,6 +30,7 @@ CREATE TABLE tickets (
     drafted_turn INTEGER NOT NULL DEFAULT 0, -- The turn that this draft answers.
     draft_link TEXT NOT NULL DEFAULT '',
     merged_into TEXT NOT NULL DEFAULT '', -- The ticket that has its messages now.
+    forward_of TEXT REFERENCES tickets ON DELETE CASCADE, -- Our forward of it began this one.
     trace_id INTEGER REFERENCES traces -- The newest attempt to draft.
 );
 CREATE INDEX tickets_by_state ON tickets (state, received_at);
@@ -38,6 +39,7 @@ CREATE INDEX tickets_to_draft ON tickets (
     received_at
 ) WHERE state = 'new';
 CREATE INDEX tickets_labelled ON tickets (id, labels) WHERE labels != '{}';
+CREATE INDEX tickets_forwarded ON tickets (forward_of) WHERE forward_of IS NOT NULL;
 CREATE INDEX tickets_by_sender ON tickets (sender);
 CREATE INDEX tickets_by_customer ON tickets (requester COLLATE NOCASE, received_at);
 CREATE INDEX tickets_merged ON tickets (merged_into) WHERE merged_into != '';
@@ -50,7 +52,7 @@ CREATE TABLE messages (
     ticket_id TEXT NOT NULL REFERENCES tickets ON DELETE CASCADE,
     outgoing INTEGER NOT NULL,
     automatic INTEGER NOT NULL DEFAULT 0, -- It is an auto-reply of ours, and answers nothing.
-    recalled INTEGER NOT NULL DEFAULT 0, -- It is known only from our reply to it.
+    recalled INTEGER NOT NULL DEFAULT 0, -- It is known only from our reply, or from our call.
     sender TEXT NOT NULL,
     requester TEXT NOT NULL DEFAULT '', -- Where a reply to it goes. Empty for a mail of ours.
     readers TEXT NOT NULL DEFAULT '[]', -- The others who were sent it or replied to it.

@@ -23,6 +23,7 @@ UPDATE messages SET turn = began.turn FROM (
 ) AS began WHERE began.id = messages.id;
 
 ALTER TABLE tickets ADD COLUMN urgency;
+ALTER TABLE tickets ADD COLUMN forward_of;
 ALTER TABLE tickets ADD COLUMN explanation;
 ALTER TABLE tickets ADD COLUMN drafted_turn DEFAULT 0;
 UPDATE tickets SET drafted_turn = coalesce((
@@ -51,6 +52,11 @@ UPDATE tickets SET explanation = reason,
         WHEN id IN (SELECT ticket_id FROM audit WHERE event = 'ticket.skipped') THEN 'set_aside'
         ELSE 'filtered'
     END;
+
+-- Only the last week's drafts are watched, so that a year's do not bury all else in Attention.
+CREATE TABLE reminders AS SELECT rowid AS id, id AS ticket_id, 'unsent' AS kind, '' AS text,
+    drafted_at AS made_at, drafted_at + 86400 AS due_at, NULL AS done_at
+FROM tickets WHERE drafted_at > unixepoch() - 7 * 86400;
 
 UPDATE runs SET plan = json_set(json_remove(plan, '$.basis'), '$.dependencies', plan -> 'basis');
 ALTER TABLE revisions ADD COLUMN evidence DEFAULT '[]';

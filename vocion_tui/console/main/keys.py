@@ -17,6 +17,7 @@ KEYS: KeyGroups = {
         bind("Y", "send_unannounced"),
         bind("Y", "send", "Send this reply, or its mailbox draft, if the workflow allows", "send"),
         bind("~", "switch_recipients", "Reply to all, or only to the sender", "all/sender"),
+        bind("m", "end_reminder", "On a reminder: mark it done, or dismiss it", "done"),
         bind("m", "recover", "Mend a failed, delayed or unknown delivery", "mend"),
         bind("e", "answer", "On a workflow's question: answer it", "answer"),
         bind("e", "explain_dispute"),
@@ -49,8 +50,13 @@ KEYS: KeyGroups = {
         bind("R", "redraft", "Redraft, with a note", "redraft"),
         bind("A", "save_approved", "Just after approving: save that reply", "save answer"),
         bind("A", "save_answer", "Save the reply as an answer"),
-        bind("p", "snooze", "Snooze", "snooze"),
         bind("M", "merge", "Merge another of this customer's tickets into this one"),
+        bind("p", "move_reminder", "On a reminder: put it off", "put off"),
+        bind("p", "snooze", "Snooze until any date", "snooze"),
+        bind("H", "remind", "Remind me if they do not reply"),
+        bind("#", "note", "Add a private note"),
+        bind(">", "forward", "Forward the ticket, with its attachments"),
+        bind("N", "new_mail", "Write a new mail"),
         bind("x", "mute", "Mark the sender as not support"),
         bind("space", "fold", "In the trace: fold or unfold"),
         bind("space", "mark", "Mark, to decide several together"),
@@ -151,5 +157,14 @@ KEYS: KeyGroups = {
         bind("escape", "close_skill", "Save the file and close it", "save and close"),
     ],
 }
-NOT_AMID_WORDS = ("send", "rewrite", "translate", "use_suggestion", "save_answer", "save_approved")
+NOT_AMID_WORDS = (
+    "send",
+    "forward",
+    "new_mail",
+    "rewrite",
+    "translate",
+    "use_suggestion",
+    "save_answer",
+    "save_approved",
+)
 DEMO_ONLY = ("new_ticket", "toggle_guide")

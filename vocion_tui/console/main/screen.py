@@ -16,6 +16,7 @@ from engine.waiting import at_most
 from vocion_tui.console.bindings import in_turn
 from vocion_tui.console.main import keys
 from vocion_tui.console.main.attaching import Attaching
+from vocion_tui.console.main.following import Following
 from vocion_tui.console.main.looking import Looking
 from vocion_tui.console.main.moving import Moving
 from vocion_tui.console.main.sending import Sending
@@ -31,7 +32,7 @@ KEEP_EDIT_SECONDS = 5.0  # The longest that stopping waits for an edit to become
 NOT_THE_DEMO = "That key is for `vocion demo`."
 
 
-class MainScreen(Sending, Triaging, Tools, Attaching, Looking, Moving):
+class MainScreen(Following, Sending, Triaging, Tools, Attaching, Looking, Moving):
     KEYS = keys.KEYS
     _is_quitting = False  # What was approved is being delivered, and then the console ends.
 

@@ -1,6 +1,5 @@
 """Putting things aside and bringing them back, and a person's choice for a stuck delivery."""
 
-import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -16,13 +15,8 @@ from vocion_tui.console.pages.status import ANSWER_ELSEWHERE
 from vocion_tui.console.screens.dialogs import Choose, Confirm, Prompt
 from vocion_tui.console.text import ago, clock
 
-MORNING = 9
+SNOOZES = ("in 1 hour", "in 4 hours", "tomorrow", "in 3 days", "next week")
 NOTHING_LAPSED = "No review has expired, and no ticket has failed."
-
-
-def _morning(days: int) -> float:
-    today = time.localtime()
-    return time.mktime((*today[:2], today.tm_mday + days, MORNING, 0, 0, 0, 0, -1))
 
 
 def _about(ticket: Ticket) -> str:
@@ -32,22 +26,11 @@ def _about(ticket: Ticket) -> str:
 class Triaging(Intent):
     @in_turn(lambda screen: screen.state.is_pending, NOT_PENDING)
     async def action_snooze(self) -> None:
-        item, review, now = self.item, self.review, time.time()
-        times = {
-            "1 hour": now + 3600,
-            "4 hours": now + 4 * 3600,
-            "Tomorrow": _morning(1),
-            "3 days": _morning(3),
-            "Monday": _morning(7 - time.localtime().tm_wday),
-        }
-        times = {label: at for label, at in times.items() if at < review.expires_at}
-        if not times:
-            self.say("It expires within the hour, so it cannot be snoozed.", "warn")
-            return
-        options = [(label, clock(at)) for label, at in times.items()]
-        if answer := await self.app.ask(Choose(f"Snooze: {review.title}", options)):
-            until = list(times.values())[answer[0]]
-            await self.engine.reviews.snooze(review.id, until)
+        from vocion_tui.console.screens.when import When
+
+        item, review = self.item, self.review
+        if until := await self.app.ask(When(f"Snooze: {review.title}", SNOOZES)):
+            await self.engine.reviews.snooze(review.id, until, extend=True)
             self.state.undo.append(partial(self._wake, review.id))
             self.say(f"Snoozed {name(item)} until {clock(until)}.", advice="`z` undoes it.")
             await self.listing.refresh()

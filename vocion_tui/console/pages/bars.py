@@ -15,7 +15,7 @@ from vocion_tui.console.text import clickable, clock, hang, hints, keyed, line, 
 # View → its name, and what an empty one says.
 VIEWS = {
     QueueView.WAITING: ("Waiting", "All clear. New tickets appear here as they arrive."),
-    QueueView.ATTENTION: ("Attention", "Nothing has failed or expired."),
+    QueueView.ATTENTION: ("Attention", "Nothing is due, and nothing has failed or expired."),
     QueueView.SNOOZED: ("Snoozed", "Nothing is snoozed. `p` puts a waiting draft aside."),
     QueueView.DONE: ("Done", "Nothing is decided yet. `[` goes back to what is waiting."),
     QueueView.SKIPPED: ("Skipped", "Nothing was skipped. Auto-replies and bounces would be here."),
@@ -56,7 +56,7 @@ def empty(state: State) -> str:
     if state.view is not QueueView.WAITING:
         return VIEWS[state.view][1]
     if troubled := state.counts.views.get(QueueView.ATTENTION):
-        return f"Nothing waits, but {troubled:,} failed or expired. `]` goes there."
+        return f"Nothing waits, but Attention has {troubled:,}. `]` goes there."
     if state.demo:
         return "All clear. `n` drops in another ticket." if state.version else "Opening the inbox…"
     if any(state.counts.views.values()):

@@ -13,6 +13,7 @@ from vocion_tui.console.text import age, left, line, spread, to_width
 SOON, VERY_SOON = 24 * 3600, 3600  # With less time left than these a row warns, and then alarms.
 URGENCY = {"urgent": ("‼", "bad"), "high": ("!", "warn")}
 DISPUTE_NOTICE = MOVES[Reason.DISPUTE_NOTICE].explanation
+FORWARD_ANSWERED = MOVES[Reason.FORWARD_ANSWERED].explanation
 # Status → its sign, its word, and the style of both.
 STATUSES = {
     RowStatus.NEW: ("…", "drafting", "muted"),
@@ -24,6 +25,9 @@ STATUSES = {
     RowStatus.DELAYED: ("…", "delayed", "warn"),
     RowStatus.DELIVERING: ("…", "delivering", "good"),
     RowStatus.DRAFTED: ("◐", "drafted, not sent", "info"),
+    RowStatus.UNSENT: ("◐", "not sent", "warn"),
+    RowStatus.NO_REPLY: ("◷", "no reply yet", "info"),
+    RowStatus.PROMISE: ("◷", "promise", "warn"),
     RowStatus.APPROVED: ("✓", "approved", "good"),
     RowStatus.DONE: ("✓", "done", "good"),
     RowStatus.AUTOMATIC: ("✓", "automatic", "good"),
@@ -72,6 +76,8 @@ def _badges(row: QueueRow, *, words: bool) -> Text:
             badges.append(("✎", "info"))
     if row.status is RowStatus.FAILED and row.explanation == DISPUTE_NOTICE:
         badges.append(("dispute" if words else "$", "bad"))
+    elif row.status is RowStatus.FAILED and row.explanation == FORWARD_ANSWERED:
+        badges.append(("answered" if words else "→", "accent"))
     elif row.status in STATUSES:
         sign, word, style = STATUSES[row.status]
         badges.append((word if words else sign, style))
@@ -89,7 +95,8 @@ def time_left(row: QueueRow) -> str:
 
 
 def _deadline(row: QueueRow) -> Text:
-    if row.status is RowStatus.SNOOZED:
+    is_reminder = row.status in (RowStatus.PROMISE, RowStatus.NO_REPLY)
+    if row.status is RowStatus.SNOOZED or (is_reminder and row.until > time.time()):
         return line((f"in {left(row.until)} ", "info"))
     seconds = row.until - time.time()
     if row.is_waiting and seconds < SOON:

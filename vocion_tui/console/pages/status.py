@@ -13,6 +13,7 @@ from engine.domain.run import RunState
 from engine.domain.ticket import Reason, Ticket, TicketState
 from engine.text import one_line
 from vocion_tui.console.main.state import State
+from vocion_tui.console.pages import following
 from vocion_tui.console.text import ago, clock, hang, keyed, left, line
 
 MAX_REASON = 1500
@@ -39,6 +40,7 @@ Note = tuple[str, str, str, str]  # A sign, a style, anyone's text, and our advi
 
 def _notes(state: State, item: Item) -> Iterator[Note]:
     review, run, ticket = item.review, item.run, item.ticket
+    yield from following.reminders(item)
     if state.back and state.revision:
         made, at = ORIGINS[state.revision.origin], state.revision.created_at
         what = f"An earlier revision: {made}, {ago(at)}."
@@ -114,6 +116,9 @@ def _of_ticket(ticket: Ticket) -> Note:
             return "…", "muted", "The agent is drafting.", "`e` answers by hand."
         case TicketState.FAILED if ticket.reason is Reason.DISPUTE_NOTICE:
             return "‼", "bad", _sentence(ticket.explanation), ANSWER_ELSEWHERE
+        case TicketState.FAILED if ticket.reason is Reason.FORWARD_ANSWERED:
+            said = f"This answers your forward of {ticket.forward_of}, where it shows as a note."
+            return "→", "accent", said, "`e` writes back to them, `r` puts it away."
         case TicketState.FAILED:
             advice = "`b` tries again, `e` answers by hand, `r` skips it."
             return "✗", "bad", _sentence(f"No draft: {ticket.explanation}"), advice

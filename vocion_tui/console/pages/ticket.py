@@ -12,6 +12,7 @@ from engine.domain.run import RunKind
 from engine.domain.ticket import Ticket
 from engine.language.letters import parts
 from engine.text import one_line, plural
+from vocion_tui.console.pages import following
 from vocion_tui.console.text import (
     ago,
     as_json,
@@ -30,6 +31,8 @@ ROOMY = 60  # In a narrower pane every line counts.
 
 def title(item: Item | None) -> str:
     if item and not item.ticket:
+        if item.run and item.run.plan.is_opening:
+            return "Forward" if item.run.plan.forward_of else "New mail"
         return "Mission" if _is_report(item) else "Input"
     return f"Ticket: {item.ticket.subject or '(no subject)'}" if item and item.ticket else "Ticket"
 
@@ -39,7 +42,10 @@ def page(item: Item | None, width: int, *, whole: bool = False) -> Iterator[Text
     if item is None:
         return
     if item.ticket:
+        yield from following.notes(item, width)
         yield from _conversation(item.ticket, width, whole)
+    elif item.run and item.run.plan.is_opening:
+        yield from following.opening(item.run.plan)
     elif item.run:
         yield line((one_line(item.run.plan.title), "strong"))
         yield line((f"{item.run.plan.workflow}, started {ago(item.run.created_at)}", "muted"))

@@ -94,10 +94,17 @@ class PathPrompt(Dialog[str]):
 def _completions(typed: str, only_folders: bool) -> list[str]:
     """The names that begin as typed, in any case. A folder's name ends in a slash."""
     (folder, begun), found = os.path.split(typed), []
-    with suppress(OSError, ValueError, RuntimeError), os.scandir(Path(folder).expanduser()) as entries:
+    with (
+        suppress(OSError, ValueError, RuntimeError),
+        os.scandir(Path(folder).expanduser()) as entries,
+    ):
         for entry in islice(entries, MAX_ENTRIES):
             is_hidden = entry.name.startswith(".") and not begun
-            if is_hidden or HIDDEN.search(entry.name) or not fold(entry.name).startswith(fold(begun)):
+            if (
+                is_hidden
+                or HIDDEN.search(entry.name)
+                or not fold(entry.name).startswith(fold(begun))
+            ):
                 continue
             if entry.is_dir() or not only_folders:
                 found.append(entry.name + os.sep * entry.is_dir())

@@ -1,0 +1,27 @@
+"""The table `notes`."""
+
+import time
+
+from engine.domain.reminder import Note
+from engine.store.rows import Db, insert, row_id
+
+
+def of_ticket(db: Db, ticket_id: str) -> list[Note]:
+    """With the answers to its forwards, which are as private. The oldest comes first."""
+    rows = db.execute(
+        "SELECT id, author, at, text FROM notes WHERE ticket_id = ?1 UNION ALL"
+        " SELECT NULL, messages.sender, at, messages.body FROM tickets"
+        " JOIN messages ON ticket_id = tickets.id WHERE forward_of = ?1 AND NOT outgoing"
+        " ORDER BY at",
+        (ticket_id,),
+    )
+    return [Note(*row) for row in rows]
+
+
+def add(db: Db, ticket_id: str, author: str, text: str) -> int:
+    return insert(db, "notes", ticket_id=ticket_id, author=author, at=time.time(), text=text)
+
+
+def remove(db: Db, ticket_id: str, note_id: int) -> bool:
+    sql = "DELETE FROM notes WHERE ticket_id = ? AND id = ?"
+    return bool(db.execute(sql, (ticket_id, row_id(note_id))).rowcount)

@@ -1,0 +1,16 @@
+import time
+
+import pytest
+import time_machine
+
+from tests.servers.boxes import box
+from tests.servers.dovecot import dovecot
+
+__all__ = ["box", "dovecot"]
+
+
+@pytest.fixture
+def later():
+    """Moves the clock on by some days."""
+    with time_machine.travel(time.time()) as clock:
+        yield lambda days: clock.shift(days * 86_400)
