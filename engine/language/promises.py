@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.language import dates, letters
-from engine.language.sentences import sentences
+from engine.language.sentences import MAX_READ, sentences
 
 _COMMITS = re.compile(
     r"\b(?:will|shall|(?:am|are|is|'m|'re|'s) going to)\b|'ll\b|\b(?:i|we) (?:promise|guarantee)"
@@ -44,7 +44,8 @@ class Promise(NamedTuple):
 
 
 def find(text: str, sent_at: float) -> Iterator[Promise]:
-    """`text` is what we wrote ourselves, without anything that it quotes."""
+    """`text` has no history below it, but may quote lines in order to answer between them."""
+    text = re.sub(r"(?m)^[ \t]*>.*", "", text[:MAX_READ])
     for sentence in sentences(letters.parts(text).body or text):
         plain = re.sub(r'["“][^"“”]*["”]', "…", sentence.lower().replace("’", "'"))
         if not plain.endswith("?") and (times := list(_deadlines(plain[:1000], sent_at))):

@@ -24,6 +24,7 @@ class Head(NamedTuple):
     at: float
     was_drafted: bool  # An agent has worked on its ticket.
     body: str
+    is_opening: bool  # It is ours, began its ticket, and has had no answer.
     raw: bytes  # The start of the mail as it arrived. It is empty for a row of an export.
 
 
@@ -276,7 +277,8 @@ def position_of_first_child(db: Db, ticket_id: str, message_id: str) -> float | 
 def _heads(db: Db, size: int, links: str, where: str, *values: object) -> list[Head]:
     rows = db.execute(
         "SELECT ticket_id, messages.sender, messages.requester, outgoing, at, trace_id IS NOT NULL,"
-        " messages.body, substr(raw, 1, ?) FROM messages JOIN tickets ON tickets.id = ticket_id"
+        " messages.body, tickets.turn = 0, substr(raw, 1, ?)"
+        " FROM messages JOIN tickets ON tickets.id = ticket_id"
         f" WHERE ticket_id IN (SELECT ticket_id FROM ticket_links WHERE {links}) AND {where}",
         (size, *values),
     )

@@ -1,4 +1,4 @@
-"""Tuning, against a simulated reviewer and a scripted model. tests/bench/tuning.py has more seeds."""
+"""Tuning, against a simulated reviewer and a scripted model."""
 
 import asyncio
 import random

@@ -11,6 +11,6 @@ __all__ = ["box", "dovecot"]
 
 @pytest.fixture
 def later():
-    """Moves the clock on by some days."""
-    with time_machine.travel(time.time()) as clock:
+    """Moves the clock on by some days. It starts in the past, as Dovecot takes no future date."""
+    with time_machine.travel(time.time() - 30 * 86_400) as clock:
         yield lambda days: clock.shift(days * 86_400)

@@ -20,7 +20,9 @@ def ticket(vocion):
 
 def delete_drafts(box):
     if box.kind == "gmail":
-        box.fake.drafts.clear()
+        box.fake.messages = {
+            k: m for k, m in box.fake.messages.items() if "DRAFT" not in m["labelIds"]
+        }
     else:
         box.client.select_folder(box.FOLDERS["DRAFT"])
         box.client.delete_messages(box.client.search())
@@ -113,8 +115,8 @@ def test_a_language_model_writes_the_nudge_from_our_mail(vocion, fake_model, lat
     fake_model.say("Did you get to take that photo?")
     vocion("--model", MODEL, "work", "--once")
     assert vocion.json("reviews", "show", 2)["body"].startswith("Did you get to take that photo?")
-    assert "photo of the box" in str(fake_model.asked)
-    assert "dishonest" not in str(fake_model.asked)
+    assert "photo of the box" in str(fake_model.requests)
+    assert "dishonest" not in str(fake_model.requests)
     vocion("reviews", "approve", 2)
     assert drafts(vocion.root)[-1]["In-Reply-To"] == "<a@example.com>"
 

@@ -55,7 +55,7 @@ def test_the_html_part_says_the_same_and_holds_no_markup_of_anyones():
     assert '<a href="https://shop.example/a?b=1&amp;c=">' in markup
     read, plain = html.to_text(markup), message.get_body(["plain"]).get_content()
     assert read.startswith(body)
-    assert read.split() == [word for word in plain.replace("\r\n>\r\n", "\n").split()]
+    assert read.split() == plain.replace("\r\n>\r\n", "\n").split()
 
 
 LINES = [

@@ -18,6 +18,7 @@ from vocion_tui.cli.output import (
     quoted,
     show,
     show_json,
+    show_table,
     show_labelled,
 )
 

@@ -30,7 +30,7 @@ from engine.sources.connector import Batch, SyncJob
 from engine.store import places
 from engine.store.messages import known_links
 from engine.text import digest
-from engine.tickets.links import of_opening
+from engine.tickets.links import of_keys, of_opening
 
 BATCH_MESSAGES = 100
 BATCH_BYTES = 20_000_000
@@ -295,7 +295,7 @@ class _ImapSync:
             if thread is None:
                 threads.append(thread := _ImapThread())
             thread.heads.append(head)
-            thread.links.update(links)
+            thread.links.update(links, of_keys(links))
             if head.folder == self.sent and not _ids(head, "References", "In-Reply-To"):
                 subject = fields.words(head.headers.get("Subject", ""))
                 thread.links.update(of_opening(_addresses(head, ("To", "Cc")), subject))
