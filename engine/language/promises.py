@@ -7,28 +7,35 @@ from typing import NamedTuple
 from engine.language import dates, letters
 from engine.language.sentences import MAX_READ, sentences
 
+_WILL = r"(?:'ll| ?\bwill| shall|(?: am| are| is|'m|'re|'s) going to)"
+_US = r"(?:i|we|someone|somebody|(?:our|my|the) (?:\w+ )?(?:team|colleague|\w+(?:er|ian))(?: \w+)?)"
 _COMMITS = re.compile(
-    r"\b(?:will|shall|(?:am|are|is|'m|'re|'s) going to)\b|'ll\b|\b(?:i|we) (?:promise|guarantee)"
-    r"|\b(?:i|we)(?: am| are|'m|'re) (?:\w+ing)\b(?<!looking)(?<!hoping)(?<!waiting)(?<!writing)"
-    r"|\b(?:you can|^|please )expect\b|\blet me\b(?! know)|\bgive (?:me|us) until\b"
+    rf"(?:\b{_US}(?: (?:from|in) (?:\w+ )?\w+)?|^|\b(?:and|but)){_WILL}\b"
+    # With any other subject, it must be something that we do for them.
+    rf"|{_WILL} (?:\w+ly |then |also )?(?:be (?:\w+ed|sent|paid|made|done|with you|in touch|back"
+    r"|ready|live|on its way)|ship|go out|leave|arrive|reach|follow|call|phone|contact|email"
+    r"|hear|receive|get|have)\b"
+    r"|\b(?:i|we) (?:promise|guarantee|(?:aim|plan|intend|expect) to|should have)\b"
+    r"|\b(?:i|we)(?: am| are|'m|'re) (?:(?:re)?send|ship|post|dispatch|refund|issu|deliver)p?ing\b"
+    r"|(?:^|you can |please )expect\b|\blet me\b(?! know)|\bgive (?:me|us) (?=until)"
+    r"|\b(?:ships|goes out|to follow)\b"
 )
 _NO_PROMISE = re.compile(
-    r"\b(?:not|never|unable|usually|normally|typically|generally|always|probably"
-    r"|may(?! \d)(?<!\d may)|might|hopefully|every|each|automatically)\b|n't\b|\bcannot\b"
+    r"\b(?:not|never|unable|cannot|usually|normally|typically|generally|always|probably|might"
+    r"|hope|hopefully|every|each|automatically)\b|n't\b"
 )
-# What the customer is to do, and what happens by itself or is merely announced.
+# What the customer is to do, and what is merely announced.
 _NO_DEED = re.compile(
-    r"\b(?:you(?: will|'ll) (?:\w+ )?(?:need|have to|want|be (?:asked|charged|billed|required))"
-    r"|(?:will|'ll|'re|'m|am|are) (?:then |still |only )?(?:appear|show|take \w*\d|expire|renew|end"
-    r"|last|remain|stay|start|begin|run out|clos(?:e|ing)|reopen|be (?:closed|open|away|out|off|on"
-    r"|back in the office|valid|charged|billed|unavailable|down|busy|in effect))\b)"
+    r"\byou(?: will|'ll) (?:\w+ )?(?:have to|be (?:asked|required))"
+    r"|(?:will|'ll) (?:still )?(?:reopen|be (?:closed|open|away|out of|off|on (?:holiday|leave"
+    r"|vacation)|back in the office|charged|billed|renewed|unavailable))\b"
 )
 _CONDITION = re.compile(r"\b(?:if|unless|provided|as long as|should you|in case)\b")
 _LATER_START = re.compile(r"\b(?:once|when|after|as soon as|upon|on receipt)\b")
 _CLAUSE_END = re.compile(
     r"[;:] |, (?:but|so|which|as|and|since)\b| (?:but|because|so|although|though|which)\b| [-–—] "
 )
-_DEADLINE = re.compile(r"\b(?:by|on|before|until|within|in|than|for|inside)(?: the)?(?: next)? $")
+_DEADLINE = re.compile(r"\b(?:by|on|at|before|until|than)(?: the)? $")
 _PLAIN_DAY = re.compile(r"day\b|morrow|night|this |next |end of")
 # A date that describes something else, as in "the order that you placed on Monday".
 _OF_SOMETHING_ELSE = re.compile(
@@ -57,7 +64,7 @@ def _deadlines(sentence: str, sent_at: float) -> Iterator[float]:
     for clause in _CLAUSE_END.split(sentence):
         start = sentence.index(clause, start)
         verb = _COMMITS.search(clause)
-        if not verb or _NO_PROMISE.search(clause) or _NO_DEED.search(clause):
+        if not verb or _NO_DEED.search(clause):
             continue
         if _CONDITION.search(sentence, 0, start + verb.start()):
             continue
@@ -71,6 +78,9 @@ def _deadlines(sentence: str, sent_at: float) -> Iterator[float]:
 
 def _is_deadline(clause: str, date: dates.Mention, verb: re.Match[str]) -> bool:
     before, words, after = clause[: date.start], clause[date.start : date.end], clause[date.end :]
+    from_subject = clause[clause.rfind(",", 0, verb.start()) + 1 :]
+    if _NO_PROMISE.search(from_subject.removesuffix(after) if date.end > verb.end() else clause):
+        return False
     if date.start < verb.start():  # As in "On Monday I will", and unlike "Monday's order will".
         if before.strip() not in ("", "on", "by", "within", "in") or after.startswith("'"):
             return False
