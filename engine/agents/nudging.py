@@ -9,8 +9,8 @@ from engine.domain.flag import FlagKind
 from engine.domain.run import Plan, RunKind
 from engine.domain.ticket import Ticket
 from engine.errors import BadInput
+from engine.language.names import first_name
 from engine.models.builtin.backend import BUILTIN
-from engine.models.builtin.extract import first_name
 from engine.models.request import ModelError, Request
 from engine.runs import plans
 from engine.store import calls, messages, traces

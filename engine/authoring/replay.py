@@ -45,7 +45,8 @@ class Setup:
         workspace, override = self.workspace, self.model or context.model
         agents = workspace.routed_from(workspace.agents[slug]) if slug in workspace.agents else []
         uses = [(a, workspace.skills.get(s)) for a in agents for s in ("", *a.skills)]
-        return {model_name(override, workspace, *use) for use in uses or [(None, None)]}
+        named = {model_name(override, workspace, *use) for use in uses}
+        return named or {model_name(override, workspace, None, None)}
 
     def job(self, toolkit: Toolkit, trace: Trace, *, repeatable: bool = True) -> Job:
         """A job that runs no action. A repeatable one has a fixed temperature and seed."""

@@ -18,8 +18,8 @@ from vocion_tui.cli.output import (
     quoted,
     show,
     show_json,
-    show_table,
     show_labelled,
+    show_table,
 )
 
 if TYPE_CHECKING:

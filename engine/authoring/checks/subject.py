@@ -12,12 +12,14 @@ from engine.runs import plans
 from engine.text import Json
 from engine.workspace.documents import ParsedFile
 from engine.workspace.loader import Reading
-from engine.workspace.models import Agent, Skill, Workflow
+from engine.workspace.models import Agent, Skill, Trigger, Workflow
 from engine.workspace.templates import Key, references
 from engine.workspace.version import Workspace
 
 _TICKET = Ticket("T-1", "", "Subject", "Text", "jo@example.com", "Jo", "jo@example.com")
-_NO_STEPS = Workflow.model_construct(slug="any", name="Any", steps=[])
+_NO_STEPS = Workflow.model_construct(
+    slug="any", name="Any", steps=[], trigger=Trigger(type="manual")
+)
 
 
 class Way(NamedTuple):
