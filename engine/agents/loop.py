@@ -64,7 +64,7 @@ class AgentLoop:
         job.used.add(f"agent {agent.slug}")
         offered = await self._offered()
         if not job.drafting:
-            await self._prepare_answer()
+            await self._prepare_answer(can_choose=bool(offered))
         decision = Decision([], CONTINUE if offered else ANSWER)
         while decision.outcome == CONTINUE:
             ends, seen = outcomes or [ANSWER, CONTINUE], self.inputs | self._gathered()
@@ -146,11 +146,10 @@ class AgentLoop:
         self.results.append(result)
         return result.text
 
-    async def _prepare_answer(self) -> None:
+    async def _prepare_answer(self, *, can_choose: bool) -> None:
         """What a colleague's question plainly asks for is fetched with no model's choice."""
         job, question = self.job, self.inputs.get("message", "")
-        is_builtin = job.model_for(self.agent) == BUILTIN
-        if is_builtin and job.sees_queue and queue_report.is_asked_for(question):
+        if not can_choose and job.sees_queue and queue_report.is_asked_for(question):
             self.reports["queue"], self.passages = await queue_report.look(job), []
         elif whole := await self._lookups.named_by_date(question):
             self.passages = [whole]
@@ -165,7 +164,9 @@ class AgentLoop:
                 return []
             if not job.ticket:  # Only the engine addresses a reply to a ticket.
                 offered += wiring.workflows(job.workspace, agent)
-            offered += self._lookups.offered
+            # An agent that is only a prompt has nothing to decide, and answers in one call.
+            if offered or agent.connector_sources or agent.object_types:
+                offered += self._lookups.offered
         too_deep = len(self.above) >= MAX_DELEGATION
         return [o for o in offered if o.kind != "agent" or not (too_deep or o.slug in self.above)]
 

@@ -23,7 +23,7 @@ _ABOUT_QUEUE = re.compile(
 
 
 def is_asked_for(question: str) -> bool:
-    """For `builtin`, which cannot choose to look."""
+    """For an agent that cannot choose to look, as under `builtin`."""
     return bool(_ABOUT_QUEUE.search(question))
 
 
