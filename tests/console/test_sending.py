@@ -29,7 +29,8 @@ async def answer_yes(ui):
 
 async def test_the_quotation_unfolds_and_a_key_switches_between_all_and_sender(desk, box):
     async with desk.open() as ui:
-        await ui.see("Cc al@example.net", "replies to all", "1 line quoted", pane="reply")
+        await ui.see("Cc al@example.net", "replies to all", pane="reply")
+        await ui.see("1 line quoted")
         assert "> Where" not in ui.pane("reply")
         await ui.press('"')
         await ui.see("Jo <jo@example.com> wrote: > Where is my order?", pane="reply")

@@ -17,7 +17,7 @@ from engine.domain.review import Review
 from engine.domain.ticket import Ticket
 from vocion_tui.console.main.listing import Listing
 from vocion_tui.console.main.state import Mode, State
-from vocion_tui.console.pages import bars, evidence, reply, ticket, trace, translation
+from vocion_tui.console.pages import bars, evidence, quotation, reply, ticket, trace, translation
 from vocion_tui.console.rhythm import now
 from vocion_tui.console.screens.base import WIDE, ConsoleScreen
 from vocion_tui.console.screens.viewer import Viewer
@@ -169,6 +169,7 @@ class Panes(ConsoleScreen):
         self.reply.hash = review.hash if review and not state.is_covered else None
         self.reply.label(reply.title(state))
         self.reply.set_class(bool(item and item.is_live and item.is_open), "-live")
+        self.reply.footnote = "" if state.shows_quote else quotation.folded(state.quote)
         self.reply.show(self._reply_page, keep_place=keep_place)
         self.trace.show(trace.of_selected(state), keep_place=keep_place)
         self.queue.empty = bars.empty(state)

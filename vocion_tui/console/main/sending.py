@@ -75,7 +75,7 @@ class Sending(Deciding):
         whom = "everyone on the mail" if everyone else "the sender only"
         self.say(f"This reply goes to {whom}.", advice="`~` switches back.")
 
-    @in_turn(lambda screen: screen.state.has_quote, "This reply quotes nothing.")
+    @in_turn(lambda screen: screen.state.quote, "This reply quotes nothing.")
     async def action_fold_quote(self) -> None:
         self.state.shows_quote = not self.state.shows_quote
         self.draw()

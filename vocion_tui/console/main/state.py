@@ -214,11 +214,12 @@ class State:
         return bool(run and run.plan.addressing.others)
 
     @property
-    def has_quote(self) -> bool:
+    def quote(self) -> str:
+        """What the shown reply quotes."""
         calls = (
             self.revision.calls if self.back and self.revision else self.item and self.item.calls
         )
-        return any(call.mail and call.mail.quote for call in calls or ())
+        return next((call.mail.quote for call in calls or () if call.mail and call.mail.quote), "")
 
     @property
     def is_editable(self) -> bool:

@@ -66,6 +66,7 @@ class Lines(Painted, can_focus=True):
     ) -> None:
         super().__init__(id=id, classes=classes)
         self.top = 0
+        self.footnote = ""  # It stands in the lower border, once the end is in view.
         self._page, self._more = page, ""
         self._wrapped_at: Size | None = None
         self._rows: list[Text] = []
@@ -125,7 +126,7 @@ class Lines(Painted, can_focus=True):
         self.top = max(0, min(self.top, len(self._rows) - height))
         below = len(self._rows) - self.top - height
         more = "▼ more" if self._rest else f"▼ {plural(below, 'more line')}" if below > 0 else ""
-        more = more or ("▲ more above" if self.top else "")
+        more = more or " · ".join(filter(None, ["▲ more above" if self.top else "", self.footnote]))
         if more != self._more:
             self.border_subtitle = self._more = more
 
