@@ -5,8 +5,9 @@ import time_machine
 
 from tests.servers.boxes import box
 from tests.servers.dovecot import dovecot
+from tests.servers.smtp import smtp
 
-__all__ = ["box", "dovecot"]
+__all__ = ["box", "dovecot", "smtp"]
 
 
 @pytest.fixture
