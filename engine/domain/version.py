@@ -7,6 +7,7 @@ from typing import NamedTuple
 @dataclass(frozen=True, slots=True)
 class Version:
     id: str
+    name: str  # It is empty unless a person has given one.
     created_at: float
     live_at: float  # When it last became the live one.
     git_commit: str

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Mapping
 from itertools import zip_longest
@@ -12,7 +13,9 @@ from engine.errors import BadInput, NotFound
 from engine.store import audit
 from engine.store.outcomes import IS_DECIDED, OUTCOME
 from engine.store.rows import Db, insert, update
-from engine.text import dumps
+from engine.text import dumps, visible
+
+MAX_NAME = 40
 
 
 def live(db: Db) -> str | None:
@@ -64,13 +67,19 @@ def history(db: Db, limit: int) -> list[Version]:
         id, times = row["id"], (row["created_at"], row["live_at"])
         changed = sorted({path for path, _ in blobs[id] ^ blobs[previous]}) if previous else []
         decisions = counts.get(id, (0, 0))
-        found.append(Version(id, *times, row["git_commit"], previous, changed, *decisions))
+        found.append(
+            Version(id, row["name"], *times, row["git_commit"], previous, changed, *decisions)
+        )
     return found
 
 
 def resolve(db: Db, name: str) -> str:
-    """A version by the start of its id or of its git commit, or `live` or `previous`."""
-    name = name.strip().lower()
+    """A version by its name, the start of its id or of its git commit, `live` or `previous`."""
+    name = " ".join(name.split()).casefold()
+    if not name:
+        raise BadInput("Say which version. See `vocion versions`.")
+    if named := _names(db).get(name):
+        return named
     rows = db.execute("SELECT id, git_commit FROM versions ORDER BY live_at DESC")
     commits: dict[str, str] = dict(rows.fetchall())
     if name in ("live", "previous"):
@@ -84,3 +93,20 @@ def resolve(db: Db, name: str) -> str:
     if len(found) > 1:
         raise BadInput(f"Several versions start with {name!r}. Give more of the id.")
     return found[0]
+
+
+def give_name(db: Db, version: str, name: str) -> None:
+    """A version has one name at most, and an empty one takes it away."""
+    name = " ".join(name.split())
+    if len(name) > MAX_NAME or visible(name) != name:
+        raise BadInput(f"A version's name is at most {MAX_NAME} plain characters.")
+    if re.fullmatch("live|previous|[0-9a-f]+", name.casefold()):
+        raise BadInput(f"{name!r} could mean another version. Try 'v-{name}'.")
+    if (holder := _names(db).get(name.casefold(), version)) != version:
+        raise BadInput(f"Version {holder[:7]} has that name. Choose another, or rename that one.")
+    update(db, "versions", version, name=name)
+
+
+def _names(db: Db) -> dict[str, str]:
+    rows = db.execute("SELECT name, id FROM versions WHERE name != ''")
+    return {name.casefold(): id for name, id in rows}

@@ -1,4 +1,4 @@
-"""`versions`: the workspace's history, the diff between two versions, and a reply's prompts."""
+"""`versions`: the workspace's history, naming and restoring a version, and a reply's prompts."""
 
 from dataclasses import asdict
 from difflib import unified_diff
@@ -7,11 +7,13 @@ import click
 
 from engine.domain.trace import model_calls
 from engine.errors import NotFound
+from engine.extraction import as_shown
+from engine.service import restoring
 from engine.service.engine import Engine
 from engine.text import iso
 from engine.views import versions as views
-from vocion_tui.cli.common import list_by_default, with_engine
-from vocion_tui.cli.output import json_option, show, show_json, show_table
+from vocion_tui.cli.common import list_by_default, with_engine, yes_option
+from vocion_tui.cli.output import json_option, show, show_json, show_table, tell
 from vocion_tui.json_shapes import camel_case
 
 
@@ -19,7 +21,7 @@ from vocion_tui.json_shapes import camel_case
 @json_option
 @click.pass_context
 def versions(ctx: click.Context, as_json: bool) -> None:
-    """List the workspace's versions, and compare them."""
+    """List the workspace's versions, and compare, name or restore them."""
     list_by_default(ctx, listing, as_json)
 
 
@@ -41,6 +43,7 @@ async def listing(engine: Engine, limit: int, as_json: bool) -> None:
     rows = (
         (
             each.id[:7],
+            each.name,
             iso(each.live_at),
             each.git_commit[:7],
             f"{each.unedited_share:.0%} of {each.decided:,}" if each.decided else "",
@@ -48,7 +51,7 @@ async def listing(engine: Engine, limit: int, as_json: bool) -> None:
         )
         for each in found
     )
-    return show_table(("version", "live from", "commit", "unedited", "changed"), rows, "")
+    return show_table(("version", "name", "live from", "commit", "unedited", "changed"), rows, "")
 
 
 @versions.command()
@@ -77,6 +80,47 @@ async def show_version(engine: Engine, version: str, file: str | None) -> None:
     if file and file not in texts:
         raise NotFound(f"That version has no {file}. See `vocion versions show {version}`.")
     show(texts[file].removesuffix("\n") if file else "\n".join(texts))
+
+
+@versions.command("name")
+@click.argument("version")
+@click.argument("name")
+@json_option
+@with_engine(strict=False)
+async def give_name(engine: Engine, version: str, name: str, as_json: bool) -> None:
+    """Call VERSION by NAME, as in `name live before-tuning`. An empty NAME removes it."""
+    found, name = await restoring.give_name(engine, version, name), " ".join(name.split())
+    if as_json:
+        return show_json({"id": found, "name": name})
+    return show(f"Version {found[:7]} " + (f"is named {name}." if name else "has no name."))
+
+
+@versions.command()
+@click.argument("version")
+@yes_option
+@json_option
+@with_engine(strict=False)
+async def restore(engine: Engine, version: str, yes: bool, as_json: bool) -> None:
+    """Put a version's files back. A change to the policy still waits for `vocion apply`."""
+    plan = await restoring.plan(engine, version)
+    for file, *sides, _ in () if as_json else plan.replacements:
+        show_diff(file, *(None if data is None else as_shown(file, data) for data in sides))
+    for each in plan.replacements:
+        tell(str(each))
+    if plan.replacements and not yes:
+        click.confirm(f"Restore version {plan.version[:7]}?", abort=True, err=True)
+    remarks = await restoring.restore(engine, plan)
+    if as_json:
+        changed = [{"file": each.file, "backup": each.backup} for each in plan.replacements]
+        ids = {"restored": plan.version, "live": engine.workspace.version, "left": plan.leaves}
+        show_json(ids | {"files": changed})
+    elif not plan.replacements:
+        show(f"The files are already those of version {plan.version[:7]}.")
+    else:
+        back = f" `vocion versions restore {plan.leaves[:7]}` takes this back."
+        show(f"Restored version {plan.version[:7]}.{back * (plan.leaves != plan.version)}")
+    for remark in remarks:
+        tell(remark)
 
 
 @versions.command()

@@ -3,7 +3,8 @@ CREATE TABLE versions (
     created_at REAL NOT NULL,
     live_at REAL NOT NULL, -- When it last became the live one.
     git_commit TEXT NOT NULL,
-    files TEXT NOT NULL -- Path → blob id.
+    files TEXT NOT NULL, -- Path → blob id.
+    name TEXT NOT NULL DEFAULT '' -- What a person has called it.
 );
 CREATE TABLE blobs (id TEXT PRIMARY KEY, content BLOB NOT NULL);
 

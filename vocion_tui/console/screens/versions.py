@@ -11,11 +11,13 @@ from engine.domain.item import Item
 from engine.domain.trace import model_calls
 from engine.domain.version import FileDifference, Version
 from engine.events import Reloaded
-from engine.text import plural
+from engine.service import restoring
+from engine.text import one_line, plural
 from engine.views import versions
 from vocion_tui.console.app import Console
 from vocion_tui.console.bindings import bind, in_turn
 from vocion_tui.console.screens.browser import MOVING, Browser, Row, fact, file_diff
+from vocion_tui.console.screens.dialogs import Confirm, Prompt
 from vocion_tui.console.screens.replay import ReplayScreen
 from vocion_tui.console.screens.viewer import Viewer
 from vocion_tui.console.text import Page, clock, heading, keyed, line, paragraphs
@@ -35,6 +37,8 @@ class VersionsScreen(Browser):
         NAME: [
             bind("space", "mark", "Mark where the diff starts", "compare from here"),
             bind("T", "replay", "Replay the change that is shown", "replay"),
+            bind("r", "restore", "Put this version's files back, after seeing which", "restore"),
+            bind("n", "give_name", "Name this version", "name"),
             bind("enter", "read_files", "Read the version's files", "files"),
         ],
         "Moving": MOVING,
@@ -62,7 +66,8 @@ class VersionsScreen(Browser):
         is_today = clock(version.live_at, "%x") == clock(time.time(), "%x")
         since = clock(version.live_at, "%H:%M" if is_today else "%d %b"), "muted"
         since = ("live", "good") if id == self.engine.workspace.version else since
-        label = line(("● " if id == self._marked else "  ", "accent"), id[:7], " ", since)
+        mark = "● " if id == self._marked else "  ", "accent"
+        label = line(mark, one_line(version.name, 20) or id[:7], " ", since)
         return Row(id, label, [line(("–", "muted") if share is None else f"{share:.0%}")])
 
     def _compared_with(self, key: str) -> str | None:
@@ -91,12 +96,35 @@ class VersionsScreen(Browser):
             self.say("", advice="Nothing came before this. `space` marks where to start.")
 
     @in_turn()
+    async def action_give_name(self) -> None:
+        key = self.menu.key
+        question = Prompt(f"Name version {key[:7]}", "Leave it empty for no name", "name it")
+        if (name := await self.app.ask(question)) is not None:
+            await restoring.give_name(self.engine, key, name)
+            await self.begin()
+
+    @in_turn()
+    async def action_restore(self) -> None:
+        plan = await restoring.plan(self.engine, self.menu.key)
+        if not plan.replacements:
+            self.say("The files are already this version's.")
+            return
+        listed = "\n".join(map(str, plan.replacements))
+        if plan.leaves != plan.version:
+            listed += f"\n\nVersion {plan.leaves[:7]} stays in the history, and can be restored."
+        if await self.app.ask(Confirm(f"Restore version {plan.version[:7]}?", listed, "restore")):
+            remarks = await restoring.restore(self.engine, plan)
+            self.say(" ".join([f"Restored version {plan.version[:7]}.", *remarks]))
+
+    @in_turn()
     async def action_read_files(self) -> None:
         page = partial(_files, await versions.texts(self.reader, self.menu.key))
         await self.app.view(f"Version {self.menu.key[:7]}", [("Files", page)])
 
 
 def _page(version: Version, found: list[FileDifference] | None, width: int) -> Iterator[Text]:
+    if version.name:
+        yield from fact("Name", version.name, width)
     yield from fact("Live from", clock(version.live_at, "%a %d %b %Y %H:%M:%S"), width)
     if version.git_commit:
         yield from fact("Commit", version.git_commit[:12], width)

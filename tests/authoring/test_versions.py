@@ -1,0 +1,132 @@
+"""Naming a version, and putting its files back."""
+
+import pytest
+
+from engine.authoring.open_file import OpenFile
+from engine.errors import Stale
+from engine.service import restoring
+from tests.agents.starter import DRAFTER, edit
+from tests.authoring.decided import NEW, OLD, fill
+from tests.console.driver import console
+from tests.support import add_workflow, drafts, send, start
+
+THIRD = "---\nslug: third\nname: Third\ndescription: A third skill.\n---\nSay hello.\n"
+
+
+def text(vocion, file=DRAFTER):
+    return (vocion.root / file).read_text("utf-8")
+
+
+def live(vocion):
+    return vocion.json("versions")[0]["id"]
+
+
+@pytest.fixture
+def first(vocion):
+    return vocion.json("versions", "name", "live", " First  good ")["id"]
+
+
+def test_a_version_is_restored_by_its_name_and_that_can_be_taken_back(vocion, first):
+    edit(vocion, DRAFTER, OLD, NEW)
+    vocion.write("skills/third/SKILL.md", THIRD)
+    vocion.write("knowledge/later.md", "# Later\n\nWe open at nine.\n")
+    (vocion.root / "knowledge/orders.md").unlink()
+    source = text(vocion, "sources/knowledge.yaml").replace("knowledge", "manual")
+    vocion.write("sources/manual.yaml", source)
+    untouched = [vocion.write(f, "Mine.") for f in ("manual/a.md", "notes.txt", "inbox/t.txt")]
+    second = live(vocion)
+
+    asked = vocion("versions", "restore", "first GOOD", input="n\n", code=1)
+    assert f"+{OLD}" in asked.stdout and "skills/third/SKILL.md: removed" in asked.stderr
+    assert live(vocion) == second
+
+    assert second[:7] in vocion("versions", "restore", "first good", "--yes").stdout
+    assert live(vocion) == first and OLD in text(vocion)
+    assert all(each.exists() for each in untouched) and not (vocion.root / "skills/third").exists()
+    assert "already" in vocion("versions", "restore", first[:7]).stdout
+    assert "First good" in vocion("versions").stdout
+
+    assert vocion.json("versions", "restore", "previous", "--yes")["live"] == second
+    assert text(vocion, "skills/third/SKILL.md") == THIRD and not [*vocion.root.rglob("*.bak")]
+
+
+def test_a_name_means_one_version(vocion, first):
+    edit(vocion, DRAFTER, OLD, NEW)
+    for name in ("live", "Previous", "3f9", "x" * 41, "a\x1b[2Jb", "first good"):
+        vocion("versions", "name", "live", name, code=2)
+    for unknown in ("", "nothing"):
+        vocion("versions", "restore", unknown, "--yes", code=2)
+    vocion("versions", "name", "first good", "")
+    vocion("versions", "name", "live", "first good")
+    assert [each["name"] for each in vocion.json("versions")] == ["first good", ""]
+
+
+def test_what_was_never_live_is_kept_beside_the_file(vocion, first):
+    for backup, broken in ((".bak", "---\n[\n"), ("-2.bak", "---\n[[\n")):
+        vocion.write(DRAFTER, broken)
+        vocion.write("agents/half/agent.yaml", broken)
+        vocion.write("workspace.yaml", broken)
+        assert vocion.json("versions", "restore", "live", "--yes")["live"] == first
+        for file in (DRAFTER, "agents/half/agent.yaml", "workspace.yaml"):
+            assert text(vocion, file + backup) == broken
+        assert vocion.json("check")["version"] == first
+
+
+def test_a_restored_policy_waits_to_be_accepted(vocion):
+    strict = text(vocion, "policy.yaml")
+    vocion.write("policy.yaml", "policy:\n  default_mode: allow_all\n")
+    vocion("versions", "name", "live", "loose")
+    vocion.write("policy.yaml", strict)
+    assert "waits for `vocion apply`" in vocion("versions", "restore", "loose", "--yes").stderr
+    assert "allow_all" in text(vocion, "policy.yaml")
+    add_workflow(vocion, send())
+    start(vocion, "flow")
+    assert not drafts(vocion.root) and len(vocion.json("reviews", "list")) == 1
+    assert "Accepted policy.yaml" in vocion("apply").output
+
+
+@pytest.mark.parametrize("target", ["../elsewhere", ".hidden", "skills/summarize-ticket"])
+def test_nothing_is_written_through_a_link(vocion, first, target):
+    edit(vocion, "agents/support/system-prompt.md", "You", "We")
+    folder, place = (vocion.root / DRAFTER).parent, vocion.root / target
+    place.mkdir(exist_ok=True)
+    folder.rename(vocion.root.parent / "moved")
+    folder.symlink_to(place)
+    before = {each: each.read_bytes() for each in place.iterdir()}
+    assert "Remove the link" in vocion("versions", "restore", first, "--yes", code=2).stderr
+    assert {each: each.read_bytes() for each in place.iterdir()} == before
+    assert "We" in text(vocion, "agents/support/system-prompt.md")
+
+
+async def test_typing_and_a_save_after_the_question_are_not_lost(vocion, engine):
+    first = engine.workspace.version
+    edit(vocion, DRAFTER, OLD, NEW)
+    opened = await OpenFile.open(engine, DRAFTER)
+    opened.text += "Typed."
+    await opened.keep()
+    shown = await restoring.plan(engine, first)
+    edit(vocion, DRAFTER, NEW, "Saved meanwhile")
+    with pytest.raises(Stale):
+        await restoring.restore(engine, shown)
+    remarks = await restoring.restore(engine, await restoring.plan(engine, first))
+    assert remarks == [f"Your unsaved typing in {DRAFTER} is kept."]
+    assert (await OpenFile.open(engine, DRAFTER)).text == opened.text
+
+
+@pytest.fixture
+def one(vocion):
+    fill(vocion, 1)
+    return vocion
+
+
+async def test_the_console_names_and_restores_and_the_draft_follows(one):
+    async with console(one.root) as ui:
+        edit(one, DRAFTER, OLD, NEW)
+        await ui.until(lambda: NEW in ui.main.item.revisions[-1].draft)
+        await ui.press("V", "j", "n", *"starter", "enter")
+        await ui.see("starter")
+        await ui.press("r")
+        await ui.see(f"{DRAFTER}: changed")
+        await ui.press("y")
+        await ui.see("starter live", "Restored version")
+        await ui.until(lambda: OLD in ui.main.item.revisions[-1].draft)
