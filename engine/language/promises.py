@@ -51,8 +51,8 @@ class Promise(NamedTuple):
 
 
 def find(text: str, sent_at: float) -> Iterator[Promise]:
-    """`text` has no history below it, but may quote lines in order to answer between them."""
-    text = re.sub(r"(?m)^[ \t]*>.*", "", text[:MAX_READ])
+    """`text` holds only our own words."""
+    text = text[:MAX_READ]
     for sentence in sentences(letters.parts(text).body or text):
         plain = re.sub(r'["“][^"“”]*["”]', "…", sentence.lower().replace("’", "'"))
         if not plain.endswith("?") and (times := list(_deadlines(plain[:1000], sent_at))):

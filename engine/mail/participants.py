@@ -107,6 +107,7 @@ def stored(db: Db, links: Iterable[str], own: Collection[str]) -> list[Envelope]
         found.append(
             Envelope.of(replace(said, outgoing=head.outgoing, received_at=head.at, skip=skip))
         )
-        if head.is_opening:  # We wrote first, so those whom we wrote to are its customers.
-            found.append(Envelope(comparable(said.recipients), set(), False, 0, None))
+        if head.opened_to:  # We wrote first, so those whom we wrote to are its customers.
+            invited = comparable((*head.opened_to.split(", "), *said.recipients))
+            found.append(Envelope(invited, set(), False, 0, None))
     return found

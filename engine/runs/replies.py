@@ -6,9 +6,8 @@ from engine.domain.call import Call, CallState
 from engine.domain.mail import Mail
 from engine.domain.run import Run
 from engine.domain.ticket import Reason
-from engine.mail import quotes
 from engine.mail.addresses import comparable
-from engine.store import calls, runs, tickets
+from engine.store import calls, messages, runs, tickets
 from engine.store.rows import Db
 from engine.tickets import links, openings, sent
 from engine.workspace.templates import references
@@ -27,6 +26,8 @@ def note_mail(db: Db, run: Run, call: Call) -> None:
     if not (run.plan.ticket_id and (mail := call.mail)):
         return
     links.expect(db, run.plan.ticket_id, mail, call.result.get("threadId"))
+    if run.plan.is_opening:  # Its draft and the sending of that draft each have a key.
+        messages.link(db, run.plan.ticket_id, [links.of_key(call.key)])
     ticket = tickets.get(db, run.plan.ticket_id)
     is_theirs = run.plan.is_reply or run.plan.is_opening
     if call.made_a_draft:
@@ -37,7 +38,7 @@ def note_mail(db: Db, run: Run, call: Call) -> None:
         if mail.mailbox_draft and is_theirs and ticket.drafted_turn == run.plan.turn:
             tickets.clear_mailbox_draft(db, ticket.id)
         if comparable(ticket.customers) & comparable(mail.recipients):
-            sent.note(db, ticket, quotes.fold(mail.body)[0], time.time())
+            sent.note(db, ticket, mail.body, time.time())
     if run.plan.is_opening and ticket.is_unanswered_opening:
         tickets.move(db, ticket.id, Reason.DRAFTED if call.made_a_draft else Reason.SENT)
 

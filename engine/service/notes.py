@@ -5,6 +5,7 @@ from engine.errors import BadInput, NotFound
 from engine.store import audit, notes, tickets
 from engine.store.rows import Db
 from engine.text import valid
+from engine.tickets import merging
 
 MAX_NOTE = 10_000  # Characters.
 
@@ -16,7 +17,7 @@ async def add(context: Context, ticket_id: str, text: str) -> int:
         raise BadInput(f"The note is longer than {MAX_NOTE:,} characters. Shorten it.")
 
     def write(db: Db) -> int:
-        tickets.get(db, ticket_id)
+        merging.require_unmerged(tickets.get(db, ticket_id))
         note_id = notes.add(db, ticket_id, context.actor.name, valid(text.strip()))
         audit.record(db, "note.added", context.actor, ticket_id=ticket_id, id=note_id)
         return note_id

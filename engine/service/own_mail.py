@@ -14,7 +14,7 @@ from engine.service.engine import Engine
 from engine.store import attachments, items, tickets
 from engine.store.rows import Db
 from engine.text import one_line
-from engine.tickets import withdrawal
+from engine.tickets import merging, withdrawal
 from engine.tickets.attachments import received
 
 _FIELDS = {key: f"{{{{input.{key}}}}}" for key in ("to", "cc", "subject", "body")}
@@ -39,6 +39,7 @@ async def forward(
 ) -> Run:
     """It starts a thread of its own, so nothing that is said there can reach the customer."""
     ticket = await engine.store.read(tickets.get, ticket_id)
+    merging.require_unmerged(ticket)
     subject = "Fwd: " + re.sub(r"(?i)^(?:(?:re|fwd?):\s*)+", "", " ".join(ticket.subject.split()))
     conversation = without_secrets(_conversation(ticket))
     text = f"{_signed(engine, body)}\n\n{conversation}"

@@ -8,7 +8,6 @@ from engine.domain.reminder import Reminder, ReminderKind
 from engine.domain.run import Plan
 from engine.domain.ticket import Reason, Ticket
 from engine.errors import BadInput, Conflict, NotFound
-from engine.mail import quotes
 from engine.mail.local import LocalDrafts
 from engine.mail.recovery import CLOCK_SLACK
 from engine.reviews.mailbox_drafts import last_draft
@@ -17,7 +16,7 @@ from engine.service.engine import Engine
 from engine.store import audit, calls, reminders, tickets
 from engine.store.rows import Db
 from engine.text import Json, iso
-from engine.tickets import sent
+from engine.tickets import merging, sent
 
 
 async def remind(engine: Engine, ticket_id: str, due_at: float) -> int:
@@ -25,6 +24,7 @@ async def remind(engine: Engine, ticket_id: str, due_at: float) -> int:
 
     def write(db: Db) -> int:
         ticket = tickets.get(db, ticket_id)
+        merging.require_unmerged(ticket)
         if not ticket.requester:
             raise BadInput(f"Ticket {ticket_id} has no address, so no reply can be awaited.")
         id = reminders.add(db, ticket_id, ReminderKind.NO_REPLY, time.time(), due_at)
@@ -76,7 +76,7 @@ async def mark_sent(engine: Engine, ticket_id: str) -> None:
         if ticket.reason is Reason.DRAFTED:
             tickets.move(db, ticket_id, Reason.SENT)
         if (call := last_draft(calls.of_ticket(db, ticket_id), ticket)) and call.mail:
-            sent.note(db, ticket, quotes.fold(call.mail.body)[0], ticket.drafted_at)
+            sent.note(db, ticket, call.mail.body, ticket.drafted_at)
         audit.record(db, "draft.marked_sent", engine.actor, ticket_id=ticket_id)
 
     await engine.store.write(write)

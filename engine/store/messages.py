@@ -24,7 +24,7 @@ class Head(NamedTuple):
     at: float
     was_drafted: bool  # An agent has worked on its ticket.
     body: str
-    is_opening: bool  # It is ours, began its ticket, and has had no answer.
+    opened_to: str  # Whom we wrote to, if we began its ticket and have had no answer.
     raw: bytes  # The start of the mail as it arrived. It is empty for a row of an export.
 
 
@@ -46,6 +46,14 @@ class Recalled(NamedTuple):
     message_id: str
     at: float
     turn: int
+
+
+class StandIn(NamedTuple):
+    """A mail that we began, which is known only from its call."""
+
+    id: int
+    ticket_id: str
+    body: str
 
 
 def of_ticket(db: Db, ticket_id: str) -> tuple[StoredMessage, ...]:
@@ -200,9 +208,14 @@ def remove_all(db: Db, ticket_id: str) -> None:
     db.execute("DELETE FROM messages WHERE ticket_id = ?", (ticket_id,))
 
 
-def remove_stand_in(db: Db, ticket_id: str) -> None:
-    """Our opening mail has been found in Sent, so the text of its call is no longer needed."""
-    db.execute("DELETE FROM messages WHERE ticket_id = ? AND outgoing AND recalled", (ticket_id,))
+def stand_ins(db: Db, links: Iterable[str], before: float) -> list[StandIn]:
+    """In the tickets that these links lead to, the oldest first."""
+    rows = db.execute(
+        "SELECT id, ticket_id, body FROM messages WHERE outgoing AND recalled AND at <= ?"
+        f" AND ticket_id IN (SELECT ticket_id FROM ticket_links WHERE link IN {LISTED}) ORDER BY id",
+        (before, encode(list(links))),
+    )
+    return [StandIn(*row) for row in rows]
 
 
 def link(db: Db, ticket_id: str, links: Iterable[str]) -> None:
@@ -277,7 +290,7 @@ def position_of_first_child(db: Db, ticket_id: str, message_id: str) -> float | 
 def _heads(db: Db, size: int, links: str, where: str, *values: object) -> list[Head]:
     rows = db.execute(
         "SELECT ticket_id, messages.sender, messages.requester, outgoing, at, trace_id IS NOT NULL,"
-        " messages.body, tickets.turn = 0, substr(raw, 1, ?)"
+        " messages.body, iif(tickets.turn, '', tickets.requester), substr(raw, 1, ?)"
         " FROM messages JOIN tickets ON tickets.id = ticket_id"
         f" WHERE ticket_id IN (SELECT ticket_id FROM ticket_links WHERE {links}) AND {where}",
         (size, *values),

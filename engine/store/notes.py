@@ -25,3 +25,7 @@ def add(db: Db, ticket_id: str, author: str, text: str) -> int:
 def remove(db: Db, ticket_id: str, note_id: int) -> bool:
     sql = "DELETE FROM notes WHERE ticket_id = ? AND id = ?"
     return bool(db.execute(sql, (ticket_id, row_id(note_id))).rowcount)
+
+
+def move_all(db: Db, ticket_id: str, to: str) -> None:
+    db.execute("UPDATE notes SET ticket_id = ? WHERE ticket_id = ?", (to, ticket_id))

@@ -54,6 +54,17 @@ def remove(db: Db, ticket_id: str, kind: ReminderKind) -> None:
     db.execute("DELETE FROM reminders WHERE ticket_id = ? AND kind = ?", (ticket_id, kind))
 
 
+def move_all(db: Db, ticket_id: str, to: str) -> None:
+    """Of two waits for a reply, the one that ends sooner stays. A draft's follows its draft."""
+    sql = "UPDATE reminders SET ticket_id = ? WHERE ticket_id = ? AND kind != 'unsent'"
+    db.execute(sql, (to, ticket_id))
+    db.execute(
+        "DELETE FROM reminders WHERE id IN (SELECT id FROM reminders WHERE ticket_id = ?"
+        " AND kind = 'no_reply' ORDER BY done_at IS NOT NULL, due_at LIMIT -1 OFFSET 1)",
+        (to,),
+    )
+
+
 def set_done(db: Db, reminder_id: int, at: float | None) -> None:
     update(db, "reminders", reminder_id, done_at=at)
 

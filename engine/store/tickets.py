@@ -9,7 +9,7 @@ from engine.domain.message import Message, Priority
 from engine.domain.reminder import UNSENT_SECONDS, ReminderKind
 from engine.domain.ticket import MOVES, Reason, Ticket, TicketState, Urgency
 from engine.errors import NotFound
-from engine.store import messages, reminders
+from engine.store import messages, notes, reminders
 from engine.store.rows import LISTED, Db, column, encode, insert, load, update
 
 # The order of the queue and of drafting. The index `tickets_to_draft` repeats it.
@@ -138,6 +138,9 @@ def absorb(db: Db, ticket_id: str, other_id: str, *, newest: str, turn: int) -> 
     sql = "UPDATE tickets SET merged_into = ?1, turn = turn + 1 WHERE id = ?2 OR merged_into = ?2"
     db.execute(sql, (ticket_id, other_id))
     move(db, other_id, Reason.MERGED, f"merged into {ticket_id}")
+    db.execute("UPDATE tickets SET forward_of = ? WHERE forward_of = ?", (ticket_id, other_id))
+    notes.move_all(db, other_id, ticket_id)
+    reminders.move_all(db, other_id, ticket_id)
 
 
 def mark_as_opening(db: Db, ticket_id: str, forward_of: str | None) -> None:

@@ -16,7 +16,7 @@ from engine.mail.recovery import CLOCK_SLACK
 from engine.store import exclusions, messages, tickets
 from engine.store.rows import Db
 from engine.text import digest
-from engine.tickets import copies, links, order, recalling, urgency
+from engine.tickets import copies, links, openings, order, recalling, urgency
 from engine.tickets.sent import note_copy
 from engine.tickets.withdrawal import withdraw
 
@@ -41,7 +41,10 @@ def take(db: Db, source: str, agent: str, arrivals: Iterable[Message]) -> Counte
     sent = {message.message_id: message.body for message in arrivals if message.outgoing}
     fates, erased, waiting = Counter[Fate](), set[str](), dict[str, Fate]()
     has_history = any(message.past for message in arrivals)
-    for message in arrivals:
+    # A mail that we began comes first, because its answer may name nothing else that we know.
+    others = [message for message in arrivals if not _take_opening(db, message)]
+    fates[Fate.HISTORY] = len(arrivals) - len(others)
+    for message in others:
         if message.past and message.outgoing and not erased.isdisjoint(message.references):
             fates[Fate.IGNORED] += 1  # It would bring back, in its quotation, what was forgotten.
             continue
@@ -74,6 +77,13 @@ def replace_cut(db: Db, ticket: Ticket, whole: Message) -> None:
     tickets.begin_turn(db, ticket.id, turn, whole, at)
     _sort(db, ticket.id, whole)
     _store(db, ticket.id, key, whole, at, position=at, turn=turn)
+
+
+def _take_opening(db: Db, message: Message) -> bool:
+    if not (message.outgoing and message.raw) or message.references:
+        return False
+    key = _key(message)
+    return not _is_known(db, key) and openings.take_copy(db, key, message, _arrival(message))
 
 
 def _take(db: Db, source: str, agent: str, message: Message, sent: dict[str, str]) -> Fate:

@@ -7,7 +7,7 @@ from engine.domain.mail import Mail
 from engine.domain.message import Message, Skip, may_be_a_person
 from engine.domain.ticket import Reason, Ticket
 from engine.mail.addresses import comparable
-from engine.mail.reading import topic
+from engine.mail.reading import REPLY, topic
 from engine.store import messages, tickets
 from engine.store.rows import Db
 from engine.text import digest, fold
@@ -68,7 +68,10 @@ def tickets_of(db: Db, message: Message) -> list[Ticket]:
         return []
     people = message.recipients if message.outgoing else (*message.reply_to, message.sender)
     unmatched, found = comparable(people) or {""}, []
-    linked = tickets.among(db, messages.linked_tickets(db, of(message), message.message_id))
+    shared = of(message)
+    if not (message.outgoing or message.references) and (prefix := REPLY.match(message.subject)):
+        shared += of_opening(people, message.subject[prefix.end() :])  # It may answer our opening.
+    linked = tickets.among(db, messages.linked_tickets(db, shared, message.message_id))
     if message.outgoing and message.external_id and not message.recipients:
         return linked[:1]  # An export's row does not say whom our reply went to.
     if message.outgoing and len(linked) > 1:  # The ticket that holds the question comes first.

@@ -59,6 +59,8 @@ def _refusal(ticket: Ticket, other: Ticket) -> str:
     for each in (ticket, other):
         if each.merged_into:
             return _was_merged(each)
+        if each.forward_of:
+            return f"Ticket {each.id} began with your forward, so it cannot be merged."
         if each.reason in (Reason.DISPUTE_NOTICE, Reason.NOT_SUPPORT) or not each.turn:
             return f"Ticket {each.id} is no question from a customer, so it cannot be merged."
     if stands_for_many(ticket.requester) or not is_same_customer(ticket, other):

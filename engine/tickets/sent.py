@@ -3,8 +3,9 @@
 from engine.domain.message import Message
 from engine.domain.reminder import ReminderKind
 from engine.domain.ticket import Ticket
+from engine.mail import quotes
 from engine.mail.recovery import CLOCK_SLACK
-from engine.store import audit, messages, reminders, sources
+from engine.store import audit, reminders, sources
 from engine.store.rows import Db
 from engine.text import iso
 
@@ -22,8 +23,6 @@ def note_copy(db: Db, source: str, found: list[Ticket], mail: Message, at: float
     state = None if mail.past else sources.find(db, source)
     is_news = bool(state and state.synced_at and at >= state.synced_at - DAY)
     for ticket in found:
-        if ticket.is_unanswered_opening:
-            messages.remove_stand_in(db, ticket.id)
         if is_news or (ticket.drafted_at and ticket.drafted_at <= at + CLOCK_SLACK):
             note(db, ticket, mail.body, at)
 
@@ -33,9 +32,7 @@ def note(db: Db, ticket: Ticket, text: str, at: float) -> None:
     from engine.language import promises  # Its patterns are slow to compile, so only this waits.
 
     reminders.wait_anew(db, ticket.id, at)
-    if ticket.forward_of and ticket.is_unanswered_opening:  # Most of a forward is not our words.
-        return
-    for said, due_at in promises.find(text, at):
+    for said, due_at in promises.find(quotes.unquoted(text), at):
         if not reminders.has_promise(db, ticket.id, said, at - DAY / 2):
             id = reminders.add(db, ticket.id, ReminderKind.PROMISE, at, due_at, said)
             audit.record(db, "promise.found", ticket_id=ticket.id, reminder=id, due=iso(due_at))

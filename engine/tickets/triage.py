@@ -156,9 +156,17 @@ def bring_back(db: Db, ticket: Ticket, by: Actor, *, insist: bool) -> None:
     """With `insist`, the agent must reply to a ticket that was skipped or done."""
     by_a_person = ticket.reason in (Reason.SET_ASIDE, Reason.NOT_SUPPORT, Reason.LEFT_INBOX)
     if not (by_a_person and withdrawal.reinstate(db, ticket, by)):
+        if ticket.is_unanswered_opening and not by_a_person:
+            raise Conflict(
+                f"Nobody has written in ticket {ticket.id}, so there is no reply to draft."
+            )
         withdrawal.withdraw(db, ticket.id, "drafted again", by)
         tickets.move(db, ticket.id, Reason.REOPENED)
-        if by_a_person and ticket.urgency is Urgency.DISPUTE:  # No model is to read it.
+        if ticket.is_unanswered_opening:
+            tickets.move(db, ticket.id, Reason.DRAFTED if ticket.drafted_at else Reason.SENT)
+        elif by_a_person and ticket.forward_of:  # No model is to read it.
+            tickets.move(db, ticket.id, Reason.FORWARD_ANSWERED)
+        elif by_a_person and ticket.urgency is Urgency.DISPUTE:  # Nor this.
             tickets.move(db, ticket.id, Reason.DISPUTE_NOTICE)
         elif insist and ticket.state not in OPEN:
             tickets.force_reply(db, ticket.id)

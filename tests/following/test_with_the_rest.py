@@ -1,11 +1,13 @@
 """Forwards, new mail and reminders, together with sending, tidying, merging and importing."""
 
+import time
+
 import pytest
 
 from tests.fake_model import MODEL
 from tests.following.test_own_mail import DEPOT, PHOTO, with_photo
 from tests.mailbox.sender import Sender
-from tests.servers.boxes import DOVECOT, FAKE, HOUR, on
+from tests.servers.boxes import DOVECOT, EMULATE, FAKE, HOUR, on
 from tests.servers.smtp import QUIET
 from tests.support import drafts, mail, take, text_of
 
@@ -30,16 +32,14 @@ def answer(box, name, ours, **headers):
     box.put(name, after=[name], From=ours["To"], **given | headers)
 
 
-@on(FAKE, DOVECOT)
+@on(EMULATE, DOVECOT)
 @pytest.mark.parametrize("as_draft", [False, True])
 def test_a_sent_forward_leaves_the_ticket_in_the_inbox_and_its_answer_reaches_no_model(
     vocion, box, smtp, fake_model, as_draft
 ):
     sender = Sender(vocion, box, smtp)
     raw = with_photo().replace("came broken.", "came broken. I will sue you on Friday.")
-    box.store(
-        raw.replace("\n", "\r\n").encode(), "a", (), __import__("time").time() - HOUR, "INBOX"
-    )
+    box.store(raw.replace("\n", "\r\n").encode(), "a", (), time.time() - HOUR, "INBOX")
     box.connect(vocion, "--all", "--tidy", *sender._flags)
     vocion("work", "--once")
     [review] = vocion.json("reviews", "list")
@@ -59,11 +59,14 @@ def test_a_sent_forward_leaves_the_ticket_in_the_inbox_and_its_answer_reaches_no
     assert vocion.json("reviews", "list") == [review]
     assert box.names() == ["a", "d"]
     forward = vocion.json("tickets", "list")[1]["id"]
+    vocion("tickets", "skip", forward)
+    vocion("tickets", "retry", forward, code=1)
+    assert reasons(vocion)[1] == "an answer to your forward"
     assert vocion("tickets", "show", forward).stdout.count(said) == 1
     assert reminders(vocion) == [("promise", forward, said)]
 
 
-@on(FAKE, DOVECOT)
+@on(EMULATE, DOVECOT)
 @pytest.mark.parametrize("as_draft", [False, True])
 def test_a_new_mail_and_its_nudge_are_sent_and_the_answer_joins(vocion, box, smtp, later, as_draft):
     sender = Sender(vocion, box, smtp)
@@ -124,7 +127,7 @@ def test_notes_reminders_and_forwards_follow_a_merge_and_go_with_the_customer(vo
     vocion("forward", old, "--to", DEPOT)
     vocion("reviews", "approve", 2)
     vocion("forward", old, "--to", "late@example.net")
-    [new] = take(vocion, mail("And my mug?", Subject="Mug", Message_ID="<b@x>"))[-1:]
+    take(vocion, mail("And my mug?", Subject="Mug", Message_ID="<b@x>"))
     [new] = [t["id"] for t in vocion.json("tickets", "list") if t["subject"] == "Mug"]
     vocion("tickets", "merge", new, old)
     vocion("reviews", "approve", 3)
@@ -171,3 +174,39 @@ def test_history_makes_no_reminder_and_a_reply_from_the_mail_client_does(vocion,
     box.put("r", after=["b"], place="SENT", body=f"I'll call in 3 days.\n\n{quoted}")
     vocion("work", "--once")
     assert [text for _, _, text in reminders(vocion)] == ["I'll call in 3 days."]
+
+
+@on(FAKE, DOVECOT)
+@pytest.mark.parametrize("filter", [["--all"], ["--label", "Support"]])
+def test_like_forwards_that_a_mail_client_sent_anew_each_get_their_answer(vocion, box, filter):
+    """The client drops our headers, and each answer is read together with its forward."""
+    for name in "ab":
+        place = "INBOX" if "--all" in filter else "Support"
+        box.put(name, age=HOUR, place=place, From=f"{name}@example.com", Subject="Mug")
+    box.connect(vocion, *filter)
+    vocion("work", "--once")
+    waiting = vocion.json("reviews", "list")
+    for review in waiting:
+        run = vocion.json("forward", review["ticketId"], "--to", DEPOT)
+        vocion("reviews", "approve", run["reviewId"])
+    opened = vocion.json("tickets", "list")[-1]["id"]
+    assert "Nobody has written" in vocion("tickets", "retry", opened, code=1).stderr
+    for draft in box.read("DRAFT"):
+        name = "a" if "a@example.com" in text_of(draft) else "b"
+        if box.kind == "gmail":
+            box.threads[f"f{name}"] = draft.thread
+        ours = {"To": DEPOT, "Subject": "Fwd: Mug", "References": "", "body": text_of(draft)}
+        box.put(f"f{name}", after=[f"f{name}"], place="SENT", **ours)
+        box.put(f"d{name}", after=[f"f{name}"], From=DEPOT, body=f"We dropped {name}.")
+    assert reasons(vocion) == ["", "", *["an answer to your forward"] * 2]
+    for name, review in zip("ab", waiting, strict=True):
+        assert f"We dropped {name}." in vocion("tickets", "show", review["ticketId"]).stdout
+
+
+def test_an_answer_that_names_no_mail_is_known_by_its_sender_and_subject(vocion):
+    [review] = take(vocion)
+    vocion("forward", review["ticketId"], "--to", DEPOT)
+    vocion("reviews", "approve", 2)
+    said = mail("We lost it.", From=DEPOT, Subject="RE: Fwd: Late parcel", Message_ID="<d@x>")
+    assert take(vocion, said) == [review]
+    assert "We lost it." in vocion("tickets", "show", review["ticketId"]).stdout
