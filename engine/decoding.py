@@ -30,7 +30,8 @@ _DECIDING = re.compile(
 )
 # A sign inside a word, or a lone letter of another script at the end of one.
 _SPOILED = re.compile(
-    r"[a-zA-Z]{3}[³¹¿¾¼¯]|[a-zA-Z][³¹¿¾¼¯£¥][a-z]|[£¥¯][a-zó]{2}|[a-zA-Z][\u0370-\u06ff]\b"
+    r"[a-zA-Z]{3}[³¹¿¾¼¯]|[a-zA-Z][³¹¿¾¼¯£¥][a-z]|[£¥¯¶¦][a-zó]{2}|[a-z][±¶](?!\d)"
+    r"|[a-zA-Z][\u0370-\u06ff]\b"
 )
 _UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 # The names that chardet gives and browsers do not know.
@@ -145,7 +146,7 @@ def _plausible(data: bytes, name: str) -> str:
         name = _WESTERN
     spoiled = {
         each: len(_SPOILED.findall(Encoding(each).decode(data)))
-        for each in (name, _WESTERN, _CENTRAL)
+        for each in (name, _WESTERN, _CENTRAL, "iso-8859-2")
     }
     return min(spoiled, key=spoiled.__getitem__) if name.startswith("windows-125") else name
 

@@ -3,9 +3,14 @@
 import re
 from dataclasses import dataclass
 
+NO_REPLY = (
+    "no reply|do not reply|keine antwort|nicht antworten|ne pas repondre|no responder"
+    "|nao responda|nao responder|non rispondere|niet beantwoorden"
+).replace(" ", "[-_.]?")
+# Guest and Mailer are surnames too.
 _SHARED = re.compile(
-    r"([^@]*[-_.+])?((no|do[-_.]?not)[-_.]?reply|(web|contact)?forms?|formresponses?|submissions?"
-    r"|notifications?|notify|mailer|wordpress|website|webmaster|www|anonymous|guest|unknown)"
+    rf"([^@]*[-_.+])?({NO_REPLY}|(web|contact)?forms?|formresponses?|submissions?|notifications?"
+    r"|notify|wordpress|website|webmaster|www|apache|nobody|anonymous|unknown|(?<!\.)(guest|mailer))"
     r"([-_.+\d][^@]*)?@",
     re.I,
 )

@@ -11,7 +11,7 @@ from engine.flags import deeds, prose, relevance
 from engine.flags.sources import Line, Role, SourceText
 from engine.flags.support import Judgement, Support
 from engine.language import letters
-from engine.language.languages import ENGLISH, language_of
+from engine.language.languages import ENGLISH, is_foreign, language_of
 from engine.language.words import words
 from engine.text import one_line
 
@@ -169,6 +169,8 @@ def _misfits(
     said = [ticket.body, *(m.body for m in ticket.messages[:-6:-1] if not m.outgoing)]
     found = (language_of(letters.parts(each).body) or language_of(each) for each in said)
     theirs = next(filter(None, found), "" if any(said) else language_of(ticket.subject))
+    if not theirs and language == ENGLISH and is_foreign(letters.parts(ticket.body).body):
+        theirs = "another language"
     if language and theirs and language != theirs:
         note = f"The customer wrote in {theirs}, and this is in {language}."
         yield Flag(FlagKind.LANGUAGE, "", note)

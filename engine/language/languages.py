@@ -80,3 +80,15 @@ def language_of(text: str) -> str:
     lead, against = len(own.intersection(latin)), len(rival.intersection(latin))
     is_usual = most >= len(set(latin)) / 10  # An unknown language shares a few words by chance.
     return best if is_usual and lead >= max(2, 2 * against + 1) else ""
+
+
+def is_foreign(text: str) -> bool:
+    """Whether a text is surely not English, even if `language_of` cannot name its language."""
+    words = re.findall(r"[^\W\d_]+", _NOT_PROSE.sub(" ", text[:MAX_READ]))
+    lower, english = {word.lower() for word in words}, _KNOWN[ENGLISH]
+    if len(words) < 2 or any(len(word) > 2 for word in lower & english):
+        return False
+    common = max(len(lower & known - english) for known in _KNOWN.values())
+    # A name may have an accent in any language.
+    accented = sum(not word.isascii() and not word.istitle() for word in words)
+    return common > 1 or (accented > 0 and not lower & {"is", "my", "it", "of"}) or len(lower) > 14

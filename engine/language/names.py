@@ -16,7 +16,13 @@ _FIRM = re.compile(
     r"|software|labs?|consulting|logistics|media|marketing|design|studios?|agency|international"
     r"|global|supply|supplies|shop|store|market|boutique|bakery|caf[eé]|coffee|restaurant|hotel"
     r"|clinic|dental|pharmacy|school|university|college|institute|foundation|council|club|bank"
-    r"|insurance|construction|engineering|plumbing|motors|foods|farms?|works|praxis|kanzlei)\b"
+    r"|insurance|construction|engineering|plumbing|motors|foods|farms?|works|praxis|kanzlei"
+    r"|books|florists?|flowers|yoga|fitness|salon|spa|gallery|garage|kitchen|brewery|furniture"
+    r"|interiors|electrical|roofing|cleaning|catering|photography|printing|properties|travel"
+    r"|ventures|capital|wholesale|imports|products|cent(?:re|er)|library|museum|hospital|academy"
+    r"|society|association|apotheke|\w*bäckerei|autohaus|verlag|verein|boulangerie|pharmacie"
+    r"|cabinet|atelier|société|librairie|farmacia|tienda|panadería|grupo|ristorante|bakkerij"
+    r"|ооо|зао|тов|iphone|ipad|(?-i:AB|AS|A/S|SA|SAS|SL|Kft|s\.r\.o))\b"
     r"|株式会社|有限会社|公司",
     re.I,
 )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engine.domain.exchange import stands_for_many
 from engine.domain.message import Message
 from engine.language.names import Person
-from engine.mail import fields, quote_marks, quotes
+from engine.mail import fields, quote_marks, quotes, wording
 from engine.mail.addresses import is_address, own_address
 from engine.mail.quote_marks import FIELD, FORWARDED, MAX_BLOCK, MAX_MARKER
 from engine.mail.senders import is_inside, organisation
@@ -18,26 +18,34 @@ MAX_LINES = 300  # The customer is looked for in no more of a text.
 
 _ADDRESS = re.compile(r"(?<![\w.+'-])\w[\w.+'-]{0,63}@\w[\w-]{0,62}(?:\.[\w-]{1,63}){1,8}")
 _ADDRESS_LABEL = re.compile(
-    r"mail|courriel|correo|e-?post|sähköposti|почта|メール|邮箱|信箱|이메일|^(from|von|de|reply.to)$",
+    r"mail|courriel|électronique|correo|e-?post|sähköposti|почта|メール|邮箱|信箱|이메일"
+    r"|^(from|von|de|reply.to)$",
     re.I,
 )
+_OWNER = r"((your|customer|contact|ihr|dein|votre|tu|su|uw|je)[ _-])?"
+_GIVEN_LABEL = re.compile(
+    _OWNER + r"(first[ _-]?name|vorname|prénom|voornaam|förnamn|fornavn|etunimi|imię)", re.I
+)
 _NAME_LABEL = re.compile(
-    r"((your|full|first|customer|contact|ihr|dein|votre|tu|su|uw|je)[ _-])?"
-    r"(name|vorname|vor- und nachname|nom|prénom|nom complet|nombre|nome|naam|voornaam|namn|navn"
-    r"|nimi|imię( i nazwisko)?|jméno|имя|お名前|氏名|姓名|이름)",
+    _OWNER + r"((full[ _-]?)?name|vor- und nachname|nom|nom complet|nombre|nome|naam|namn|navn"
+    r"|nimi|imię i nazwisko|jméno|ad soyad|név|имя|お名前|氏名|姓名|이름)",
     re.I,
 )
 _MESSAGE_LABEL = re.compile(
-    r"message|comment|question|[ei]nquiry|body|details|help|nachricht|anliegen|frage|mensaje"
-    r"|consulta|messaggio|mensagem|bericht|vraag|meddelande|besked|melding|viesti|wiadomość|zpráva"
-    r"|сообщение|内容|本文|留言|내용",
+    r"message|comment|question(?!s)|[ei]nquiry|body|^details|we help|nachricht|anliegen|frage(?!n)"
+    r"|demande|mensaje|consulta|messaggio|mensagem|bericht|vraag|meddelande|besked|melding|viesti"
+    r"|wiadomość|zpráva|mesaj|üzenet|сообщение|内容|本文|留言|내용",
     re.I,
 )
-_ABOUT_A_FORM = re.compile(
-    r"\bforms?\b|formul|contact|kontakt|contatt|contato|submission|[ei]nquiry|anfrage"
-    r"|new (customer )?message|問い?合わ?せ|обратн",
+_FORM = re.compile(
+    r"\bforms?\b|formul[aái]|contact (page|us)|submission|new (customer )?message|問い?合わ?せ"
+    r"|обратн",
     re.I,
 )
+_CONTACT = re.compile(r"contact|kontakt|contatt|contato|[ei]nquiry|anfrage|consulta", re.I)
+_FORM_TOOL = re.compile(r"wordpress|web ?site|\bforms?\b|formul[aái]", re.I)
+_VISITOR_FIRST = re.compile(r"[^<(@\n]{1,60}[<(]\S+@\S+[>)] (wrote|sent|schrieb|a écrit|escribió)")
+_LABEL_IN_LINE = re.compile(r"(?<=\w)(?<![Yy]our) (?=(E-?mail|Phone|Message): )")
 _YAHOO_HEADER = re.compile(r"^[\s\ufeff]*-{5} [^-\n]{5,40} -{5} ?(?=\w[\w ]{0,12}:)", re.M)
 
 IsCustomer = Callable[[str], bool]
@@ -53,9 +61,8 @@ def with_customer(message: Message, own: Collection[str], *, is_forward: bool) -
     """The message, with its reply going to the customer whom its text names, if there is one."""
     sender = message.sender
     is_ours = is_inside(sender, own)
-    if not (is_ours or stands_for_many(sender)) or not all(
-        is_inside(a, own) for a in message.reply_to
-    ):
+    is_a_tool = stands_for_many(sender) or _FORM_TOOL.search(message.sender_name)
+    if not (is_ours or is_a_tool) or not all(is_inside(each, own) for each in message.reply_to):
         return message
     if is_ours and not all(is_inside(each, own) for each in message.recipients):
         return message  # It is our own mail to somebody else.
@@ -81,18 +88,23 @@ def with_customer(message: Message, own: Collection[str], *, is_forward: bool) -
 
 def _in_form(subject: str, text: str, is_customer: IsCustomer) -> Person | None:
     """The visitor who filled in a form. A receipt may list an address too, but has no message."""
+    if first := _VISITOR_FIRST.match(text):
+        return _person(first[0], is_customer)
     entries = list(_entries(text))
+    names = (v for label in (_GIVEN_LABEL, _NAME_LABEL) for k, v in entries if label.fullmatch(k))
+    name = fields.line(next((each for each in names if "@" not in each), ""))[:100]
     has_message = any(_MESSAGE_LABEL.search(label) for label, _ in entries)
-    if not (has_message or _ABOUT_A_FORM.search(subject)):
+    has_question = any(label.endswith("?") for label, _ in entries)
+    hints = (name, _CONTACT.search(subject), has_question or wording.is_first_person(text))
+    if not (has_message or _FORM.search(subject) or sum(map(bool, hints)) > 1):
         return None
-    name = next((v for k, v in entries if _NAME_LABEL.fullmatch(k) and "@" not in v), "")
     for label, value in entries:
         if _ADDRESS_LABEL.search(label) and (found := _person(value, is_customer)):
-            return Person(fields.line(name)[:100] or found.name, found.address)
+            return Person(name or found.name, found.address)
     named = {each.lower() for each in _addresses("\n".join(_lines(text))) if is_customer(each)}
-    if len(named) == 1 and _ABOUT_A_FORM.search(subject):
-        return Person(fields.line(name)[:100], named.pop())
-    return None
+    return (
+        Person(name, named.pop()) if len(named) == 1 and (name or _FORM.search(subject)) else None
+    )
 
 
 def _in_forward(text: str, is_customer: IsCustomer) -> Forward | None:
@@ -134,13 +146,16 @@ def _goes_on(bare: list[str], n: int) -> bool:
 
 def _entries(text: str) -> Iterator[tuple[str, str]]:
     """A form's labels and values. A value follows a colon, or its label's line or table cell."""
+    if text.count("\n") < 2:  # Its line breaks were lost.
+        text = _LABEL_IN_LINE.sub("\n", text[: MAX_LINES * MAX_MARKER])
     lines = [line for each in _lines(text) if (line := each.strip(" \t*#>|-_="))]
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         label, *rest = re.split(
-            r"[:：\t|】]|(?<=\w) (?=\S+@)", line.replace("mailto:", ""), maxsplit=1
+            r"[:：\t|】]| = |(?<=\w) (?=\S+@)", line.replace("mailto:", ""), maxsplit=1
         )
         label, value = label.strip(" *[]【"), "".join(rest).strip(" *")
-        if len(label) <= 40 and "@" not in label:
+        is_label = rest or len(label.split()) <= 3 or label.endswith("?")
+        if is_label and len(label) <= 40 and "@" not in label:
             yield label, value or following
         if in_cells := re.match(rf"(?:{_NAME_LABEL.pattern}|message)(?= \w)", line, re.I):
             yield in_cells[0], line[in_cells.end() :].strip()

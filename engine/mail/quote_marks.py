@@ -10,7 +10,8 @@ MAX_WRAPPED = 4  # The most lines that one attribution is wrapped over.
 MAX_BLOCK = 8  # The most lines of one header block.
 
 ORIGINAL = re.compile(
-    r"-{2,} ?(original[- ](message|e?-?mail|nachricht)|reply message|ursprüngliche nachricht"
+    r"-{2,} ?(original[- ](message|e?-?mail|nachricht)|repl(y|ied) message|mail original"
+    r"|ursprüngliche nachricht|回复的原邮件"
     r"|(message|e-mail) d['’]origine|mensaje original|mensagem original|messaggio originale"
     r"|(oorspronkelijk|origineel) bericht|oprindelig (besked|meddelelse)|opprinnelig melding"
     r"|ursprungligt meddelande|originalmeddelande|alkuperäinen viesti|oryginalna wiadomość"
@@ -30,7 +31,9 @@ FORWARDED = re.compile(
     re.I,
 )
 RULE = re.compile(r"[-_]{8,}$")
-ON = re.compile(r"(On|Am|Le|El|Em|Il|Op|Den|W dniu|Dnia|Dne|\d{1,4}[./年-]\d+\S*) ")
+ON = re.compile(
+    r"(On|Am|Le|El|Em|Il|Op|Den|W dniu|Dnia|Dne|În|Στις|Vào|Pada|\d{1,4}[./年-]\d+\S*) "
+)
 WROTE = re.compile(
     r"\b(wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|geschreven|skrev"
     r"|kirjoitti|napisał|napisała|pisze|napsal|napísal|yazdı|írta|a scris|menulis|đã viết"
@@ -42,6 +45,16 @@ DATED_ADDRESS = re.compile(r"20\d\d.*\d[:.]\d\d.*<\s?\S+@\S+\s?>\s?:$")
 _DATE = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
 _TIME = re.compile(r"\d[:h]\d\d|(kl\.?|klo) \d\d?\.\d\d")
 _ADDRESS = re.compile(r"\w@\w")
+_BRACKETED = re.compile(r"<\s?\S+@\S+\s?>")
+_TYPED = re.compile(r"\b(I|you|we|s?he|they|(the|your|my|our) [a-z]+) wrote\b")
+# Tuta, Horde and old Android phones write these, with no verb or with no date.
+_TERSE = re.compile(
+    r".{0,14}20\d\d.{0,8}\d:\d\d \w{2,4} \S+@\S+:|(Quoting|Zitat von|Citando) .{1,80}<\S+@\S+>:"
+    rf"|-{{4}} .{{1,80}} (?i:{WROTE.pattern}) -{{4}}"
+)
+_ONLY_A_NAME = re.compile(
+    rf"(?!(I|You|We|He|She|They) )([A-Z][\w.&'-]* ){{1,5}}({WROTE.pattern}) ?:"
+)
 _ENDS_A_SENTENCE = re.compile(r"([^\W\d]{5}|\d{4})\.$|[!?。]$")
 _OPENS = re.compile(rf"{ON.pattern}.*(\d|<\S+@\S+>)")
 _WEEKDAY_FIRST = re.compile(r"(\w{1,4}\.?,? )?\d")
@@ -49,17 +62,20 @@ _NAME_AND_ADDRESS = re.compile(r"([\w.\"'-]+ ){0,3}<\S+@\S+> [\w ]{3,12}:")
 _FIELDS = {
     "from": "from|von|de|de la|da|van|från|fra|od|nadawca|lähettäjä|saatja|feladó|kimden|gönderen"
     "|mittente|expeditorul|šalje|dari|από|от|от кого|отправитель|від|від кого|发件人|寄件者|差出人"
-    "|送信元|보낸 ?사람",
+    "|送信元|보낸 ?사람|מאת|من|từ|nuo|no|จาก",
     "sent": "sent|gesendet|envoyé|envoyé le|enviad[oa]s?|enviad[oa] e[lm]|inviato|verzonden|skickat"
-    "|sendt|lähetetty|wysłan[eo]|odesláno|elküldve|gönderildi|trimis|отправлено|надіслано",
+    "|sendt|lähetetty|wysłan[eo]|odesláno|elküldve|gönderildi|trimis|отправлено|надіслано"
+    "|изпратено|στάλθηκε|נשלח|تم الإرسال|đã gửi|dikirim|poslano|išsiųsta|nosūtīts|saadetud"
+    "|odoslané|enviat el|ส่ง",
     "date": "date|datum|dátum|dato|fecha|data|dată|tarih|päivämäärä|päiväys|дата|发送时间|寄件日期"
     "|日期|时间|送信日時|日時|日付|보낸 ?날짜",
     "to": "to|an|à|pour|para|a|aan|till|til|do|komu|vastaanottaja|címzett|kime|către|кому|收件人"
-    "|收件者|宛先|받는 ?사람",
+    "|收件者|宛先|받는 ?사람|до|προς|אל|إلى|đến|kepada|prima|za|kam|adressaat|per a|ถึง",
     "reply_to": "reply-to|antwort an|répondre à|responder a|rispondi a|antwoord aan",
     "copy": "cc|kopi[aeo]?|dw|копия|抄送|importance",
     "subject": "subject|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|ämne|emne|aihe|temat"
-    "|předmět|predmet|tárgy|konu|subiect|subiectul|naslov|θέμα|тема|主题|主旨|件名|제목",
+    "|předmět|predmet|tárgy|konu|subiect|subiectul|naslov|θέμα|тема|主题|主旨|件名|제목"
+    "|относно|נושא|الموضوع|chủ đề|subjek|tema|tēma|teema|zadeva|assumpte|เรื่อง",
 }
 _LABELS = "|".join(f"(?P<{name}>{words})" for name, words in _FIELDS.items())
 FIELD = re.compile(rf"\*?(?:{_LABELS})\s?[:：]\*?", re.I)
@@ -81,7 +97,14 @@ def is_attribution(line: str) -> bool:
     if not (line.endswith((":", "：")) or (line.startswith("--") and line.endswith("--"))):
         return False
     is_specific = _DATE.search(line) or _ADDRESS.search(line)
-    return bool((is_specific and WROTE.search(line)) or DATED_ADDRESS.search(line))
+    return bool((is_specific and WROTE.search(line)) or _is_stamped(line) or _TERSE.fullmatch(line))
+
+
+def runs_into_quotation(line: str) -> bool:
+    """Yahoo's apps go on with the quoted mail in the attribution's own line."""
+    verb = WROTE.search(line)
+    goes_on = verb and re.match(r" ?:\s{2,}\S", line[verb.end() :])
+    return bool(verb and goes_on and ON.match(line) and _is_stamped(line[: verb.end()]))
 
 
 def attribution_start(lines: list[str], last: int, *, strict: bool = False) -> int | None:
@@ -91,18 +114,32 @@ def attribution_start(lines: list[str], last: int, *, strict: bool = False) -> i
     """
     if not lines[last].endswith((":", "：", "--")):
         return None
-    for first in range(last, max(last - MAX_WRAPPED, -1), -1):
-        line, whole = lines[first], " ".join(lines[first : last + 1])
-        is_cut = not line or line.startswith(">") or _ENDS_A_SENTENCE.search(line)
-        if first < last and is_cut:
+    spans = {last: lines[last]}
+    for first in range(last - 1, max(last - MAX_WRAPPED, -1), -1):
+        if not lines[first] or lines[first][0] == ">" or _ENDS_A_SENTENCE.search(lines[first]):
             break
-        is_exact = _TIME.search(whole) or _ADDRESS.search(whole)
-        if is_attribution(whole) and _opens(line, whole) and (is_exact or not strict):
+        spans[first] = f"{lines[first]} {spans[first + 1]}"
+    for first, whole in spans.items():
+        is_exact = (_TIME.search(whole) or _ADDRESS.search(whole)) and not _TYPED.search(whole)
+        if is_attribution(whole) and _opens(lines[first], whole) and (is_exact or not strict):
             return first
-    if not is_attribution(lines[last]):
-        return None
-    is_plain = _NAME_AND_ADDRESS.fullmatch(lines[last]) or DATED_ADDRESS.search(lines[last])
-    return last if is_plain or _is_signed(lines[last]) else None
+    line = lines[last]
+    is_plain = _NAME_AND_ADDRESS.fullmatch(line) or _TERSE.fullmatch(line) or _is_signed(line)
+    if is_plain and is_attribution(line) and not (strict and _TYPED.search(line)):
+        return last
+    if not strict and _ONLY_A_NAME.fullmatch(line):
+        return last
+    # In a language that is not known, a wrapped attribution is a paragraph of its own.
+    first = min(spans)
+    is_whole = not (first and lines[first - 1]) and _is_stamped(spans[first])
+    is_mark = _DATE.search(lines[first]) or _ADDRESS.search(lines[first])
+    return first if is_whole and is_mark and is_attribution(spans[first]) else None
+
+
+def _is_stamped(line: str) -> bool:
+    """A date, a time and a bracketed address make an attribution in any language."""
+    is_full = _DATE.search(line) and _TIME.search(line) and _BRACKETED.search(line)
+    return bool(is_full or DATED_ADDRESS.search(line))
 
 
 def _opens(line: str, whole: str) -> bool:
@@ -114,4 +151,4 @@ def _opens(line: str, whole: str) -> bool:
 
 def _is_signed(line: str) -> bool:
     """With a date, and a time or a bracketed address, it is too exact for a typed sentence."""
-    return bool(_DATE.search(line) and (_TIME.search(line) or re.search(r"<\S+@\S+>", line)))
+    return bool(_DATE.search(line) and (_TIME.search(line) or _BRACKETED.search(line)))

@@ -18,6 +18,7 @@ from engine.mail.quote_marks import (
     attribution_start,
     header_block,
     is_attribution,
+    runs_into_quotation,
 )
 
 _LOOK_BELOW = re.compile(
@@ -27,11 +28,14 @@ _LOOK_BELOW = re.compile(
 _GREETING = re.compile(r"(hi|hello|hey|dear|hallo|bonjour|hola)\b[\w .]{0,30},$", re.I)
 _TAGLINE = re.compile(
     r"(Sent from my (iPhone|iPad|Android|Galaxy|BlackBerry|phone|Samsung Galaxy smartphone)\.?"
-    r"|Sent (with|from) (Sparrow|Proton Mail|Yahoo Mail|Mail for Windows)( for \w+| secure email.)?"
+    r"|Sent (with|from) (Sparrow|Proton Mail|Yahoo Mail|Mail for Windows)"
+    r"( (for|on) \w+| secure email.)?"
     r"|Get Outlook for (iOS|Android)|Von meinem iPhone gesendet|Envoyé de mon iPhone"
     r"|Enviado desde mi iPhone|Inviato da iPhone|Enviado do meu iPhone|Verstuurd vanaf mijn iPhone"
     r"|(Sent from|Gesendet von) Outlook f[oü]r (iOS|Android))( ?[(<]http\S+)?$"
 )
+_GROUP_FOOTER = re.compile(r"\w\+unsubscribe@")
+_INVISIBLE = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFEFF])
 _ADDED_BY_OUTLOOK = re.compile(r"<(?:https?|mailto|tel):[^<>\s]*>|\[cid:[^][\s]*\]")
 _PICTURE = re.compile(
     r"(\s*(\[(cid|image): ?[^][]*\]|<[^<>@]+\.(jpe?g|png|heic|pdf)>|\ufffc))+$", re.I
@@ -52,15 +56,16 @@ def fold(
     new text may be nothing at all.
     """
     lines = text.split("\n")
-    bare = [line.strip()[:MAX_MARKER] for line in lines]
+    bare = list(map(_bare, lines))
     if forward:
         return text.strip(), ""
     # What a customer forwards is news to us, so folding ends where a forward starts.
     end = next((n for n, line in enumerate(bare) if FORWARDED.match(line)), len(bare))
-    history = _unmarked_history(bare, end, topic if reply else None)
+    history = _unmarked_history(bare, end, topic, reply)
     folded = _marked_history(bare[: min(history, end)]) | set(range(history, len(bare)))
     new = [n for n, line in enumerate(bare) if line and n not in folded]
-    tagline = _tagline(bare, new)
+    footer = _group_footer(bare, new)
+    tagline = _tagline(bare, new[: len(new) - len(footer)]) + footer
     if all(_PICTURE.match(bare[n]) for n in new[: len(new) - len(tagline)]):
         return ("", text.strip()) if may_be_empty else (text.strip(), "")
     folded.update(tagline)
@@ -102,7 +107,7 @@ def first_quoted(history: str) -> tuple[str, str]:
 def unquoted(text: str) -> str:
     """Only the lines that are surely the writer's own. Unlike `fold`, it may lose some of those."""
     lines = text.replace("\r\n", "\n").split("\n")
-    bare = [line.strip()[:MAX_MARKER] for line in lines]
+    bare = list(map(_bare, lines))
     own: list[str] = []
     for n, line in enumerate(bare):
         is_header = FIELD.match(line) and header_block(bare[n : n + MAX_BLOCK])
@@ -119,17 +124,20 @@ def unquoted(text: str) -> str:
     return "\n".join(own).strip()
 
 
+def _bare(line: str) -> str:
+    """Mail in Hebrew or Arabic has marks of direction all through its attributions."""
+    line = line.strip()[:MAX_MARKER]
+    return line if line.isascii() else line.translate(_INVISIBLE).strip()
+
+
 def _words(text: str) -> Counter[str]:
     return Counter(re.findall(r"\w+", _ADDED_BY_OUTLOOK.sub("", text)))
 
 
-def _unmarked_history(bare: list[str], end: int, topic: str | None) -> int:
-    """Where history starts that has no `>`: under a header block, or under an attribution.
-
-    `topic` is None for a mail that is no reply.
-    """
+def _unmarked_history(bare: list[str], end: int, topic: str, reply: bool) -> int:
+    """Where history starts that has no `>`: under a header block, or under an attribution."""
     for last in range(end):
-        n = _history_start(bare, last, topic)
+        n = _history_start(bare, last, topic, reply)
         if n is None:
             continue
         above = [line for line in bare[:n] if line and not RULE.match(line)]
@@ -144,30 +152,44 @@ def _unmarked_history(bare: list[str], end: int, topic: str | None) -> int:
     return len(bare)
 
 
-def _history_start(bare: list[str], n: int, topic: str | None) -> int | None:
+def _history_start(bare: list[str], n: int, topic: str, reply: bool) -> int | None:
     """The first line of the mark that stands at line `n`, if unmarked history follows it."""
     if FIELD.match(bare[n]):
         block = header_block(bare[n : n + MAX_BLOCK])
-        is_history = block.keys() & {"sent", "date"} and not _is_pasted(bare, n, block, topic)
-        return n if is_history else None
-    if topic is None or (bare[n].startswith(">") and len(bare[n]) > 2):
+        # A journey or a payment has a From, a To and a Date too.
+        is_mail = block.keys() & {"sent", "date"} and ("subject" in block or "@" in block["from"])
+        if not is_mail or not (reply or "[mailto:" in block["from"]):  # Only Outlook writes that.
+            return None
+        above, is_foreign = _above(bare, n), _is_another_threads(block, topic)
+        if reply and (RULE.match(above) or ORIGINAL.match(above)):
+            is_pasted = is_foreign and _is_introduced(bare, n)
+        else:
+            is_pasted = is_foreign or _is_introduced(bare, n)
+        return None if is_pasted else n
+    if not reply or (bare[n].startswith(">") and len(bare[n]) > 2):
         return None
     if ORIGINAL.match(bare[n]):
+        block = header_block(list(filter(None, bare[n + 1 : n + MAX_BLOCK])))
+        return None if _is_another_threads(block, topic) and _is_introduced(bare, n) else n
+    if runs_into_quotation(bare[n]):
         return n
     first = attribution_start(bare, n, strict=True)
-    is_marked = first is None or next(filter(None, bare[n + 1 : n + MAX_BLOCK]), ">")[0] == ">"
-    return None if is_marked else first
+    if first is None or next(filter(None, bare[n + 1 : n + MAX_BLOCK]), ">")[0] == ">":
+        return None
+    return None if _is_introduced(bare, first) else first
 
 
-def _is_pasted(bare: list[str], n: int, block: dict[str, str], topic: str | None) -> bool:
-    """A block that the customer introduces, or that is another thread's, may have text below it."""
-    above = next(filter(None, reversed(bare[max(0, n - MAX_BLOCK) : n])), "")
-    if topic is not None and RULE.match(above):
-        return False
-    if above.endswith((":", "：")):
-        return True
-    if topic is None:  # Only Outlook itself writes an address like this.
-        return "[mailto:" not in block["from"]
+def _above(bare: list[str], n: int) -> str:
+    return next(filter(None, reversed(bare[max(0, n - MAX_BLOCK) : n])), "")
+
+
+def _is_introduced(bare: list[str], n: int) -> bool:
+    """What the customer pastes after a colon may have more of their own text below it."""
+    said = [x for x in bare[max(0, n - MAX_BLOCK) : n] if not (RULE.match(x) or ORIGINAL.match(x))]
+    return _above(said, len(said)).endswith((":", "："))
+
+
+def _is_another_threads(block: dict[str, str], topic: str) -> bool:
     subject, topic = block.get("subject", topic).casefold(), topic.casefold()
     return not (topic[:20] in subject or subject[-20:] in topic)
 
@@ -183,9 +205,10 @@ def _marked_history(bare: list[str]) -> set[int]:
     blocks: list[list[int]] = []
     previous = ""
     for n, line in enumerate(bare):
+        is_open = previous.rfind("<") > previous.rfind(">")
         if line.startswith(">") and previous.startswith(">"):
             blocks[-1][1] = n + 1
-        elif line.startswith(">") and "<" in previous and attribution_start(bare, n) is not None:
+        elif line.startswith(">") and is_open and attribution_start(bare, n) is not None:
             line = previous  # Gmail wraps an attribution before the bracket that ends its address.
         elif line.startswith(">"):
             blocks.append([n, n + 1])
@@ -193,11 +216,11 @@ def _marked_history(bare: list[str]) -> set[int]:
     if not blocks:
         return set()
     start, stop = blocks[-1]
-    if any(FORWARDED.match(line.lstrip("> ")) for line in bare[start : start + 2]):
-        return set()
     top = _attribution(bare, start)
     if top is not None:
         return set(range(top, stop))
+    if any(FORWARDED.match(line.lstrip("> ")) for line in bare[start : start + 2]):
+        return set()
     # With no attribution it may be a pasted error, or the question that an inline answer needs.
     introduced = next((line for line in reversed(bare[:start]) if line), "").endswith(":")
     inline = _attribution(bare, blocks[0][0]) is not None
@@ -220,6 +243,14 @@ def _attribution(bare: list[str], quote: int) -> int | None:
     """The first line of the `On …, … wrote:` above a quotation, which may be wrapped."""
     last = next((n for n in range(quote - 1, -1, -1) if bare[n]), None)
     return None if last is None else attribution_start(bare, last)
+
+
+def _group_footer(bare: list[str], new: list[int]) -> list[int]:
+    """What Google Groups adds under `--`. Only its address is the same in every language."""
+    last = new[-MAX_BLOCK:]
+    start = max((n for n in last if bare[n] == "--"), default=len(bare))
+    footer = [n for n in last if n >= start]
+    return footer if any(_GROUP_FOOTER.search(bare[n]) for n in footer) else []
 
 
 def _tagline(bare: list[str], new: list[int]) -> list[int]:

@@ -13,18 +13,18 @@ from engine.mail import fields, parts, passed_on, quotes, senders, skipping
 from engine.mail.addresses import comparable, own_address
 from engine.mail.parts import header
 
-_TAG = r"(\[[^\]]*\] ?)?"
+_TAG = r"((?:\[[^\]]*\] ?|(?i:ext|extern|external|externe): ?){1,3})?"
 REPLY = re.compile(
-    _TAG
-    + r"(re|aw|sv|vs|antw|odp|res|r|vá|ynt|απ|отв|ответ|回复|答复|回覆|返信|회신)(\[\d+\])? ?[:：]",
+    _TAG + r"(re|aw|sv|vs|antw|odp|odg|res|r|vá|ynt|ats|atb|bls|trả lời|απ|отв|ответ|השב|رد|ตอบกลับ"
+    r"|回复|答复|回覆|返信|회신)(\[\d+\])? ?[:：]",
     re.I,
 )
 FORWARD = re.compile(
     _TAG + r"\[?(fwd?|wg|tr|rv|enc|doorst|i|vb|vl|pd|redir\.?|videresend|[iİ]lt|πρθ|пересл"
-    r"|转发|轉寄|転送|전달) ?[:：]",
+    r"|转发|轉寄|転送|전달)(\[\d+\])? ?[:：]",
     re.I,
 )
-_PREFIX = re.compile(_TAG + r"([^\W\d]{1,12})\.? ?[:：] ?")
+_PREFIX = re.compile(_TAG + r"([^\W\d]{1,12}(?: [^\W\d]{1,8})?)\.? ?[:：] ?")
 _OLD_HEADER = re.compile(rb"^([A-Za-z-]+)[ \t]+:", re.M)
 _STRAY_LINE = re.compile(rb"\n(?![!-9;-~]+:|[ \t])")
 _TO_LAST_HEADER = re.compile(rb".*\n(From|Reply-To|Subject|Message-ID|Content-Type):", re.I | re.S)

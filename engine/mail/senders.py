@@ -48,11 +48,11 @@ def our_groups(mail: Mime, own: Collection[str]) -> set[str]:
     """The groups of ours that passed this mail on, in lower case."""
     named = " ".join(header(mail, name) for name in ("List-Post", "X-BeenThere", "Mailing-list"))
     groups = re.findall(r"[\w.+-]{1,64}@[\w.-]{1,190}\w", named[:2000])
-    if _original(mail):  # The group has put its own address in From, or at least names itself.
-        list_id = re.findall(r"<([\w+-]{1,64})\.([\w.-]{1,190})>", header(mail, "List-Id"))
-        groups += map("@".join, list_id)
-        if _original(mail)[0].address.lower() != _from(mail).address.lower():
-            groups.append(_from(mail).address)
+    original, addressed = _original(mail), f"{header(mail, 'To')} {header(mail, 'Cc')}".lower()
+    list_ids = re.findall(r"<([\w+-]{1,64})\.([\w.-]{1,190})>", header(mail, "List-Id"))
+    groups += (each for each in map("@".join, list_ids) if original or each.lower() in addressed)
+    if original and original[0].address.lower() != _from(mail).address.lower():
+        groups.append(_from(mail).address)  # The group has put its own address in From.
     return {each.lower() for each in groups if is_inside(each, own)}
 
 
@@ -62,7 +62,9 @@ def author(mail: Mime, groups: Collection[str]) -> Person:
     if shown.address.lower() not in groups:
         return shown
     named = _VIA.fullmatch(shown.name)
-    others = (Person(*each) for each in fields.people(header(mail, "Reply-To")) if named)
+    # Mailman moves the writer to Reply-To or, if replies go to the list, to Cc.
+    copied = (each for each in fields.people(header(mail, "Cc")) if named and each[0] == named[1])
+    others = (Person(*p) for p in (*fields.people(header(mail, "Reply-To")), *copied) if named)
     found = _original(mail) or [each for each in others if each.address.lower() not in groups]
     return (
         Person(found[0].name or (named[1] if named else ""), found[0].address) if found else shown

@@ -4,15 +4,15 @@ import re
 from collections.abc import Collection
 from email.message import Message as Mime
 
-from engine.domain.exchange import stands_for_many
+from engine.domain.exchange import NO_REPLY, stands_for_many
 from engine.domain.message import Message, Skip
+from engine.mail import wording
 from engine.mail.addresses import own_address
 from engine.mail.senders import is_inside, organisation, our_groups
-
-OPENING = 600  # Characters. A machine says so at the start, while any mail may have a footer.
+from engine.mail.wording import OPENING
 
 _DAEMON = re.compile(r"(mailer[-_]?daemon|mail[-_]daemon|postmaster)@", re.I)
-_NO_REPLY = re.compile(r"([^@]*[-_.+])?(no|do[-_.]?not)[-_.]?reply([-_.+\d][^@]*)?@", re.I)
+_NO_REPLY = re.compile(rf"([^@]*[-_.+])?({NO_REPLY})([-_.+\d][^@]*)?@", re.I)
 _AWAY = re.compile(
     r"(automatic reply|auto[- ]?(reply|response)|out of (the )?office( auto-?reply| reply)?"
     r"|automatische antwort|abwesenheitsnotiz|réponse automatique|respuesta automática"
@@ -22,13 +22,15 @@ _AWAY = re.compile(
 )
 # Outlook marks a reaction only by its first line, whose tag is the same in every language.
 _REACTION = re.compile(
-    r"\s*(\[(like|heart|celebrate|laugh|surprised?|sad|cry)\]\s.{1,150}[:：]"
-    r"|.{1,100} reacted to your message:?|\W{1,12}\n\s*.{1,80} reacted via Gmail.*)"
+    r"\s*(\[(like|heart|celebrate|laugh|surprised?|sad|cry|\S+/reaction/\S+)\]\s.{1,150}[:：]"
+    r"|.{1,100} reacted to your message:?"
+    r"|\W{1,12}\n\s*(.{1,80} reacted via Gmail|.{1,80}\s\S*emojireactionemail).*)"
     r"\s*(\Z|\n\s*(_{8}|<http|\*?\w{2,12} ?:|On ))"
 )
 _HELP_DESK = re.compile(
     r"zendesk|freshdesk|freshservice|helpscout|frontapp|gorgias|service-?now|servicedesk|zohodesk"
-    r"|osticket|otrs|zammad|freescout|kayako|topdesk|x-rt-|reply above this line",
+    r"|osticket|otrs|zammad|freescout|kayako|topdesk|x-rt-|atlassian|intercom"
+    r"|reply above this line",
     re.I,
 )
 _RELAY = re.compile(
@@ -39,26 +41,10 @@ _BROADCASTER = re.compile(
     r"|receipts?|monitoring|cron|root|system|robot|bot)([-_.+][^@]*)?@",
     re.I,
 )
-_BY_A_MACHINE = re.compile(
-    r"\bautomat\w+ (\w+ )?(message|e-?mail|reply|response|notification|nachricht|antwort)"
-    r"|automatically generated|(message|réponse|mensaje|respuesta|messaggio) autom[aá]ti"
-    r"|received your (support )?(request|message|e-?mail|[ei]nquiry|ticket)"
-    r"|\b(request|ticket|case|incident)\b.{0,40}\b(been|was|is) (received|created|opened|logged"
-    r"|solved|resolved|closed)|request received|rate (the|our|your) (support|service|experience)"
-    r"|out of (the )?office|on (annual |parental )?leave|on (vacation|holiday) (until|from)"
-    r"|abwesend|nicht im büro|anfrage.{0,40}(eingegangen|erhalten)|reçu votre (demande|message)"
-    r"|recibido [ts]u (solicitud|mensaje)",
+_PASSED_ON = re.compile(
+    r"sent you a message|\b(message|question|[ei]nquiry) (about|from (?!our|the))|nachricht von"
+    r"|frage zu|message de|mensaje de|messaggio da|bericht van",
     re.I,
-)
-_MASS_MAIL = re.compile(
-    r"unsubscribe|abmelden|abbestellen|désinscri|désabonn|darse de baja|disiscri|afmelden"
-    r"|in (your|a) browser",
-    re.I,
-)
-# People speak of themselves, and ask for things. A notice does neither.
-_PERSONAL = re.compile(
-    r"\bI\b(?!\.)|\b(?i:my|(can|could|would) you|we need|ich|meine?[mnr]?|können sie|je|j['’]ai|mon"
-    r"|pouvez-vous|mi|mis|necesito|quiero|mi[ao]|vorrei|meu|minha|ik|mijn|jag|jeg|moje?)\b"
 )
 
 
@@ -80,7 +66,10 @@ def reason(mail: Mime, message: Message, own: Collection[str]) -> Skip | None:
     if never := _never_answered(mail, plain, text):
         return never
     outsider = any(organisation(address) != organisation(sender) for address in customers)
-    if (plain is Skip.OWN and customers) or (outsider and (plain or is_inside(sender, own))):
+    is_to_us = all(is_inside(each, own) for each in message.recipients)
+    if (plain is Skip.OWN and customers and is_to_us) or (
+        outsider and (plain or is_inside(sender, own))
+    ):
         return None  # A contact form, whatever bulk headers its mail service adds.
     if plain is Skip.OWN or _is_colleagues_answer(message, own):
         return Skip.OWN
@@ -88,6 +77,7 @@ def reason(mail: Mime, message: Message, own: Collection[str]) -> Skip | None:
     groups = our_groups(mail, own)
     is_outsiders = not is_inside(sender, own)
     through_our_group = any(is_outsiders or own_address(group, own) for group in groups)
+    through_our_group &= not (_BROADCASTER.match(sender) and wording.is_mass_mail(text))
     precedence = "" if through_our_group else _header(mail, "Precedence")
     is_list = not through_our_group and ("List-Id" in mail or "List-Post" in mail)
     is_list |= precedence == "list"
@@ -138,26 +128,31 @@ def _is_colleagues_answer(message: Message, own: Collection[str]) -> bool:
 
 def _is_relayed_person(mail: Mime, message: Message, *, is_list: bool, is_bulk: bool) -> bool:
     """Help desks and marketplaces put a machine's headers on what people write through them."""
-    writer, opening = message.requester, message.body[:OPENING]
-    if stands_for_many(writer) or _BROADCASTER.match(writer):
-        return False
+    writer, is_personal = message.requester, wording.is_personal(message.body)
     is_exchange_rule = "X-MS-Exchange-Generated-Message-Source" in mail
-    if is_exchange_rule or _BY_A_MACHINE.search(f"{message.subject}\n{opening}"):
+    if is_exchange_rule or stands_for_many(writer) or _BROADCASTER.match(writer):
         return False
-    if _RELAY.search(writer) and "List-Post" not in mail:
+    is_notice = wording.is_notice(f"{message.subject}\n\n{message.body}")
+    if "List-Post" in mail and is_list:
+        return False
+    if _RELAY.search(writer):
+        return is_personal or not is_notice
+    if is_notice:
+        return False
+    if is_personal and _PASSED_ON.search(message.subject):
         return True
     # A newsletter comes from a no-reply address, and names its own firm in Reply-To.
     if is_list or (
         _NO_REPLY.match(message.sender) and organisation(message.sender) == organisation(writer)
     ):
         return False
-    is_personal = bool(_PERSONAL.search(opening))
-    if _MASS_MAIL.search(message.body):
+    if wording.is_mass_mail(message.body):
         return is_personal and not is_bulk and " via " in _header(mail, "From")
-    traces = [*mail.keys(), *(mail.get(name, "") for name in ("X-Mailer", "Message-ID")), opening]
-    if _HELP_DESK.search(" ".join(traces)):
+    traces = [*mail.keys(), *(mail.get(name, "") for name in ("X-Mailer", "Message-ID", "From"))]
+    if _HELP_DESK.search(" ".join([*traces, message.body[:OPENING]])):
         return True
-    return not is_bulk and (is_personal or bool(message.references))
+    is_answer = bool(message.references)
+    return is_personal and is_answer if is_bulk else is_personal or is_answer
 
 
 def _submitted(mail: Mime) -> str:

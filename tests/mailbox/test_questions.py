@@ -198,7 +198,7 @@ def test_someone_whom_we_copied_joins_only_while_the_customer_reads_along(vocion
     assert waiting(vocion) == []
     box.put("open", after=["a", "r"], From=LAWYER, Cc="jo@example.com", body="Which order?")
     vocion("work", "--once")
-    assert [t["body"] for t in vocion.json("tickets", "list")][1:] == ["Which order?"]
+    assert [t["body"] for t in vocion.json("tickets", "list")] == ["Which order?"]
 
 
 def test_a_strangers_mail_joins_once_a_trailing_search_finds_it(vocion, box):

@@ -31,7 +31,7 @@ def test_a_message_comes_back_as_one_draft_in_its_thread(vocion, box):
     vocion("reviews", "approve", review["id"], "--edit", '{"body": "Voilà.\\n\\n.\\nBye "}')
     assert "not sent" in tickets(vocion)["Invoice"]["reason"]
     [draft] = box.read("DRAFT")
-    assert draft.get_body(["plain"]).get_content() == "Voilà.\r\n\r\n.\r\nBye "
+    assert draft.get_body(["plain"]).get_content().startswith("Voilà.\r\n\r\n.\r\nBye\r\n\r\nOn ")
     assert (draft["To"], draft["Subject"]) == ("jo@example.com", "Re: Invoice")
     assert draft["In-Reply-To"] == "<b@example.com>"
     assert draft["References"].split() == ["<a@example.com>", "<b@example.com>"]
