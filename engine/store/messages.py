@@ -212,7 +212,8 @@ def stand_ins(db: Db, links: Iterable[str], before: float) -> list[StandIn]:
     """In the tickets that these links lead to, the oldest first."""
     rows = db.execute(
         "SELECT id, ticket_id, body FROM messages WHERE outgoing AND recalled AND at <= ?"
-        f" AND ticket_id IN (SELECT ticket_id FROM ticket_links WHERE link IN {LISTED}) ORDER BY id",
+        f" AND ticket_id IN (SELECT ticket_id FROM ticket_links WHERE link IN {LISTED})"
+        " ORDER BY id",
         (before, encode(list(links))),
     )
     return [StandIn(*row) for row in rows]

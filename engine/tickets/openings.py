@@ -39,14 +39,13 @@ def take_copy(db: Db, key: str, copy: Message, at: float) -> bool:
 
     Two forwards may have one recipient and one subject. If the key is lost, their words decide.
     """
-    if copy.skip:
-        return False
     by_key = messages.stand_ins(db, [links.of_key(keys.of_mail(copy.raw))], at + CLOCK_SLACK)
-    if not (possible := by_key or messages.stand_ins(db, links.of(copy), at + CLOCK_SLACK)):
+    alike = [] if copy.skip else links.of(copy)
+    if not (possible := by_key or messages.stand_ins(db, alike, at + CLOCK_SLACK)):
         return False
     words = set(copy.body.split())
     stand_in = min(possible, key=lambda each: len(words ^ set(each.body.split())))
-    messages.replace(db, stand_in.id, key, copy, at)
+    messages.replace(db, stand_in.id, key, replace(copy, skip=None), at)
     messages.link(db, stand_in.ticket_id, (copy.message_id, *links.of(copy)))
     ticket = tickets.get(db, stand_in.ticket_id)
     if ticket.is_unanswered_opening and ticket.reason in (Reason.DRAFTED, Reason.DRAFT_DELETED):
