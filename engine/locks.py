@@ -55,6 +55,10 @@ class Locks:
         finally:
             self._indexing.remove(lock)
 
+    def watch(self, source: str) -> AbstractContextManager[None]:
+        """For watching one mailbox source. Raises `Busy` if another process watches it."""
+        return ProcessLock(self._folder / f"watch-{source}.lock").held_now()
+
     def editor(self, review_id: int) -> AbstractContextManager[None]:
         """For editing one review. Raises `Busy` if another editor has it, in any process."""
         return ProcessLock(self._folder / f"editor-{review_id}.lock").held_now()

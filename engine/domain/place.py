@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 ARCHIVE_ACTION = "mailbox.archive"
+REACH_SECONDS = 14 * 86_400  # The mail of a ticket that was closed before this is left alone.
 
 
 class Where(StrEnum):
@@ -11,7 +12,7 @@ class Where(StrEnum):
     FILED = auto()  # It has Gmail's support label, and has passed the inbox by.
     GONE = auto()  # The operator has archived or deleted it.
     UNSURE = auto()  # Its ticket was brought back, and nobody has looked since.
-    LOST = auto()  # It is not there, but that says nothing, as after a folder was rebuilt.
+    LOST = auto()  # It is not there, but that says nothing, as when a filter has moved it.
 
 
 @dataclass(frozen=True, slots=True)

@@ -110,7 +110,8 @@ class Imap:
 def _archive(session: ImapSession, answered: list[Place]) -> int:
     """In Gmail, the support folder is a label, which stays on."""
     archive, done = session.archive_folder(), set[str]()
-    for folder in dict.fromkeys((INBOX, *(each.folder for each in answered if each.folder))):
+    folders = dict.fromkeys((INBOX, *(each.folder for each in answered if each.folder)))
+    for folder in filter(session.exists, folders):  # The support folder may have been renamed.
         stays = folder == archive or (folder != INBOX and session.is_gmail())
         done |= session.archive(folder, answered, None if stays else archive)
     return len(done)

@@ -1,7 +1,8 @@
-"""One IMAP connection, kept open between polls. Only `archive` opens a folder to change it."""
+"""One IMAP connection, kept open between polls. Reading through it changes no mail."""
 
 import asyncio
 import imaplib
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -42,6 +43,9 @@ _SKIP_SECONDS = 90  # An idle folder may miss one poll, but not two.
 _QUIET_SECONDS = 20  # After so long, a router or a sleep may have cut a connection without a word.
 _ANSWER_SECONDS = 4  # For a command that only tests the connection.
 _RECHECK_SECONDS = 0.5  # Not zero, in case a server's STATUS and EXAMINE never agree.
+_PUT_AWAY_FLAGS = {b"\\archive", b"\\trash", b"\\junk"}
+_PUT_AWAY_NAMES = re.compile(r"(^|[./])(archiv|trash|deleted|junk|spam)", re.IGNORECASE)
+MAX_FOLDERS = 100  # So many are searched for a mail that has left the inbox.
 _BROKEN = (OSError, imaplib.IMAP4.abort)
 
 
@@ -181,6 +185,40 @@ class ImapSession:
         """The folder's validity, and the ids of those places that it holds undeleted."""
         with self._examined(folder) as validity:
             return validity, set(self._find(folder, validity, wanted, "UNDELETED").values())
+
+    def filtered(self, left: Sequence[Place]) -> set[str]:
+        """The ids of those places that a mail program's filter has moved, as far as can be told.
+
+        Such mail lies unread in an ordinary folder. Gmail's filters act before a mail arrives.
+        """
+        if self.is_gmail():
+            return set()
+        put_away = [
+            name
+            for flags, _, name in self._client.list_folders()
+            if _PUT_AWAY_FLAGS & {flag.lower() for flag in flags}
+            or _PUT_AWAY_NAMES.search(name)
+            or name == self.special(ARCHIVE)
+        ]
+        ordinary = [name for name in self.folders() if name not in put_away]
+        sought, found = {each.id: each for each in left}, set[str]()
+        for folder in [*put_away, *ordinary][:MAX_FOLDERS]:
+            if not sought:
+                break
+            state = ["UNDELETED", "UNSEEN"] if folder in ordinary else ["UNDELETED"]
+            try:
+                with self._examined(folder) as validity:
+                    there = set(self._find(folder, validity, [*sought.values()], *state).values())
+            except _BROKEN:
+                raise
+            except imaplib.IMAP4.error:  # A folder may be listed, and yet closed to this user.
+                continue
+            found |= there if folder in ordinary else set()
+            sought = {id: place for id, place in sought.items() if id not in there}
+        return found
+
+    def exists(self, folder: str) -> bool:
+        return folder == INBOX or bool(self._client.folder_exists(folder))
 
     def archive(self, folder: str, wanted: Sequence[Place], to: str | None) -> set[str]:
         """Mark these messages and, with `to`, move them. A repeat does only what is left to do.
@@ -352,12 +390,12 @@ class ImapSession:
         ]
 
     def _find(
-        self, folder: str, validity: int, wanted: Sequence[Place], flag: str
+        self, folder: str, validity: int, wanted: Sequence[Place], *state: str
     ) -> dict[int, str]:
         """The UIDs of these places in the open folder. Only the days around them are listed."""
         uids: set[int] = set()
         for first, last in _spans(each.at for each in wanted):
-            uids.update(self._client.search([flag, "SINCE", _day(first), "BEFORE", _day(last)]))
+            uids.update(self._client.search([*state, "SINCE", _day(first), "BEFORE", _day(last)]))
         known = self._places.setdefault((folder, validity), {})
         known |= {
             head.uid: head.place for head in self._heads(folder, validity, uids - known.keys())

@@ -1,7 +1,5 @@
 """Starting a run for each ticket whose answered mail still lies in the inbox."""
 
-import time
-
 from engine.context import Context
 from engine.domain.actor import ENGINE
 from engine.domain.place import ARCHIVE_ACTION
@@ -12,7 +10,6 @@ from engine.runs.gate import Gate
 from engine.store import audit, places
 from engine.store.rows import Db
 
-REACH_SECONDS = 14 * 86_400  # Opting in leaves alone what was answered before this.
 _STEP = Step("archive", StepType.ACTION, action=ARCHIVE_ACTION, input="{{input}}")
 
 
@@ -20,16 +17,15 @@ async def begin_due(context: Context, gate: Gate) -> list[Run]:
     """Delivery takes the runs from here. There are none unless the operator has opted in."""
     if context.demo or context.config.displaced or not accounts.wants_tidy(context.config):
         return []
-    since = time.time() - REACH_SECONDS
-    if not await context.store.read(places.answered, since):
+    if not await context.store.read(places.answered):
         return []
-    return await context.store.write(_begin, gate, context.workspace.version, since)
+    return await context.store.write(_begin, gate, context.workspace.version)
 
 
-def _begin(db: Db, gate: Gate, version: str, since: float) -> list[Run]:
+def _begin(db: Db, gate: Gate, version: str) -> list[Run]:
     """A run does not belong to its ticket, because a follow-up must not stop it or wait for it."""
     begun = []
-    for ticket_id, answered in places.answered(db, since).items():
+    for ticket_id, answered in places.answered(db).items():
         title, input = f"Archive the answered mail of {ticket_id}", {"ticket": ticket_id}
         plan = Plan(ARCHIVE_ACTION, RunKind.ACTION, title, version, [_STEP], input)
         begun.append(run := steps.begin(db, gate, plan))

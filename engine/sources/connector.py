@@ -66,7 +66,7 @@ class Batch:
     # A ticket's `external_id` → why its record needs no reply any more, or "" while it is open.
     statuses: Mapping[str, str] = field(default_factory=dict)
     placed: Sequence[tuple[Message, Place]] = ()  # Where these messages lie in the mailbox.
-    # A support folder → the id of each waiting place that was looked for → where it is now.
+    # A support folder → the id of each watched place that was looked for → where it is now.
     whereabouts: Mapping[str, Mapping[str, Where]] = field(default_factory=dict)
     deleted: Sequence[str] = ()  # Ids of documents that are gone.
     problems: Sequence[Problem] = ()  # Rows that could not be read. They stop nothing.
@@ -88,7 +88,7 @@ class SyncJob(Generic[S]):
     settings: S
     # The cursor is empty at first, after the source's file has changed, and for a full sync.
     cursor: Json = field(default_factory=dict)
-    thorough: bool = False  # Spare no request, because a live send waits for this sync.
+    thorough: bool = False  # Spare no request, because something has changed or a live send waits.
     newest_first: bool = False  # For a preview, which may stop early.
 
     async def unchanged(self, stamps: Mapping[str, str]) -> set[str]:

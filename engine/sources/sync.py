@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -105,11 +105,18 @@ class Syncs:
             self._tell(source.slug, report)
         return report
 
-    async def hurry(self, source: Source) -> None:
+    def watching(self, source: Source) -> AbstractContextManager[None]:
+        """One process watches for all, because a server allows a user only a few connections."""
+        return self._locks.watch(source.slug)
+
+    async def hurry(self, source: Source) -> SyncReport:
         """Sync a mailbox that has changed, as soon as no other process is in the way."""
         await self.live_workspace()
-        while not await self.refresh(source, poll=True):
-            await asyncio.sleep(1)
+        while True:
+            with suppress(Busy):
+                report = await self.run(source, thorough=True) or SyncReport()
+                self._tell(source.slug, report)
+                return report
 
     async def run(
         self,

@@ -1,10 +1,11 @@
 """The table `places`."""
 
+import time
 from collections import defaultdict
 from collections.abc import Collection
 
 from engine.domain.message import Message
-from engine.domain.place import Place, Where
+from engine.domain.place import REACH_SECONDS, Place, Where
 from engine.store.rows import LISTED, Db, column, encode
 
 # Whether a reply to the message `asked`, or to a later one, has really left. A live send closes
@@ -17,7 +18,7 @@ _JOINED = (
     "places JOIN messages AS asked ON asked.id = message"
     " JOIN tickets ON tickets.id = asked.ticket_id"
 )
-_THERE = "run_id IS NULL AND \"where\" IN ('inbox', 'filed', 'unsure')"
+_THERE = "run_id IS NULL AND whereabouts IN ('inbox', 'filed', 'unsure')"
 _OF_TICKET = "message IN (SELECT id FROM messages WHERE ticket_id = ?)"
 
 
@@ -36,20 +37,25 @@ def put(db: Db, key: str, message: Message, place: Place) -> str | None:
         return None
     db.execute(
         "INSERT INTO places VALUES (?1, ?2, ?3, ?4, ?5, NULL) ON CONFLICT DO UPDATE"
-        ' SET message = ?2, "where" = ?4, folder = ?5, run_id = iif(message = ?2, run_id, NULL)',
+        " SET message = ?2, whereabouts = ?4, folder = ?5, run_id = iif(message = ?2, run_id, NULL)",
         (place.id, row[0], place.at, place.where, place.folder),
     )
     return str(row[1])
 
 
-def waiting(db: Db, folder: str = "") -> dict[str, list[Place]]:
-    """By open ticket, its unanswered mail that was in the mailbox at the last look."""
-    where = f"state IN ('new', 'in_review', 'failed') AND {_THERE} AND NOT {_ANSWERED}"
-    return _by_ticket(db, f"{where} AND +folder = ?", folder)
+def watched(db: Db, folder: str = "") -> dict[str, list[Place]]:
+    """By ticket, the unanswered mail whose move would skip it or, if it left lately, restore it."""
+    waiting = f"state IN ('new', 'in_review', 'failed') AND {_THERE}"
+    left = "state = 'skipped' AND reason = 'left_inbox' AND whereabouts = 'gone' AND changed_at > ?"
+    mine = f"NOT {_ANSWERED} AND +folder = ?"
+    return _by_ticket(db, f"{waiting} AND {mine}", folder) | _by_ticket(
+        db, f"{left} AND {mine}", time.time() - REACH_SECONDS, folder
+    )
 
 
-def answered(db: Db, since: float) -> dict[str, list[Place]]:
-    """By ticket that has moved since then, its answered mail that no run archives yet."""
+def answered(db: Db) -> dict[str, list[Place]]:
+    """By ticket that has moved lately, its answered mail that no run archives yet."""
+    since = time.time() - REACH_SECONDS
     return _by_ticket(db, f"changed_at > ? AND {_THERE} AND {_ANSWERED}", since)
 
 
@@ -61,20 +67,20 @@ def has_left(db: Db, ticket_id: str) -> bool:
     """Whether a ticket's newest message is gone, and none that awaits an answer is still there."""
     mine = f"SELECT 1 FROM {_JOINED} WHERE tickets.id = ?1 AND NOT {_ANSWERED}"
     sql = (
-        f"SELECT EXISTS ({mine} AND \"where\" = 'gone' AND asked.turn = tickets.turn)"
+        f"SELECT EXISTS ({mine} AND whereabouts = 'gone' AND asked.turn = tickets.turn)"
         f" AND NOT EXISTS ({mine} AND {_THERE})"
     )
     return bool(column(db.execute(sql, (ticket_id,)))[0])
 
 
 def move(db: Db, place_id: str, where: Where) -> None:
-    db.execute('UPDATE places SET "where" = ? WHERE id = ?', (where, place_id))
+    db.execute("UPDATE places SET whereabouts = ? WHERE id = ?", (where, place_id))
 
 
 def doubt(db: Db, ticket_id: str) -> None:
     """What has become of a ticket's mail so far is no reason to skip it again."""
     db.execute(
-        f"UPDATE places SET \"where\" = 'unsure' WHERE {_THERE} AND {_OF_TICKET}", (ticket_id,)
+        f"UPDATE places SET whereabouts = 'unsure' WHERE {_THERE} AND {_OF_TICKET}", (ticket_id,)
     )
 
 
@@ -83,7 +89,9 @@ def give_to_run(db: Db, place_ids: Collection[str], run_id: int) -> None:
 
 
 def _by_ticket(db: Db, where: str, *values: object) -> dict[str, list[Place]]:
-    sql = f'SELECT tickets.id, places.id, places.at, "where", folder FROM {_JOINED} WHERE {where}'
+    sql = (
+        f"SELECT tickets.id, places.id, places.at, whereabouts, folder FROM {_JOINED} WHERE {where}"
+    )
     found = defaultdict(list)
     for ticket_id, id, at, state, folder in db.execute(sql, values):
         found[ticket_id].append(Place(id, at, Where(state), folder))

@@ -16,22 +16,25 @@ from engine.tickets import intake, triage
 def note(db: Db, placed: Iterable[tuple[Message, Place]]) -> None:
     """Remember where mail was read. If it is back in the inbox, its ticket comes back too."""
     for message, place in placed:
-        ticket_id = (
-            None if message.outgoing else places.put(db, intake._key(message), message, place)
-        )
-        ticket = tickets.find(db, ticket_id) if ticket_id and place.where is Where.INBOX else None
-        if ticket and ticket.reason is Reason.LEFT_INBOX and not places.has_left(db, ticket.id):
-            triage.bring_back(db, ticket, ENGINE, insist=False)
+        if message.outgoing:
+            continue
+        ticket_id = places.put(db, intake._key(message), message, place)
+        if ticket_id and place.where is Where.INBOX and not places.has_left(db, ticket_id):
+            _restore(db, ticket_id)
 
 
 def follow(db: Db, folder: str, found: Mapping[str, Where]) -> int:
-    """Take in where waiting mail was found now. Returns how many tickets that skips."""
+    """Take in where watched mail was found now. Returns how many tickets that skips."""
     skipped = 0
-    for ticket_id, waiting in places.waiting(db, folder).items():
-        now = {each: _after(each.where, found[each.id]) for each in waiting if each.id in found}
+    for ticket_id, watched in places.watched(db, folder).items():
+        now = {each: _after(each.where, found[each.id]) for each in watched if each.id in found}
         for place, where in now.items():
             if where is not place.where:
                 places.move(db, place.id, where)
+        if any(each.where is Where.GONE for each in watched):  # The ticket is skipped already.
+            if Where.INBOX in now.values():
+                _restore(db, ticket_id)
+            continue
         if Where.GONE not in now.values() or not places.has_left(db, ticket_id):
             continue
         if not triage.has_approval_under_way(db, ticket_id):  # What a person chose goes on.
@@ -41,7 +44,14 @@ def follow(db: Db, folder: str, found: Mapping[str, Where]) -> int:
     return skipped
 
 
+def _restore(db: Db, ticket_id: str) -> None:
+    if (ticket := tickets.get(db, ticket_id)).reason is Reason.LEFT_INBOX:
+        triage.bring_back(db, ticket, ENGINE, insist=False)
+
+
 def _after(before: Where, found: Where) -> Where:
+    if before is Where.GONE:
+        return found if found is Where.INBOX else before
     if before is Where.UNSURE and found is Where.GONE:
         return Where.LOST
     # Archiving in Gmail takes a mail out of the inbox, and leaves its other labels on.

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from engine.domain.mail import Mail
 from engine.domain.message import Message, Skip, may_be_a_person
 from engine.domain.ticket import Reason, Ticket
+from engine.mail import keys
 from engine.mail.addresses import comparable
 from engine.mail.reading import REPLY, topic
 from engine.store import messages, tickets
@@ -76,6 +77,8 @@ def tickets_of(db: Db, message: Message) -> list[Ticket]:
         return linked[:1]  # An export's row does not say whom our reply went to.
     if message.outgoing and len(linked) > 1:  # The ticket that holds the question comes first.
         linked.sort(key=lambda each: -messages.position_of_parent(db, each.id, message.references))
+        if question := keys.question(keys.of_mail(message.raw)):  # Two may share a Message-ID.
+            linked.sort(key=lambda each: -messages.position_of_key(db, each.id, question))
     for ticket in linked:
         customers = comparable(ticket.customers) or {""}
         if message.outgoing:

@@ -57,7 +57,12 @@ class Triage:
 
     async def merge(self, ticket_id: str, other_id: str) -> None:
         """Move the other ticket's messages into this one, which the agent then drafts anew."""
-        await self._store.write(merging.merge, ticket_id, other_id, self._context.actor)
+
+        def merge(db: Db) -> None:
+            merging.merge(db, ticket_id, other_id, self._context.actor)
+            places.doubt(db, ticket_id)
+
+        await self._store.write(merge)
         self._context.events.emit(TicketsReopened())
 
     async def mute(self, ticket_id: str) -> Muted:

@@ -3,14 +3,14 @@
 import asyncio
 
 import pytest
+import yaml
 
 from tests.console.driver import console
 from tests.mailbox.test_connect import sign_in
-from tests.mailbox.test_smtp import smtp
 from tests.servers.boxes import DOVECOT, FAKE, HOUR, everywhere, on
 from tests.servers.faults import Fault
 
-__all__ = ["sign_in", "smtp"]
+__all__ = ["sign_in"]
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(login_data|Requiring AUTH)")
 LEFT = "archived or deleted in your mail client"
@@ -137,6 +137,11 @@ def test_mail_that_the_operator_puts_away_leaves_the_queue_and_can_come_back(voc
     vocion("sync")
     assert {ticket(vocion, name)["reason"] for name in ("archived", "deleted")} == {LEFT}
 
+    box.undelete("deleted")
+    assert states(vocion)["deleted"] == "in_review"
+    box.delete("deleted")
+    assert states(vocion)["deleted"] == "skipped"
+
     reviews = len(vocion.json("reviews", "list", "--state", "all"))
     vocion("tickets", "retry", ticket(vocion, "deleted")["id"])
     box.unarchive("archived")
@@ -174,6 +179,96 @@ def test_filing_renumbering_and_a_failed_listing_are_not_archiving(vocion, box):
     assert states(vocion) == waiting
     box.put("reply", after=["a", "again"], place="SENT")
     assert states(vocion) == waiting | {"a": "done"} and box.names("Archive") == ["a", "again"]
+
+
+@on(DOVECOT)
+def test_mail_that_a_filter_moves_unread_stays_in_the_queue(vocion, box):
+    moves = {"filtered": "Customers", "read": "Customers", "old": "Archives/2026", "bin": "Trash"}
+    for name in (*moves, "expunged"):
+        box.put(name, age=HOUR, From=f"{name}@example.com")
+    box.connect(vocion)
+    vocion("work", "--once")
+    box.client.add_flags(box._select("INBOX", "read"), ["\\Seen"])
+    for name, folder in moves.items():
+        if not box.client.folder_exists(folder):
+            box.client.create_folder(folder)
+        box.client.move(box._select("INBOX", name), folder)
+    box.delete("expunged")
+    box.client.expunge()
+    for _ in range(2):
+        assert [name for name, state in states(vocion).items() if state != "skipped"] == [
+            "filtered"
+        ]
+
+
+@on(DOVECOT)
+def test_archiving_goes_on_after_the_support_folder_is_renamed(vocion, box):
+    box.put("a", age=HOUR, place="Support")
+    box.put("old", age=10 * 24 * HOUR, place="Support", From="sam@example.com")
+    box.connect(vocion, "--folder", "Support", "--tidy")
+    vocion("work", "--once")
+    box.client.rename_folder("Support", "Help")
+    source = yaml.safe_load((vocion.root / "sources/support-mail.yaml").read_text())
+    source["config"] = {"folder": "Help", "days": 2}
+    vocion.write("sources/support-mail.yaml", yaml.safe_dump(source))
+    vocion("apply")
+    assert states(vocion) == {"a": "in_review", "old": "in_review"}
+    box.put("reply", after=["a"], place="SENT")
+    box.put("late", after=["old"], place="SENT", To="sam@example.com")
+    assert states(vocion) == {"a": "done", "old": "done"}
+    assert box.names("Archive") == ["a"] and vocion.json("runs", "list") == []
+
+
+@everywhere
+def test_merged_and_shared_tickets_wait_for_all_their_mail(vocion, box):
+    box.put("parcel", age=2 * HOUR)
+    box.put("refund", age=HOUR)
+    box.put("shared", age=HOUR, From="ann@example.com", Cc="bob@example.com")
+    box.put("too", after=["shared"], age=60, From="bob@example.com", Cc="ann@example.com")
+    box.connect(vocion, "--all", "--tidy")
+    vocion("work", "--once")
+    box.archive("refund")
+    box.archive("too")
+    assert states(vocion) == {"parcel": "in_review", "refund": "skipped", "shared": "in_review"}
+
+    merged = ticket(vocion, "parcel")["id"]
+    vocion("tickets", "merge", merged, ticket(vocion, "refund")["id"])
+    vocion("tickets", "note", merged, "Ask the depot.")
+    box.put("forward", after=["parcel"], place="SENT", To="depot@example.com", Subject="Fwd: it")
+    box.put("away", after=["parcel"], place="SENT", Auto_Submitted="auto-replied")
+    box.put("ann", after=["shared"], place="SENT", To="ann@example.com")
+    vocion("work", "--once")
+    assert {t["id"]: t["state"] for t in vocion.json("tickets", "list")}[merged] == "in_review"
+    assert box.names() == ["parcel"]
+
+    box.unarchive("refund")
+    box.put("reply", after=["refund"], place="SENT")
+    vocion("work", "--once")
+    assert box.names() == []
+
+
+@everywhere
+def test_a_follow_up_that_comes_during_the_archiving_stays(vocion, box):
+    box.put("a", age=HOUR)
+    box.connect(vocion, "--all", "--tidy")
+    vocion("work", "--once")
+    box.put("reply", after=["a"], age=60, place="SENT")
+    write = "MOVE" if box.kind == "imap" else "/modify"
+    box.proxy.faults.append(Fault(path=write, before=lambda: box.put("again", after=["a"])))
+    vocion("work", "--once", code=0 if box.kind == "imap" else 1)  # The write is lost, too.
+    assert states(vocion) == {"a": "in_review"} and box.names() == ["again"]
+
+
+def test_a_policy_rule_can_hold_the_archiving_for_review(vocion, box):
+    box.put("a", age=HOUR)
+    box.connect(vocion, "--all", "--tidy")
+    rule = "{match: mailbox.archive, action: require_approval}"
+    vocion.write("policy.yaml", f"policies:\n  - {rule}\n")
+    vocion("work", "--once")
+    box.put("reply", after=["a"], place="SENT")
+    assert "holds it" in vocion("tickets", "tidy", code=1).stdout and box.names() == ["a"]
+    vocion("reviews", "approve", 2)
+    assert box.names() == []
 
 
 def test_gmail_notices_after_a_gap_in_its_history_but_not_on_a_failed_look(vocion, box):

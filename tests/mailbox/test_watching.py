@@ -1,6 +1,7 @@
 """New mail is drafted without waiting for the sync that runs once a minute."""
 
 import asyncio
+import subprocess
 from contextlib import asynccontextmanager
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from engine.domain.ticket import TicketState
 from engine.service import worker
 from engine.store import tickets
+from tests import support
 from tests.servers.boxes import DOVECOT, everywhere, on
 from tests.servers.faults import Fault
 
@@ -59,7 +61,7 @@ async def test_mail_is_drafted_as_it_comes_and_archived_once_answered(box, conne
 
 
 @on(DOVECOT)
-@pytest.mark.parametrize("lacks", [b"", b" IDLE"])
+@pytest.mark.parametrize("lacks", [b"", b" IDLE", b" LIST-STATUS"])
 async def test_a_follow_up_in_the_inbox_is_seen_when_support_has_a_folder(box, connected, lacks):
     box.proxy.hidden = lacks
     engine = await connected("--folder", "Support")
@@ -72,7 +74,28 @@ async def test_a_follow_up_in_the_inbox_is_seen_when_support_has_a_folder(box, c
         box.put("again", after=["a"])
         while (await engine.store.read(tickets.get, ticket_id)).turn == 1:
             await asyncio.sleep(0.02)
-    assert bool(asked(box, " IDLE")) != bool(lacks)
+        box.put("more", after=["a", "again"])
+        while (await engine.store.read(tickets.get, ticket_id)).turn == 2:
+            await asyncio.sleep(0.02)
+    assert bool(asked(box, " IDLE")) == (lacks != b" IDLE")
+
+
+@on(DOVECOT)
+async def test_one_process_watches_and_another_takes_over(vocion, box, connected):
+    engine = await connected()
+    command = [*support.COMMAND, "-w", vocion.root, "work"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as first:
+        try:
+            await until(lambda: asked(box, " IDLE"))
+            async with working(engine):
+                box.put("a", From="a@example.com")
+                await count(engine, 1)
+                first.kill()
+                box.proxy.faults += [Fault(path="BODY.PEEK[]") for _ in range(2)]  # A sync fails.
+                box.put("b", From="b@example.com")
+                await count(engine, 2)
+        finally:
+            first.kill()
 
 
 @on(DOVECOT)

@@ -85,6 +85,9 @@ class GmailBox(Box):
     def delete(self, name):
         self._post(f"messages/{self.ids[name]}/modify", {"addLabelIds": ["TRASH"]})
 
+    def undelete(self, name):
+        self._post(f"messages/{self.ids[name]}/modify", {"removeLabelIds": ["TRASH"]})
+
     def read(self, place):
         found = []
         for message in self._all(labelIds=place):
@@ -153,6 +156,9 @@ class ImapBox(Box):
     def delete(self, name):
         """As some mail programs do, it only sets the flag."""
         self.client.delete_messages(self._select("INBOX", name))
+
+    def undelete(self, name):
+        self.client.remove_flags(self._select("INBOX", name), ["\\Deleted"])
 
     def _select(self, folder, name):
         self.client.select_folder(folder)

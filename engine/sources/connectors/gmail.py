@@ -130,7 +130,7 @@ class _GmailSync:
         self.now, self.query = time.time(), job.settings.query
         self.start = job.settings.start(self.now, inbox=bool(job.source.inbox))
         self.filed: dict[str, str] = {}  # Thread → a message of it that was just given a label.
-        self.moved: set[str] = set()  # Messages that may have left the inbox.
+        self.moved: set[str] = set()  # Messages that may have left the inbox, or come back.
         self.places: dict[Message, Place] = {}  # Of the messages that were read.
         self.own = job.mailboxes.own_addresses()
 
@@ -188,10 +188,10 @@ class _GmailSync:
             yield PastThreads([messages], len(threads))
 
     async def _whereabouts(self, *, is_new: bool, has_gap: bool) -> dict[str, Where]:
-        """Where the waiting mail lies now, of each ticket of which some may have moved."""
+        """Where the watched mail lies now, of each ticket of which some may have moved."""
         doubtful = [
             place.id
-            for some in (await self.job.context.store.read(places.waiting)).values()
+            for some in (await self.job.context.store.read(places.watched)).values()
             if has_gap or any(each.id in self.moved or each.where is Where.UNSURE for each in some)
             for place in some
         ]
@@ -345,8 +345,9 @@ class _GmailSync:
 
 def _moved(record: HistoryRecord) -> Iterable[str]:
     yield from (each.message.id for each in record.messages_deleted)
-    yield from (each.message.id for each in record.labels_removed if "INBOX" in each.label_ids)
-    yield from (e.message.id for e in record.labels_added if _where(e.label_ids) is Where.GONE)
+    for change in (*record.labels_added, *record.labels_removed):
+        if _where(change.label_ids) is not Where.FILED:
+            yield change.message.id
 
 
 def _where(labels: Collection[str]) -> Where:

@@ -150,8 +150,8 @@ class _ImapSync:
 
     async def _whereabouts(self, marks: dict[str, Marks]) -> dict[str, Where]:
         """Where the mail that awaits an answer lies now. It is not listed while nothing changes."""
-        waiting = await self.job.context.store.read(places.waiting, self.folder)
-        wanted = [*self.filed, *(place for some in waiting.values() for place in some)]
+        watched = await self.job.context.store.read(places.watched, self.folder)
+        wanted = [*self.filed, *(place for some in watched.values() for place in some)]
         folders, before = list(dict.fromkeys((INBOX, self.folder))), self.cursor.marks
         is_unchanged = all(marks[f] == before.get(f) and tells_all(marks[f]) for f in folders)
         if not wanted or (is_unchanged and all(each.where is not Where.UNSURE for each in wanted)):
@@ -163,6 +163,9 @@ class _ImapSync:
             found = dict.fromkeys(there, await self._where(folder)) | found
             if (validity,) != before.get(folder, ())[:1]:
                 missing = Where.LOST
+        left = [each for each in wanted if each.id not in found and each.where is Where.INBOX]
+        if left and missing is Where.GONE:
+            found |= dict.fromkeys(await self.run(ImapSession.filtered, left), Where.LOST)
         return {each.id: found.get(each.id, missing) for each in wanted}
 
     async def _where(self, folder: str) -> Where:

@@ -3,7 +3,7 @@ CREATE TABLE places (
     id TEXT PRIMARY KEY,
     message INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
     at REAL NOT NULL,
-    "where" TEXT NOT NULL,
+    whereabouts TEXT NOT NULL,
     folder TEXT NOT NULL,
     run_id INTEGER REFERENCES runs -- The run that archives it.
 ) WITHOUT ROWID;
