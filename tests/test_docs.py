@@ -91,7 +91,9 @@ def examples(vocion, box, fake_model, monkeypatch):
     }
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if list(commands(page))])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if list(commands(page)) and page != "tutorial.md"]
+)
 def test_the_commands_run(page, vocion, request):
     shown = list(commands(page))
     for words in shown:

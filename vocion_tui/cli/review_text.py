@@ -29,6 +29,7 @@ def describe(item: Item) -> str:
     )
     if item.ticket and item.ticket.labels:
         head += f"\nLabels: {described(item.ticket.labels)}"
+    head += "".join(f"\nRouted by: {each.name}" for each in item.spans if each.kind == "route")
     flags = "\n".join(map(_flag, merged(shown.flags)))
     calls = [_call(*each) for each in json_shapes.calls_of(item)] or [shown.body]
     sections = [head, json_shapes.prompt_of(item), plan.summary, flags, *calls]
