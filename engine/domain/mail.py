@@ -12,6 +12,7 @@ MAIL_ACTIONS = ("gmail.send", "gmail.send_email")  # Two names of one action.
 MAIL_HEADERS = ("to", "cc", "subject")  # Those that a reviewer can edit.
 # Only the engine puts these among a mail's arguments.
 FROM, QUOTE, MAILBOX_DRAFT = "from", "quote", "mailboxDraft"
+REPLY_TO = "replyTo"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,8 @@ class Mail:
     sender: str = ""  # An alias. Without one, the mail is from the mailbox's own address.
     quote: str = ""  # The customer's message, which stands below the body.
     mailbox_draft: MailboxDraft | None = None  # Its bytes are sent, and this only describes them.
-    bcc: str = ""  # Only a mailbox draft can have any.
+    bcc: str = ""  # Only a mailbox draft can have this and the next.
+    reply_to: str = ""
 
     @staticmethod
     def of(arguments: Json) -> "Mail":
@@ -82,6 +84,7 @@ class Mail:
             quote=str(arguments.get(QUOTE) or ""),
             mailbox_draft=MailboxDraft.of(arguments.get(MAILBOX_DRAFT)),
             bcc=str(arguments.get("bcc") or ""),
+            reply_to=str(arguments.get(REPLY_TO) or ""),
         )
 
     @property

@@ -7,7 +7,7 @@ from email.utils import formatdate
 from typing import cast
 
 from engine.domain.attachment import ATTACHMENTS, as_json
-from engine.domain.mail import FROM, QUOTE
+from engine.domain.mail import FROM, QUOTE, REPLY_TO
 from engine.errors import BadInput
 from engine.mail import attachments, fields, parts, quotes, reading
 from engine.mail.addresses import recipients
@@ -16,6 +16,7 @@ from engine.text import Json
 # What mail programs note in a draft for themselves. A Resent header would name other recipients.
 _PRIVATE = ("X-Unsent", "X-Mozilla-.*?", "X-Identity-Key", "X-Account-Key", "Fcc", "Resent-.*?")
 _ADDRESSES = re.compile(r"[(<](?:https?|mailto|tel):\S*")
+_LINK = re.compile(r"https?://[^\s<>()]*\w")
 
 
 def as_arguments(raw: bytes) -> Json:
@@ -28,6 +29,7 @@ def as_arguments(raw: bytes) -> Json:
     body, quote = quotes.fold(parts.content(tree, [], []), reply=True)
     optional = {
         FROM: ", ".join(fields.addresses(parts.header(tree, "From"))),
+        REPLY_TO: ", ".join(fields.addresses(parts.header(tree, "Reply-To"))),
         QUOTE: quote,
         ATTACHMENTS: as_json(each.attachment for each in attachments.read(raw)),
     }
@@ -39,7 +41,9 @@ def other_text(raw: bytes) -> str:
     """The HTML part's text, if it says something else, as after an edit of the plain part alone."""
     tree = reading.tree(raw)
     html = "\n\n".join(parts.content(each, [], []) for each in _html_parts(tree))
-    return html if html and _words(html) != _words(parts.content(tree, [], [])) else ""
+    plain = parts.content(tree, [], [])
+    is_same = _words(html) == _words(plain) and _links(html) <= _links(plain)
+    return "" if is_same else html
 
 
 def to_send(raw: bytes, headers: Mapping[str, str]) -> bytes:
@@ -64,3 +68,7 @@ def _html_parts(part: Mime) -> Iterator[Mime]:
 def _words(text: str) -> list[str]:
     """Each mail program has its own way to write a link's address beside its label."""
     return re.findall(r"\w+", _ADDRESSES.sub("", text))
+
+
+def _links(text: str) -> set[str]:
+    return set(_LINK.findall(text))

@@ -23,8 +23,9 @@ from engine.mail.imap import Imap
 from engine.mail.keys import KEY_HEADER
 from engine.mail.mailboxes import Mailbox, Mailboxes
 
-CHANGED = "The draft changed after it was shown, so nothing was sent."
+CHANGED = "The draft changed after it was shown, so nothing was sent. Sending again shows it anew."
 GONE = "The draft is no longer in the mailbox, so nothing was sent."
+SENT_ELSEWHERE = "Your mail client had sent it already, so it was not sent again."
 NO_COPY = "Sent, but no copy could be put in the Sent folder."
 STILL_THERE = "Sent, but its draft could not be removed. Delete it, and do not send it again."
 
@@ -47,6 +48,8 @@ class LiveSends:
 
     async def send(self, call: Call) -> Receipt:
         mail, mailbox = Mail.of(call.input), await self._mailboxes.current()
+        if isinstance(mailbox, Imap) and (filed := await _sent_elsewhere(mailbox, call)):
+            return await self._finish(call, replace(filed, note=SENT_ELSEWHERE))
         draft = await self._draft_of(call)
         if mail.mailbox_draft and not (draft and draft.hash == mail.mailbox_draft.hash):
             raise VocionError(CHANGED if draft else GONE)
@@ -110,6 +113,14 @@ def _bytes(mailbox: Gmail | Imap, call: Call, draft: FoundDraft | None) -> bytes
     if draft.is_file or not Mail.of(call.input).sender:
         headers["From"] = building.author(sender, account.name)
     return draft_text.to_send(draft.raw, headers)
+
+
+async def _sent_elsewhere(mailbox: Imap, call: Call) -> Receipt | None:
+    """A mail program may send a draft and still leave it in Drafts. Gmail's own never does."""
+    if not (draft := Mail.of(call.input).mailbox_draft):
+        return None
+    sent = (each for each in await mailbox.recent(draft.at) if each.sent)
+    return next((each.receipt for each in sent if each.is_of(call) or each.key == draft.key), None)
 
 
 async def _send_draft(mailbox: Gmail, call: Call, draft: FoundDraft) -> Receipt:

@@ -48,6 +48,10 @@ class ShownDraft:
     def hash(self) -> str:
         return digest(self.call.input)
 
+    @property
+    def is_outdated(self) -> bool:
+        return OUTDATED in self.flags
+
 
 class MailboxDrafts:
     def __init__(self, context: Context, gate: Gate, reviews: Reviews) -> None:
@@ -70,9 +74,18 @@ class MailboxDrafts:
         )
         if item.ticket and run.plan.is_reply and run.plan.turn != item.ticket.turn:
             flags.insert(0, OUTDATED)
-        is_changed = bool(other) or _gist(mail) != _gist(wanted.mail)
+        is_changed = bool(other) or self._gist(mail) != self._gist(wanted.mail)
         review_id = run.progress.approved_in
         return ShownDraft(self._gate.judge(call), run.plan, review_id, flags, is_changed, other)
+
+    async def of_review(self, item: Item) -> ShownDraft:
+        """Only the draft that this very review made, though its ticket may have another."""
+        assert item.review
+        if (shown := await self.show(item)).review_id != item.review.id:
+            raise Conflict(
+                f"Review {item.review.id} made no draft. `vocion tickets send` sends its ticket's."
+            )
+        return shown
 
     async def of_ticket(self, ticket_id: str) -> ShownDraft:
         return await self.show(await self._store.read(items.get, f"{TICKET}{ticket_id}"))
@@ -114,6 +127,14 @@ class MailboxDrafts:
         message_id = parts.headers(found.raw).get("Message-ID", "").strip()
         now = replace(made, gmail_id=found.gmail_id, hash=found.hash, message_id=message_id)
         return arguments | {MAILBOX_DRAFT: msgspec.to_builtins(now)}
+
+    def _gist(self, mail: Mail) -> object:
+        """What a mail program leaves as it is when it only saves a draft again."""
+        account = self._mailboxes.account()
+        alias = comparable([mail.sender]) - comparable(["", account.address if account else ""])
+        people = [comparable(each.split(", ")) for each in (mail.to, mail.cc, mail.bcc)]
+        files = [each.sha256 for each in mail.attachments]
+        return alias, people, mail.reply_to, mail.subject.split(), mail.text.split(), files
 
 
 def _made_for(db: Db, item: Item) -> tuple[Run, WantedDraft]:
@@ -163,14 +184,9 @@ def _check_free(db: Db, plan: Plan, draft: MailboxDraft) -> list[Run]:
             raise Conflict("This draft may already have left. Settle that: see `vocion runs list`.")
         if run.state is RunState.RUNNING:
             raise Conflict(f"This draft is already on its way. {run.error}".strip())
-    if plan.is_reply and (ticket := tickets.get(db, plan.ticket_id or "")):
-        if not ticket.drafted_at:
+    if plan.ticket_id and (plan.is_reply or plan.is_opening):
+        if not (ticket := tickets.get(db, plan.ticket_id)).drafted_at:
             raise Conflict("This ticket has no unsent draft.")
         if ticket.state in (TicketState.NEW, TicketState.IN_REVIEW):
             raise Conflict("This ticket has moved on since its draft. Decide its new reply first.")
     return tries
-
-
-def _gist(mail: Mail) -> object:
-    files = [each.sha256 for each in mail.attachments]
-    return mail.recipients, mail.subject.split(), mail.text.split(), files

@@ -119,9 +119,10 @@ class Delivery:
         return AttemptResult(CallState.STARTED, {}, lost, LOOK_AGAIN_SECONDS)
 
     async def _with_files(self, call: Call) -> Call:
-        if not (call.mail and (attached := call.mail.attachments)):
+        """A mailbox draft holds its own files, which the store may never have seen."""
+        if not (mail := call.mail) or not mail.attachments or mail.mailbox_draft:
             return call
-        return replace(call, files=await self._store.read(attachments.files, attached))
+        return replace(call, files=await self._store.read(attachments.files, mail.attachments))
 
     def _go_on(self, db: Db, run_id: int, *, mail_checked: bool = False) -> tuple[Run, Work | None]:
         run = runs.get(db, run_id)

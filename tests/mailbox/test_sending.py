@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import signal
 import subprocess
 import time
@@ -14,8 +15,10 @@ from engine.service.lifecycle import reload
 from engine.store import exchanges, items, runs
 from tests import support
 from tests.api.test_api import MAIL, in_process
+from tests.attachments.files import files_of
 from tests.mailbox.sender import WORKFLOW, Sender
 from tests.servers.boxes import DOVECOT, FAKE, HOUR, everywhere, on
+from tests.servers.emulate import ADDRESS
 from tests.servers.faults import Fault
 from tests.servers.smtp import QUIET
 
@@ -176,6 +179,97 @@ async def test_a_draft_is_sent_as_it_now_stands(vocion, box, sender, engine):
         assert box.read("SENT")[0]["Bcc"] == "books@example.net"
     [exchange] = await engine.store.read(exchanges.of_ticket, ticket_id)
     assert exchange.reply == "Voilà, it costs $77."
+
+
+def send_and_leave_behind(box):
+    """As some mail programs do with a draft."""
+    [draft] = box.read("DRAFT")
+    del draft["From"]
+    draft["From"] = ADDRESS
+    if box.kind == "gmail":
+        box.threads["draft"] = draft.thread
+    box.store(draft.as_bytes(), "sent", ["draft"], time.time(), "SENT")
+
+
+def saved_as(box, change):
+    """A mail program changes the one draft."""
+    [draft] = box.read("DRAFT")
+    change(draft)
+    box.replace_draft(draft.as_bytes())
+
+
+@everywhere
+def test_a_file_that_was_added_in_the_mail_client_is_shown_and_sent(vocion, box, sender):
+    sender.take()
+    vocion("reviews", "attach", 1, vocion.write("../ours.txt", "ours"))
+    vocion("reviews", "approve", 1, "--hash", vocion.json("reviews", "show", 1)["hash"])
+    assert not vocion.json("reviews", "send", 1, "--dry-run")["changed"]
+    saved_as(box, lambda draft: draft.add_attachment(b"%PDF", "application", "pdf", filename="b"))
+    assert '["ours.txt (4 B)", "b.pdf (4 B)"]' in vocion("reviews", "send", 1, "--dry-run").stdout
+    shown = vocion.json("reviews", "send", 1, "--dry-run")
+    vocion("reviews", "send", 1, *AT_ONCE, "--hash", shown["hash"])
+    assert sender.counts() == (1, 1, 0)
+    assert files_of(sender.left[0]) == {"ours.txt": b"ours", "b": b"%PDF"}
+
+
+def test_every_change_that_its_reader_would_meet_is_shown(vocion, box, sender):
+    sender.take()
+    edit = {"body": "See https://shop.example/a.", "cc": "al@example.net"}
+    vocion("reviews", "approve", 1, "--edit", json.dumps(edit))
+    [approved] = box.read("DRAFT")
+    raw = approved.as_bytes()
+    for old, new, said in (
+        (b"To:", b"Reply-To: boss@example.net\nTo:", 'replyTo: "boss@example.net"'),
+        (b"To:", b"From: boss@example.net\nTo:", 'from: "boss@example.net"'),
+        (b"Cc:", b"Bcc:", 'bcc: "al@example.net"'),
+        (b'"https://shop.example/a"', b'"https://other.example/a"', "other.example"),
+    ):
+        box.replace_draft(re.sub(rb"(?<!-)" + old, new, raw, count=1))
+        shown = vocion("reviews", "send", 1, "--dry-run").stdout
+        assert "is not the one that was approved" in shown and said in shown
+    box.replace_draft(raw)
+    assert "is as it was approved" in vocion("reviews", "send", 1, "--dry-run").stdout
+
+
+def test_a_script_sends_no_other_reviews_draft_and_no_outdated_one_unread(vocion, box, sender):
+    sender.take()
+    vocion("reviews", "reject", 1)
+    vocion("tickets", "retry", vocion.json("tickets", "list")[0]["id"])
+    vocion("work", "--once")
+    vocion("reviews", "approve", 2)
+    assert "Review 1 made no draft" in vocion("reviews", "send", 1, *AT_ONCE, code=1).output
+    box.put("b", after=["a"])
+    vocion("work", "--once")
+    assert "new reply first" in vocion("reviews", "send", 2, *AT_ONCE, code=1).output
+    vocion("reviews", "send", 3, *AT_ONCE)
+    assert "name its hash" in vocion("reviews", "send", 2, *AT_ONCE, code=1).output
+    assert "has written again" in vocion("reviews", "send", 2, "--dry-run").stdout
+    assert sender.counts() == (1, 1, 1)
+
+
+@everywhere
+def test_a_draft_of_a_new_mail_is_sent_unless_the_mail_client_was_first(vocion, box, sender):
+    sender.connect()
+    for to in ("al@example.net", "bo@example.net"):
+        vocion("write", "--to", to, "--subject", "News", "--body", "Hello.")
+    vocion("reviews", "approve", 1)
+    vocion("reviews", "send", 1, *AT_ONCE)
+    assert sender.counts() == (1, 1, 0) and reasons(vocion) == ["sent"]
+    vocion("reviews", "approve", 2)
+    send_and_leave_behind(box)
+    vocion("work", "--once")
+    assert "no unsent draft" in vocion("reviews", "send", 2, *AT_ONCE, code=1).output
+
+
+@on(DOVECOT)
+def test_a_draft_that_is_in_sent_already_is_only_removed(vocion, box, sender):
+    """No source reads this mailbox, so nothing else would notice."""
+    sender.connect("--no-source")
+    support.take(vocion, support.mail(From="jo@example.net"))
+    vocion("reviews", "approve", 1)
+    send_and_leave_behind(box)
+    assert "not sent again" in vocion("reviews", "send", 1, *AT_ONCE).output
+    assert sender.counts() == (0, 1, 0) and reasons(vocion) == ["sent"]
 
 
 @everywhere

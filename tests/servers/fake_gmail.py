@@ -95,8 +95,10 @@ class FakeGmail:
                 message = self._write(body["message"], "DRAFT")
                 return {"id": f"r{message['id']}", "message": message}
             case ["drafts", "send"]:
-                self.messages.pop(body["id"].removeprefix("r"))
-                return self._write(body["message"], "SENT")
+                draft = self.messages[body["id"].removeprefix("r")]
+                sent = self._write(body["message"], "SENT")
+                del self.messages[draft["id"]]
+                return sent
             case ["messages", "send"]:
                 return self._write(body, "SENT")
             case ["labels"]:

@@ -68,7 +68,9 @@ async def reply_to(engine: "Engine", review_id: int, whom: str, as_json: bool) -
 
 async def _of_review(engine: "Engine", review_id: int) -> "Item | ShownDraft":
     item = await engine.reviews.item(review_id)
-    return engine.reviews.as_sent(item) if item.is_open else await engine.mailbox_drafts.show(item)
+    if item.is_open:
+        return engine.reviews.as_sent(item)
+    return await engine.mailbox_drafts.of_review(item)
 
 
 async def _of_ticket(engine: "Engine", ticket_id: str) -> "ShownDraft":
@@ -88,11 +90,14 @@ def _send(
         fields, is_changed = json_shapes.review(shown), shown.revisions[-1].number > 1
     else:
         text, current = review_text.describe_draft(shown), shown.hash
-        fields, is_changed = json_shapes.mailbox_draft(shown), shown.is_changed
+        fields, is_changed = json_shapes.mailbox_draft(shown), shown.is_changed or shown.is_outdated
     if dry_run:
         return show_json(fields) if as_json else show(text)
     if hash != current and (hash is not None or (yes and is_changed)):
-        raise Stale("Nothing was sent: it has changed. Read it with --dry-run, and name its hash.")
+        raise Stale(
+            "Nothing was sent: it has changed, or its ticket has. Read it with --dry-run, and name"
+            " its hash."
+        )
     if not yes:
         if not sys.stdin.isatty():
             raise BadInput(f"{LIVE} Give --yes, or read it first with --dry-run.")

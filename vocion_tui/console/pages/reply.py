@@ -216,7 +216,11 @@ def headers(
                 yield line(lead, text)
             else:
                 yield from hang((f"{key.capitalize()} ", "muted"), text, width)
-    for name, addresses in (("Bcc ", mail.bcc), ("From ", mail.sender)):
+    for name, addresses in (
+        ("Bcc ", mail.bcc),
+        ("From ", mail.sender),
+        ("Reply-To ", mail.reply_to),
+    ):
         if addresses:
             yield from hang((name, "muted"), line(addresses), width)
     if mail.attachments:
