@@ -10,34 +10,30 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
-from engine.errors import BadInput
-from engine.text import fold, one_line
-
 MORNING, EVENING = time(9), time(17)
 LATELY = timedelta(60)  # A date without a year that passed this lately is not next year's.
-FURTHEST = timedelta(5 * 365)
-EXAMPLES = "fri, next tuesday 9am, in 3 days or 15 Jan"
 
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _NUMBERS = {word: number for number, word in enumerate(_COUNTS.split(), 1)}
-_NUMBERS |= {"a couple of": 2, "a couple": 2, "couple of": 2, "thirty": 30, "an": 1, "a": 1}
+_NUMBERS |= {"a couple of": 2, "a couple": 2, "couple of": 2, "an": 1, "a": 1}
+_NUMBERS |= {"fifteen": 15, "twenty": 20, "thirty": 30}
 _TIMES_OF_DAY = {"morning": 9, "noon": 12, "midday": 12, "lunchtime": 12, "afternoon": 14}
 _TIMES_OF_DAY |= {"evening": 18, "night": 20, "eod": 17, "cob": 17, "close of business": 17}
 _TIMES_OF_DAY |= {"end of day": 17, "end of the day": 17, "end of business": 17, "first thing": 9}
 
-_WEEKDAY = (
+WEEKDAY = (
     r"(?:mon|tue|tues|wed|weds|thu|thur|thurs|fri|sat|sun"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
 )
-_MONTH = (
+MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
 )
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d))?"
-_NAMED = rf"(?:(?P<weekday>{_WEEKDAY}),? )?(?:the )?"
+_NAMED = rf"(?:(?P<weekday>{WEEKDAY}),? )?(?:the )?"
 _NUMBER = rf"(?:\d{{1,4}}|(?:{'|'.join(_NUMBERS)})\b)"
 _TIME = (
     r"(?:(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])\.?m\b\.?"
@@ -47,7 +43,6 @@ _TIME = (
 _TIME_AFTER = re.compile(rf",? (?:at |by |before |around |in the |@ ?)?{_TIME}")
 _TIME_BEFORE = re.compile(rf"\b{_TIME},? (?:on )?$")
 _TIME_ALONE = re.compile(rf"\b{_TIME}")
-_FILLER = re.compile(r"\b(?:on|by|at|in|for|until|till?|the|this|within|after|from now)\b|[ ,.]")
 
 Moment = date | datetime
 Rule = Callable[[re.Match[str], datetime], list[Moment]]
@@ -58,32 +53,6 @@ class Mention(NamedTuple):
     end: int
     readings: list[float]  # The earliest first. There are two for 3/4, and none for 31 February.
     is_period: bool = False  # Such as "3 days", which names no day.
-
-
-def read(typed: str, now: float) -> float:
-    """The one time to come that a person means."""
-    first, *others = readings(typed, now)
-    if others:
-        both = " or ".join(f"{_local(at).day} {_local(at):%B}" for at in (first, *others))
-        raise BadInput(f"{typed.strip()} could be {both}. Write the month's name.")
-    return first
-
-
-def readings(typed: str, now: float) -> list[float]:
-    """Every time to come that a person may mean. Raises `BadInput` if there is none."""
-    text, shown = " ".join(fold(typed[:200]).split()), one_line(typed, 40)
-    found = next(mentions(text, now), None)
-    if not found or _FILLER.sub("", f"{text[: found.start]} {text[found.end :]}"):
-        if re.search(r"\b(?:last|ago)\b", text):
-            raise BadInput(f"“{shown}” is in the past.")
-        raise BadInput(f"Cannot read “{shown}” as a date. Try {EXAMPLES}.")
-    if not found.readings:
-        raise BadInput(f"There is no such date as “{shown}”. Check the day and the time.")
-    if not (ahead := [at for at in found.readings if at > now]):
-        raise BadInput(f"“{shown}” is in the past: {written(found.readings[-1])}.")
-    if ahead[0] > now + FURTHEST.total_seconds():
-        raise BadInput(f"“{shown}” is more than five years away.")
-    return ahead
 
 
 def written(at: float) -> str:
@@ -155,13 +124,21 @@ def _weekday(found: re.Match[str], now: datetime) -> list[Moment]:
     return [now.date() + timedelta(days % 7 or (0 if "this" in found[0] else 7))]
 
 
+def _weeks_after(found: re.Match[str], now: datetime) -> list[Moment]:
+    """As in "a week on Friday"."""
+    weeks = _NUMBERS.get(found["count"]) or int(found["count"])
+    days = (_WEEKDAYS.index(found["weekday"][:3]) - now.weekday()) % 7
+    return [now.date() + timedelta(days + 7 * weeks)]
+
+
 def _week(found: re.Match[str], now: datetime) -> list[Moment]:
     if "weekend" in found[0]:
         day = 5
     else:
         day = 4 if re.search("end|this|eow", found[0]) else 2 if "mid" in found[0] else 0
     days = day - now.weekday()
-    return [now.date() + timedelta(days + 7 if "next" in found[0] else days % 7)]
+    weeks = ("next" in found[0]) + ("after" in found[0])
+    return [now.date() + timedelta(days + 7 * weeks if weeks else days % 7)]
 
 
 def _month(found: re.Match[str], now: datetime) -> list[Moment]:
@@ -236,21 +213,22 @@ def _months_on(start: date, months: int, day: int) -> date:
 
 _RULES: tuple[tuple[str, Rule], ...] = (
     (
-        r"\b(?:today|yesterday|(?:day after )?(?:tomm?orr?ow|tmrw?)|tom$"
+        r"\b(?:today|yesterday|(?:day after )?(?:tomm?orr?ow|tmrw?)"
         r"|(?:this |to)(?P<part>morning|afternoon|evening|night))\b",
         _near,
     ),
     (
-        rf"\b(?:next week,? (?:on )?|next |this |coming )*(?P<weekday>{_WEEKDAY})"
+        rf"\b(?:next week,? (?:on )?|next |this |coming )*(?P<weekday>{WEEKDAY})"
         r"(?: (?:of )?(?:next|this) week)?",
         _weekday,
     ),
     (
         r"\b(?:(?:(?:end|start|beginning|middle) of |early |mid[ -])?(?:next|this) week(?:end)?"
-        r"|end of (?:the )?week|eow|weekend)\b",
+        r"|end of (?:the )?week|eow|weekend|week after next)\b",
         _week,
     ),
-    (rf"\b(?:(?:end of )?(?:next|this) month|end of (?:the )?month|end of {_MONTH})\b", _month),
+    (rf"\b(?P<count>{_NUMBER}) weeks? (?:on|from) (?P<weekday>{WEEKDAY})", _weeks_after),
+    (rf"\b(?:(?:end of )?(?:next|this) month|end of (?:the )?month|end of {MONTH})\b", _month),
     (
         rf"(?<![\w.,/:-])(?:{_NUMBER} ?(?:-|–|to|or) ?)?(?P<count>{_NUMBER}) ?"
         r"(?P<working>(?:business|working|work) ?)?(?:calendar )?(?P<unit>m|mins?|minutes?|h|hrs?"
@@ -258,8 +236,8 @@ _RULES: tuple[tuple[str, Rule], ...] = (
         _period,
     ),
     (r"\bnext (?P<count>)(?P<working>business|working) (?P<unit>day)\b", _period),
-    (rf"\b{_NAMED}{_DAY}(?: of |[ -]|\. )?{_MONTH}{_YEAR}", _calendar),
-    (rf"\b{_NAMED}{_MONTH}\.? ?(?:the )?{_DAY}\b(?!:\d){_YEAR}", _calendar),
+    (rf"\b{_NAMED}{_DAY}(?: of |[ -]|\. )?{MONTH}{_YEAR}", _calendar),
+    (rf"\b{_NAMED}{MONTH}\.? ?(?:the )?{_DAY}\b(?!:\d){_YEAR}", _calendar),
     (
         rf"(?<![\w/.:#$€£-]){_NAMED}(?P<first>\d\d?)(?P<mark>[/.-])(?P<second>\d\d?)"
         r"(?:(?P=mark)(?P<year>\d{4}|\d\d))?(?![\w/-]| ?[ap]\.?m\b)",

@@ -27,8 +27,9 @@ _NO_PROMISE = re.compile(
 # What the customer is to do, and what is merely announced.
 _NO_DEED = re.compile(
     r"\byou(?: will|'ll) (?:\w+ )?(?:have to|be (?:asked|required))"
-    r"|(?:will|'ll) (?:still )?(?:reopen|be (?:closed|open|away|out of|off|on (?:holiday|leave"
-    r"|vacation)|back in the office|charged|billed|renewed|unavailable))\b"
+    r"|(?:will|'ll) (?:still )?(?:reopen|expire|be (?:closed|open|away|out of|off|at an?|valid"
+    r"|on (?:holiday|leave|vacation)|back in the office|charged|billed|renewed|unavailable"
+    r"|happy|glad))\b|^(?:please )?(?:make sure|ensure|check|confirm)\b"
 )
 _CONDITION = re.compile(r"\b(?:if|unless|provided|as long as|should you|in case)\b")
 _LATER_START = re.compile(r"\b(?:once|when|after|as soon as|upon|on receipt)\b")
@@ -39,7 +40,8 @@ _DEADLINE = re.compile(r"\b(?:by|on|at|before|until|than)(?: the)? $")
 _PLAIN_DAY = re.compile(r"day\b|morrow|night|this |next |end of")
 # A date that describes something else, as in "the order that you placed on Monday".
 _OF_SOMETHING_ELSE = re.compile(
-    r"(?:\b(?:last|since|from|of|dated|every|you (?:\w+ ){0,2}\w+ed(?: \w+)?(?: on| for)?"
+    r"(?:\b(?:last|since|from|of|about|regarding|dated|every|your \w+ for|(?:was|were)(?: \w+){1,3}"
+    r"|you (?:\w+ ){0,2}\w+ed(?: \w+)?(?: on| for)?"
     r"|(?:you|we|i) (?:sent|made|paid|got|bought|wrote|spoke)(?: \w+)?(?: on)?"
     r"|(?<!be )(?<!it )(?:placed|made|taken|charged|ordered|dated|due)(?: on)?)) (?:the )?$"
 )
@@ -88,7 +90,7 @@ def _is_deadline(clause: str, date: dates.Mention, verb: re.Match[str]) -> bool:
         return False
     if date.is_period:
         is_counted = re.search(
-            r"\b(?:within|in|inside|than|by)(?: the)?(?: next| about)? $", before
+            r"\b(?:within|in|inside|than|over)(?: the)?(?: next| about)? $", before
         )
         return bool(is_counted) and not re.match(r" (?:of|from|after)\b(?! now| today)", after)
     return bool(_DEADLINE.search(before) or _PLAIN_DAY.search(words))

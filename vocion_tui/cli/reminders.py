@@ -7,7 +7,7 @@ import click
 
 from engine.domain.reminder import ReminderKind
 from engine.errors import BadInput
-from engine.language import dates
+from engine.language import dates, typed_dates
 from engine.text import iso, plural
 from engine.views import reminders as views
 from vocion_tui.cli.common import list_by_default, query, with_engine
@@ -20,7 +20,7 @@ when_argument = click.argument("when", nargs=-1, required=True)
 
 
 def read_when(words: tuple[str, ...]) -> float:
-    return dates.read(" ".join(words), time.time())
+    return typed_dates.read(" ".join(words), time.time())
 
 
 @click.group(invoke_without_command=True)

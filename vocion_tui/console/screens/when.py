@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 
 from engine.errors import BadInput
-from engine.language import dates
+from engine.language import dates, typed_dates
 from vocion_tui.console.bindings import bind
 from vocion_tui.console.screens.dialogs import Choose, Dialog, text_line
 from vocion_tui.console.text import line
@@ -27,7 +27,7 @@ class When(Dialog[float]):
     def __init__(self, title: str, usual: Sequence[str], body: str = "") -> None:
         super().__init__(title, body)
         self._usual, self._typed, self._times = usual, "", list[float]()
-        self._input = text_line(f"Or type a date: {dates.EXAMPLES}")
+        self._input = text_line(f"Or type a date: {typed_dates.EXAMPLES}")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
 
@@ -45,7 +45,7 @@ class When(Dialog[float]):
         self._typed, now, said = self._input.value.strip(), time.time(), ""
         try:
             names = [self._typed] if self._typed else self._usual
-            offered = [(name, at) for name in names for at in dates.readings(name, now)]
+            offered = [(name, at) for name in names for at in typed_dates.readings(name, now)]
         except BadInput as error:
             offered, said = [], str(error)
         self._times = [at for _, at in offered]
