@@ -62,7 +62,7 @@ def _conditions_met(rule: RoutingRule, ticket: Ticket, labels: Labels) -> dict[s
     # An address of ours that the workspace does not list as one is among those copied.
     addresses = {
         "sender": [ticket.sender, *ticket.customers],
-        "address": [ticket.sent_to, *ticket.copied],
+        "address": [*ticket.written_to, *ticket.copied],
     }
     met = {}
     for key, wanted in rule.when.items():

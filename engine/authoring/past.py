@@ -205,7 +205,7 @@ def _as_it_stood(db: Db, run: Run) -> Ticket:
         subject=plan.input["ticket_subject"],
         body=plan.input["ticket_body"],
         sender=answered.sender or ticket.sender,
-        sent_to=plan.addressing.sent_to or ticket.sent_to,
+        written_to=tuple(filter(None, (plan.addressing.sent_to, *ticket.written_to))),
         sender_name=plan.input["requester_name"],
         drafted_at=drafted_at,
         drafted_turn=drafted_turn,

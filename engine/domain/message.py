@@ -43,7 +43,7 @@ class Message:
     reply_to: tuple[str, ...] = ()  # Bare addresses, when replies go elsewhere than `sender`.
     recipients: tuple[str, ...] = ()
     copied: tuple[str, ...] = ()  # The others in To and Cc: neither we nor the requester.
-    sent_to: str = ""  # The address of ours that it was written to, in lower case.
+    written_to: tuple[str, ...] = ()  # The addresses of ours that it came by, in lower case.
     quoted: str = ""  # Earlier messages, folded out of `body`.
     received_at: float | None = None
     priority: Priority = "normal"
@@ -66,6 +66,10 @@ class Message:
     def requester(self) -> str:
         """Where a reply goes: bare addresses, joined by commas."""
         return ", ".join(self.reply_to) or self.sender
+
+    @property
+    def sent_to(self) -> str:
+        return next(iter(self.written_to), "")
 
     @property
     def why_skipped(self) -> str:

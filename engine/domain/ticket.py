@@ -110,7 +110,7 @@ class Ticket:
     sender_name: str = ""
     requester: str = ""  # Where a reply goes: bare addresses, joined by commas.
     copied: tuple[str, ...] = ()  # The others in To and Cc, whom a reply to all keeps in Cc.
-    sent_to: str = ""  # The address of ours that it was written to, in lower case, if known.
+    written_to: tuple[str, ...] = ()  # The addresses of ours that it came by, in lower case.
     source: str = ""
     priority: Priority = "normal"
     urgency: Urgency | None = None
@@ -137,6 +137,11 @@ class Ticket:
     def handler(self) -> str:
         """The agent that answers it. Each draft begins with `agent`, which may pass it on."""
         return self.taken_by or self.agent
+
+    @property
+    def sent_to(self) -> str:
+        """The one of our addresses that a reply may be from, if any is known."""
+        return next(iter(self.written_to), "")
 
     @property
     def customers(self) -> list[str]:

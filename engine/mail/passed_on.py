@@ -73,7 +73,7 @@ def with_customer(message: Message, own: Collection[str], *, is_forward: bool) -
 
     has_marker = any(FORWARDED.match(line.strip("> ")) for line in _lines(message.body))
     if is_ours and (is_forward or has_marker):
-        is_for_us = message.sent_to or not own_address(sender, own)
+        is_for_us = own_address(message.sent_to, own) or not own_address(sender, own)
         if not (forward := is_for_us and _in_forward(message.body, is_customer)):
             return message
         # The colleague's note is folded, so that no reply quotes it to the customer.

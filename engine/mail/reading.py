@@ -130,6 +130,8 @@ def envelope(mail: Mime, own: Collection[str]) -> Message:
     # A form's recipients are the site's own choice, which its visitor has never seen.
     is_form = reply_to and (stands_for_many(sender) or own_address(sender, own))
     others = (each for each in addressed if not (is_form or skipping.by_sender(each, "", ours)))
+    # An address that the workspace lists comes first, because a reply may be from that one.
+    written_to = (own_address(to, known) for known in (own, ours) for to in addressed + delivered)
     parents = fields.ids(header(mail, "References") + header(mail, "In-Reply-To"))
     return Message(
         sender=sender,
@@ -139,7 +141,7 @@ def envelope(mail: Mime, own: Collection[str]) -> Message:
         reply_to=reply_to,
         recipients=addressed,
         copied=tuple(each for each in others if not comparable([each]) & writers),
-        sent_to=next(filter(None, (own_address(to, own) for to in addressed + delivered)), ""),
+        written_to=tuple(dict.fromkeys(filter(None, written_to))),
         recipient_name=recipients[0][0] if recipients else "",
         received_at=_received(mail),
         priority="high" if _is_urgent(mail) else "normal",

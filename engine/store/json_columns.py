@@ -58,6 +58,7 @@ JSON_COLUMNS = (
     JsonColumn("sources", "cursor", dict),
     JsonColumn("stray_mails", "recipients", list[str], key="key"),
     JsonColumn("tickets", "copied", list[str]),
+    JsonColumn("tickets", "written_to", list[str]),
     JsonColumn("tickets", "labels", dict[str, str]),
     JsonColumn("tickets", "thread", Thread),
     JsonColumn("traces", "spans", list[Span]),

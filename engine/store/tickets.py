@@ -17,7 +17,7 @@ URGENCY = (
     "CASE priority WHEN 'urgent' THEN urgency IS NULL WHEN 'high' THEN 2 WHEN 'low' THEN 4"
     " ELSE 3 END"
 )
-_JSON = "thread", "copied", "labels"
+_JSON = "thread", "copied", "written_to", "labels"
 
 # These wait for a person in Attention although nothing has failed, and no model is to read them.
 NOTICES = "('dispute_notice', 'forward_answered')"
@@ -228,7 +228,7 @@ def _newest(message: Message, at: float) -> dict[str, object]:
         "sender_name": message.sender_name,
         "requester": message.requester,
         "copied": encode(message.copied),
-        "sent_to": message.sent_to,
+        "written_to": encode(message.written_to),
         "subject": message.subject,
         "body": message.body,
         "priority": message.priority,

@@ -9,7 +9,7 @@ CREATE TABLE tickets (
     sender_name TEXT NOT NULL,
     requester TEXT NOT NULL, -- Where a reply goes: bare addresses, joined by commas.
     copied TEXT NOT NULL DEFAULT '[]', -- The others in To and Cc.
-    sent_to TEXT NOT NULL DEFAULT '', -- The address of ours that it was written to.
+    written_to TEXT NOT NULL DEFAULT '[]', -- The addresses of ours that it came by.
     subject TEXT NOT NULL,
     body TEXT NOT NULL,
     priority TEXT NOT NULL,
