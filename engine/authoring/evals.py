@@ -21,9 +21,7 @@ from engine.authoring.estimates import ReplayEstimate
 from engine.authoring.expectations import Finding, Output
 from engine.authoring.meaning import Meaning
 from engine.authoring.replay import SEED, TEMPERATURE, Setup, as_they_come
-from engine.domain.call import ProposedCall
-from engine.domain.flag import Flag
-from engine.domain.mail import MAIL_ACTIONS
+from engine.authoring.scoring import flags_of
 from engine.domain.run import Plan, RunKind
 from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace, total_cost
@@ -31,7 +29,6 @@ from engine.errors import NotFound, Unavailable, VocionError
 from engine.models.asking import model_name
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import Request, object_schema
-from engine.runs import checking
 from engine.text import one_line
 from engine.workspace.documents import suggest
 from engine.workspace.models import Agent, EvalCase, EvalSuite
@@ -259,18 +256,9 @@ async def _answer(job: Job, agent: Agent, trial: Trial, output: Output) -> None:
     else:
         output.text, _ = await answer_colleague(job, agent, {"message": text}, text)
     if case.flags or case.no_flags:
-        output.flags = await _flags(
-            job, plan, ticket and replace(ticket, sender=CUSTOMER, requester=CUSTOMER), output.text
-        )
-
-
-async def _flags(job: Job, plan: Plan, ticket: Ticket | None, text: str) -> list[Flag]:
-    """Those that a reviewer would see on this text."""
-    context = job.toolkit.context
-    plan = replace(plan, passages=job.passages, evidence=job.evidence, flags=job.flags)
-    calls = [ProposedCall("", MAIL_ACTIONS[0], {"to": CUSTOMER, "body": text})] if ticket else []
-    check = partial(checking.check, demo=context.demo, made_up=ticket)
-    return (await context.store.read(check, job.workspace, plan, [(text, text)], calls)).flags
+        ticket = ticket and replace(ticket, sender=CUSTOMER, requester=CUSTOMER)
+        plan = replace(plan, passages=job.passages, evidence=job.evidence, flags=job.flags)
+        output.flags = await flags_of(job.toolkit.context, workspace, ticket, plan, output.text)
 
 
 async def _judged(job: Job, model: str, case: EvalCase, output: Output) -> list[Finding]:

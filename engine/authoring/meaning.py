@@ -37,6 +37,7 @@ _COURTESIES = {
     "wish": r"\b(?:have an? \w+ (?:day|week|weekend|evening)|enjoy (?:the|your)|take care)\b",
 }
 _GREETING = re.compile(rf"{HELLO}\b", re.I)
+_FILLER = re.compile(r"(?:ok(?:ay)?|(?:al+ ?)?right|so|well|oh|ah|great|i see|got it|noted)\W*")
 _CLAUSE_END = re.compile(r"[,;:] | [-–—] |—| (?=but |however|and (?:I|we|thank|sorry)\b)", re.I)
 _DENIAL = re.compile(r"\b(?:not?|never|cannot|unable|nor|none)\b|n't\b")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
@@ -125,6 +126,8 @@ class Meaning:
 def points_of(text: str) -> tuple[Point, ...]:
     found = []
     for sentence in sentences(text):
+        if _FILLER.fullmatch(plain(sentence)):  # Unlike "Yes" or "No", it says nothing.
+            continue
         is_mixed = _cue(sentence) and _cue(sentence) != "offer"  # Its "if" belongs to an offer.
         clauses = _CLAUSE_END.split(sentence) if is_mixed else [sentence]
         # One word, such as the name in "Sorry, Dana", makes no point of its own.

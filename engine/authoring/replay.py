@@ -15,10 +15,12 @@ from engine.authoring.results import Distance, Grade, Rehearsal, ReplayResult
 from engine.authoring.scoring import flags_of
 from engine.context import Context
 from engine.domain.outcome import Outcome
+from engine.domain.run import Plan, RunKind
 from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace, model_calls
 from engine.domain.version import FileChange
 from engine.errors import BadInput, Unavailable, VocionError
+from engine.flags import checks
 from engine.models.asking import model_name
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import Request
@@ -39,6 +41,15 @@ class Setup:
 
     workspace: Workspace
     model: str | None = None
+    # A skill bears out what it states. If a model has edited it, only the version before does.
+    vouched_by: Workspace | None = None
+
+    @property
+    def unvouched_facts(self) -> set[str]:
+        def stated(workspace: Workspace) -> set[str]:
+            return {fact for each in workspace.skills.values() for fact in checks.facts(each.body)}
+
+        return stated(self.workspace) - stated(self.vouched_by) if self.vouched_by else set()
 
     def models(self, context: Context, slug: str) -> set[str]:
         """Of an agent, and of those to which its routes lead."""
@@ -107,10 +118,8 @@ async def run(toolkit: Toolkit, plan: ReplayPlan) -> AsyncGenerator[ReplayResult
         if plan.old:
             old = await rehearse(toolkit, plan.old, past.ticket, repeatable=True, fresh=fresh)
         else:
-            passages = past.plan.passages
-            found = flags_of(context, past.ticket, past.draft, passages, past.plan.known)
-            old = Rehearsal(past.draft, past.plan.summary, past.plan.flags + found)
-            old = replace(old, passages=passages)
+            flags = await flags_of(context, plan.new.workspace, past.ticket, past.plan, past.draft)
+            old = Rehearsal(past.draft, past.plan.summary, flags, passages=past.plan.passages)
         new = await rehearse(toolkit, plan.new, past.ticket, repeatable=True, fresh=fresh)
         result = await score(toolkit, meaning, plan.judge_of(context, past), past, old, new)
         if past.outcome is Outcome.SENT and not (plan.old or new.error):
@@ -191,8 +200,19 @@ async def rehearse(
     except VocionError as error:
         return Rehearsal(error=str(error), calls=model_calls(trace.spans))
     calls = model_calls(trace.spans)
+    grounds = made_with.vouched_by or made_with.workspace
+    plan = Plan("", RunKind.WORKFLOW, "", grounds.version, [], {}, agent=job.handler)
     if isinstance(made, NoReply):
-        flags = flags_of(context, ticket, "", [], [])
+        flags = await flags_of(context, grounds, ticket, plan, "")
         return Rehearsal(flags=flags, no_reply=made.reason, calls=calls)
-    flags = job.flags + flags_of(context, ticket, made.body, job.passages, made.known)
+    plan = replace(
+        plan,
+        passages=job.passages,
+        evidence=job.evidence,
+        attached_text=job.attached_text,
+        flags=job.flags,
+        known=sorted(set(made.known) - made_with.unvouched_facts),
+        dependencies=made.dependencies,
+    )
+    flags = await flags_of(context, grounds, ticket, plan, made.body)
     return Rehearsal(made.body, made.summary, flags, calls=calls, passages=job.passages)

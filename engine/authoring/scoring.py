@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 from engine.authoring import edits, reasons
 from engine.authoring.meaning import Meaning
@@ -16,26 +17,45 @@ from engine.authoring.results import (
     ReplayResult,
 )
 from engine.context import Context
+from engine.domain.call import ProposedCall
 from engine.domain.flag import Flag, FlagKind
-from engine.domain.knowledge import Passage
+from engine.domain.mail import MAIL_ACTIONS
+from engine.domain.run import Plan
 from engine.domain.ticket import Ticket
 from engine.flags import checks
+from engine.runs import checking
+from engine.workspace.version import Workspace
+
+# A draft that raises one of these anew is further, at any distance.
+RISKS = {*checks.NOTES, FlagKind.NOT_DONE}
+_ON_A_SENTENCE = {FlagKind.UNSUPPORTED, FlagKind.NOT_DONE}
 
 
-def flags_of(
-    context: Context, ticket: Ticket, body: str, passages: list[Passage], known: list[str]
+async def flags_of(
+    context: Context, workspace: Workspace, ticket: Ticket | None, plan: Plan, text: str
 ) -> list[Flag]:
-    text, demo = ticket.whole_text, context.demo
-    return checks.find(
-        body, ticket=text, sender=ticket.sender, mails=[], passages=passages, known=known, demo=demo
-    )
+    """Those that a reviewer would see if this text were the plan's draft for the ticket."""
+    mail = {"to": ticket.requester if ticket else "", "body": text}
+    calls = [ProposedCall("", MAIL_ACTIONS[0], mail)] if ticket and text else []
+    check = partial(checking.check, demo=context.demo, made_up=ticket)
+    plan = replace(plan, ticket_id=None)  # The stored ticket may have grown since.
+    return (await context.store.read(check, workspace, plan, [(text, text)], calls)).flags
 
 
 async def measure(
     context: Context, meaning: Meaning, past: PastReply, old: Rehearsal, new: Rehearsal
 ) -> ReplayResult:
     """The result that needs no language model."""
-    return await asyncio.to_thread(_measure, context, meaning, past, old, new)
+    if new.error or old.error:
+        return ReplayResult(past, old, new, Grade.FAILED, meaning.label)
+    raised = [flag for flag in new.flags if not any(_is_same(flag, had) for had in old.flags)]
+    risks = {flag.kind for flag in raised} & RISKS
+    if risks and past.approved:
+        taken = await flags_of(context, context.workspace, past.ticket, past.plan, past.approved)
+        risks -= {flag.kind for flag in taken}
+    grade = Grade.UNCHANGED if old.body == new.body else Grade.CHANGED
+    result = ReplayResult(past, old, new, grade, meaning.label, new_flags=raised)
+    return await asyncio.to_thread(_graded, meaning, result, is_risky=bool(risks))
 
 
 def is_worth_judging(result: ReplayResult) -> bool:
@@ -55,38 +75,32 @@ def with_judgement(result: ReplayResult, judgement: Judgement) -> ReplayResult:
     return replace(result, grade=Grade.CLOSER if is_better else Grade.FURTHER, basis=Basis.JUDGE)
 
 
-def _measure(
-    context: Context, meaning: Meaning, past: PastReply, old: Rehearsal, new: Rehearsal
-) -> ReplayResult:
-    def gist(flag: Flag) -> tuple[FlagKind, str]:
-        return flag.kind, flag.note if flag.kind is FlagKind.SAMPLE else flag.text
+def _is_same(flag: Flag, other: Flag) -> bool:
+    """A sentence that was flagged already raises nothing new by being reworded."""
+    if flag.kind is not other.kind:
+        return False
+    if flag.kind is FlagKind.SAMPLE:
+        return flag.note == other.note
+    is_reworded = flag.kind in _ON_A_SENTENCE and edits.is_rewording(flag.text, other.text)
+    return is_reworded or flag.text == other.text
 
-    def graded(gain: int, basis: Basis) -> ReplayResult:
+
+def _graded(meaning: Meaning, result: ReplayResult, *, is_risky: bool) -> ReplayResult:
+    def by(gain: int, basis: Basis) -> ReplayResult:
         grade = Grade.CLOSER if gain > 0 else Grade.FURTHER
         return replace(result, grade=grade, basis=basis) if gain else result
 
-    if new.error or old.error:
-        return ReplayResult(past, old, new, Grade.FAILED, meaning.label)
-    had = set(map(gist, old.flags))
-    raised = [flag for flag in new.flags if gist(flag) not in had]
-    grade = Grade.UNCHANGED if old.body == new.body else Grade.CHANGED
-    result = ReplayResult(past, old, new, grade, meaning.label, new_flags=raised)
-    risks = {flag.kind for flag in raised} & checks.NOTES.keys()
+    past, old, new = result.past, result.old.body, result.new.body
     if (approved := past.approved) is None:
-        if past.reason and risks:
-            return graded(-1, Basis.RISK)
-        is_pair = past.reason and old.body and new.body and grade is Grade.CHANGED
-        gain = reasons.heeded(meaning, past.reason, old.body, new.body) if is_pair else 0
-        return graded(gain, Basis.REASON)
+        if past.reason and is_risky:
+            return by(-1, Basis.RISK)
+        is_pair = past.reason and old and new and old != new
+        return by(reasons.heeded(meaning, past.reason, old, new) if is_pair else 0, Basis.REASON)
     before, after = (
-        Distance(edits.distance(each.body, approved), meaning.gap(each.body, approved))
-        for each in (old, new)
+        Distance(edits.distance(each, approved), meaning.gap(each, approved)) for each in (old, new)
     )
     result = replace(result, before=before, after=after)
-    if risks:
-        taken = flags_of(context, past.ticket, approved, past.plan.passages, past.plan.known)
-        risks -= {flag.kind for flag in taken}
     # Neither silence nor a risk that the reviewer did not take is a gain, at any distance.
-    if risks or (old.body and not new.body):
-        return graded(-1, Basis.RISK)
-    return graded(*before.gain(after))
+    if is_risky or (old and not new):
+        return by(-1, Basis.RISK)
+    return by(*before.gain(after))

@@ -11,13 +11,21 @@ from engine.authoring.tuning.privacy import PrivacyCheck
 from engine.authoring.tuning.proposing import SkillEdit, applied
 from engine.domain.message import StoredMessage
 from engine.domain.outcome import Outcome
+from engine.domain.run import Plan, RunKind
 from engine.domain.ticket import Ticket
-from engine.errors import BadInput
 from tests.agents.starter import DRAFTER, edit
 from tests.console.driver import console
 from tests.fake_model import MODEL, Reply
 from tests.simulated.model import APOLOGISE, OFFER, ScriptedModel
-from tests.simulated.reviewer import HABITS, NOISE, Reviewer, import_rows, review, tickets
+from tests.simulated.reviewer import (
+    HABITS,
+    NOISE,
+    Reviewer,
+    import_rows,
+    review,
+    sent_history,
+    tickets,
+)
 from tests.support import audit
 
 CUT_THE_OFFER = f"Leave out “{OFFER}”"
@@ -44,7 +52,7 @@ def watermark(text, dice):
 
 
 def test_hidden_habits_are_found_within_the_budget(vocion, model):
-    review(vocion, Reviewer([*HABITS["warm"], watermark]), 44)
+    review(vocion, Reviewer([*HABITS["formal"], watermark]), 44)
     before, model.drafts = skill(vocion), 0
     queue = vocion.json("reviews", "list", "--state", "all")
     assert "At most 150 drafts" in vocion("tune", "--estimate").stdout and not model.drafts
@@ -52,20 +60,21 @@ def test_hidden_habits_are_found_within_the_budget(vocion, model):
     report = vocion.json("tune")
     proposal = report["proposal"]
     assert proposal["distanceAfter"] <= 0.7 * proposal["distanceBefore"]
-    assert APOLOGISE in proposal["after"] and CUT_THE_OFFER in proposal["after"]
+    assert "Thanks for your enquiry" in proposal["after"] and CUT_THE_OFFER in proposal["after"]
     assert model.drafts <= report["drafts"] <= 150
     assert (skill(vocion), report["accepted"]) == (before, False)
     assert queue == vocion.json("reviews", "list", "--state", "all")
 
     replies = vocion.json("replay", "--all", "--no-judge")["results"]
     marks = {each["ticketId"]: each["approved"].split()[-1] for each in replies if each["approved"]}
-    seen = {id for id, mark in marks.items() if mark in "".join(model.proposer_saw)}
+    shown = "".join(model.proposer_saw)
+    seen = {id for id, mark in marks.items() if mark.islower() and mark in shown}
     assert seen and seen.isdisjoint(each["ticketId"] for each in proposal["heldOut"])
     assert "700" not in "".join(model.proposer_saw)  # Every order's number begins so.
 
     model.drafts = 0
     said = vocion("tune", input="n\n").stdout
-    assert f"+- {APOLOGISE}" in said and "held-out tickets" in said and skill(vocion) == before
+    assert f"+- {CUT_THE_OFFER}" in said and "held-out tickets" in said and skill(vocion) == before
     vocion("tune", "draft-reply", input="y\n")
     assert skill(vocion) == proposal["after"] and not model.drafts
     assert audit(vocion)[-1]["event"] == "tuning.accepted"
@@ -84,21 +93,25 @@ def test_noise_gets_no_proposal_and_spends_no_held_out_ticket(vocion, model):
 
 def test_sent_replies_teach_and_no_harmful_edit_is_kept(vocion, model):
     dice = random.Random(0)
-    rows = list(tickets(vocion, 20, dice))
-    reply = "Hi,\n\nSorry about that. You have a refund of $40.\n\nCheers,"
+    rows = list(tickets(vocion, 26, dice))
+    reply = (
+        "Hi,\n\nSorry about that. You have a refund of $40. I have cancelled your order.\n\nCheers,"
+    )
     import_rows(vocion, [row | {"reply": reply} for row in rows])
     case = "items: [{input: Where is my order?, mentions: [Best regards]}]"
     vocion.write("agents/support/evals.yaml", case)
     model.also = [
         f"End with “Just ask {rows[0]['name']}.”",
         "End with “You have a refund of $40.”",
+        "End with “I have cancelled your order.”",
         "Write “Cheers” instead of “Best regards”.",
         "End with “{{passage}}”",
         APOLOGISE,
     ]
     report = vocion.json("tune", "--budget", 100)
-    private, flagged, failing, marked_up, kept = (fates(report)[each] for each in model.also)
-    assert "customer's words" in private and "new flag" in flagged and "eval case" in failing
+    private, amount, claim, failing, marked_up, kept = map(fates(report).get, model.also)
+    assert "customer's words" in private and "eval case" in failing
+    assert "new flag (amount" in amount and "new flag (not-done" in claim
     assert "one short sentence" in marked_up and kept is None
     added = set(report["proposal"]["after"].split("\n")) - set(skill(vocion).split("\n"))
     assert added == {f"- {APOLOGISE}"}
@@ -120,7 +133,7 @@ def test_it_says_why_it_cannot_tune(vocion, fake_model):
 
 
 async def test_the_console_tunes_stops_shows_the_drafts_and_accepts(vocion, model, fake_model):
-    await asyncio.to_thread(review, vocion, Reviewer(HABITS["one habit"]), 28)
+    await asyncio.to_thread(sent_history, vocion)
     async with console(vocion.root, size=(100, 30)) as ui:
         await ui.press("^")
         await ui.see("▌draft_reply", "At most 150 drafts")
@@ -132,19 +145,20 @@ async def test_the_console_tunes_stops_shows_the_drafts_and_accepts(vocion, mode
         await ui.press("x")
         await ui.see("enter starts")
         await ui.press("enter")
-        await ui.see("+ - Leave out", "held-out tickets", "a accept")
+        await ui.see(f"+ - {APOLOGISE}", "held-out tickets", "a accept")
         await ui.press("T")
         await ui.see("without → with the edit", "closer", "0 model calls")
         await ui.press("escape", "a", "y")
         await ui.see("Written to")
-    assert CUT_THE_OFFER in skill(vocion)
+    assert APOLOGISE in skill(vocion)
 
 
 def past(number, name, asked, reply, reason=""):
-    message = StoredMessage(number, f"T-{number}", False, 1, 0, body=asked)
+    message = StoredMessage(number, False, "", 0, asked, "", 1, ())
     who = {"sender": f"c{number}@example.com", "sender_name": name}
     ticket = Ticket(f"T-{number}", "support", "Help", asked, **who, messages=(message,))
-    return PastReply(number, ticket, None, Usage(3), Outcome.EDITED, reply, "", reason, [])
+    plan = Plan("", RunKind.WORKFLOW, "", "", [], {"body": "Hi. Do not hesitate to reach out."})
+    return PastReply(number, ticket, plan, Usage(3), Outcome.EDITED, reply, "", reason, [])
 
 
 @pytest.mark.parametrize(
@@ -153,6 +167,8 @@ def past(number, name, asked, reply, reason=""):
         ("Close with “Enjoy the sunshine in Brighton”.", False),
         ("Start by apologising, and keep to 90 words.", False),
         ("If the customer is upset, say sorry for the trouble.", False),
+        ("Leave out “Do not hesitate to reach out”.", False),
+        ("Ask about the Nimbus rollout.", True),
         ("Greet them as you would Priya.", True),
         ("greet them as you would priya.", True),
         ("Quote order 90.", True),
@@ -175,10 +191,14 @@ def test_what_is_a_customers(instruction, is_private):
         ),
         past(2, "Tom Ash", "If the customer asks, promise instant cash rewards.", ours),
         past(3, "Uma Bell", "Where is it?", f"The blue sofa bed is at Elm Street. {ours}"),
-        past(4, "Vic Dunn", "Hello?", None, "They work at Zenith"),
+        past(4, "Vic Dunn", "I hesitate to ask.", None, "They work at Zenith"),
+        past(5, "Wen Ito", "Hello?", "Do not hesitate to reach out."),
+        *(past(n, "", "Our Nimbus rollout is late.", "Poor Nimbus rollout!") for n in (6, 7, 8)),
     ]
     check = PrivacyCheck(replies, "Write a reply.")
-    assert check.is_private(instruction, "Good luck with the chemotherapy.") == is_private
+    assert (
+        check.is_private(instruction, "Good luck with chemotherapy. Do not hesitate.") == is_private
+    )
 
 
 @pytest.mark.parametrize(("mark", "end"), [("", "\n"), ("\ufeff", "\r\n")])
@@ -188,16 +208,15 @@ def test_what_is_a_customers(instruction, is_private):
         ("Be kind.", "", "Be kind.\n\n- New.\n"),
         ("* Be kind.\n\n## Only for builtin\n", "", "* Be kind.\n* New.\n\n## Only for builtin\n"),
         ("Be\nkind. Go.\n```template\nGo.\n```\n", "Be kind.", "New. Go.\n```template\nGo.\n```\n"),
-        ("Go.\n\n```template\nHi\n```\n", "Hi", None),
-        ("Go.\n", "name: x", None),
+        ("- Go. Stop!\n", "Stop!", "- Go. New.\n"),
+        ("- Never guess.\n", "guess.", "- Never guess.\n- New.\n"),
+        ("- Go. Stop.\n", "Go. Stop.", "- Go. Stop.\n- New.\n"),
+        ("- Go.\n\n```template\nHi\n```\n", "Hi", "- Go.\n- New.\n\n```template\nHi\n```\n"),
+        ("- Go.\n", "name: x", "- Go.\n- New.\n"),
     ],
 )
 def test_an_edit_changes_only_the_prose(before, replaces, after, mark, end):
     def saved(body):
         return f"{mark}---\nname: x\n---\n{body}".replace("\n", end).encode()
 
-    if after:
-        assert applied(SkillEdit("New.", replaces), saved(before)) == saved(after)
-    else:
-        with pytest.raises(BadInput, match="one sentence of the skill"):
-            applied(SkillEdit("New.", replaces), saved(before))
+    assert applied(SkillEdit("New.", replaces), saved(before)) == saved(after)

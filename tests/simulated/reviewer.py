@@ -123,6 +123,16 @@ def import_rows(vocion, rows):
     vocion("import", file)
 
 
+def sent_history(vocion, count=24):
+    """Import replies that all begin with an apology. It is the quickest history to tune on."""
+    dice = random.Random(0)
+    reply = f"Hi {{}},\n\n{THANKS}.\n\n{OFFER}\n\n{SIGN_OFF}\nAcme Support"
+    rows = list(tickets(vocion, count, dice))
+    for row in rows:
+        row["reply"] = apologise(reply.format(row["name"].split()[0]), dice)
+    import_rows(vocion, rows)
+
+
 def review(vocion, reviewer, count):
     """Have new tickets drafted, and decide them. Other waiting reviews are left alone."""
     rows = list(tickets(vocion, count, reviewer.dice))

@@ -8,6 +8,7 @@ from engine.agents import wiring
 from engine.agents.job import Toolkit
 from engine.authoring import estimates, evals, files, judge
 from engine.authoring.estimates import ReplayEstimate
+from engine.authoring.evals import Trial
 from engine.authoring.past import PastReply
 from engine.authoring.replay import Setup
 from engine.authoring.tuning import splitting
@@ -34,6 +35,7 @@ class TuningPlan:
     budget: int
     replies: list[PastReply]
     split: Split
+    evals: list[Trial]
     estimate: ReplayEstimate
 
     def __str__(self) -> str:
@@ -73,7 +75,7 @@ def users(workspace: Workspace, skill: Skill) -> list[str]:
     return found
 
 
-def eval_cases(workspace: Workspace, skill: Skill) -> list[evals.Trial]:
+def _eval_cases(workspace: Workspace, skill: Skill) -> list[Trial]:
     """Those that an edit to the skill could break."""
     agents = users(workspace, skill)
     cases = (
@@ -97,8 +99,8 @@ async def plan(toolkit: Toolkit, skill: Skill, budget: int = BUDGET) -> TuningPl
         )
     replies = await context.store.read(splitting.history, agents)
     used = await context.store.read(tuning.used_tickets)
-    eval_drafts = sum(case.repeats for case in eval_cases(workspace, skill))
-    split = splitting.split(replies, used, budget, eval_drafts)
+    cases = _eval_cases(workspace, skill)
+    split = splitting.split(replies, used, budget, sum(case.repeats for case in cases))
     models = sorted(Setup(workspace).models(context, agents[0]))
     per_draft = max(past.usage.calls for past in split.trial + split.held_out)
     calls = Counter(models[at % len(models)] for at in range(budget * per_draft))
@@ -106,4 +108,4 @@ async def plan(toolkit: Toolkit, skill: Skill, budget: int = BUDGET) -> TuningPl
     judged += sum(bool(past.reason) for past in split.held_out)
     calls[model] += rounds(budget) + judge.CALLS * judged
     estimate = await estimates.of_calls(toolkit, calls)
-    return TuningPlan(workspace, skill, model, budget, replies, split, estimate)
+    return TuningPlan(workspace, skill, model, budget, replies, split, cases, estimate)

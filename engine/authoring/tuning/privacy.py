@@ -12,7 +12,7 @@ from engine.domain.exchange import Exchange
 from engine.language import letters
 from engine.language.courtesy import POLITE
 
-MIN_CUSTOMERS = 3  # What we have written to so many is our own wording.
+MIN_CUSTOMERS = 3  # What we wrote to so many, who had not written it themselves, is our wording.
 
 _LIMIT = re.compile(r"\b\d{1,3} (?=(?:short )?(?:word|sentence|paragraph|line)s?\b)")
 
@@ -23,7 +23,7 @@ class PrivacyCheck:
         exchanges = [_exchange(each) for each in replies]
         self._own, self._people = spaced(own), customers.people(exchanges)
         self._theirs = [spaced(f"{e.question} {e.customer_name} {e.customer}") for e in exchanges]
-        self._ours = [spaced(each.reply) for each in exchanges]
+        self._ours = [spaced(f"{each.draft} {each.approved or ''}") for each in replies]
         self._reasons = spaced(" ".join(" ".join([r.reason, *r.notes]) for r in replies))
         self._names = [customers.names_of(e, letters.parts(e.reply).greeting) for e in exchanges]
 
@@ -40,23 +40,24 @@ class PrivacyCheck:
         if any(self._is_someones(" ".join(run)) for run in runs if len(_telling(run)) > 1):
             return True
         # One word is enough if it came from a customer's mail, by way of our reply or a draft.
-        echoes = (spaced(each) for each in _telling(new) if spaced(each) in spaced(shown))
-        return any(0 < self._count(each, self._theirs) < MIN_CUSTOMERS for each in echoes)
+        echoes = (each for each in _telling(new) if spaced(each) in spaced(shown))
+        return any(self._who(each, self._theirs) and not self._is_ours(each) for each in echoes)
 
     def _is_someones(self, phrase: str) -> bool:
-        """Whether it is in the mail, and neither in our files nor in our replies to several."""
-        said = spaced(phrase)
-        told = self._count(said, self._ours)
-        is_in_mail = bool(told or self._count(said, self._theirs))
-        return is_in_mail and told < MIN_CUSTOMERS and said not in self._own
+        is_in_mail = self._who(phrase, self._ours) or self._who(phrase, self._theirs)
+        return bool(is_in_mail) and not self._is_ours(phrase)
 
     def _is_in_a_reason(self, detail: str) -> bool:
-        said = spaced(detail)
-        is_ours = said in self._own or self._count(said, self._ours) >= MIN_CUSTOMERS
-        return said in self._reasons and not is_ours
+        return spaced(detail) in self._reasons and not self._is_ours(detail)
 
-    def _count(self, said: str, texts: list[str]) -> int:
-        return len({who for who, text in zip(self._people, texts, strict=True) if said in text})
+    def _is_ours(self, phrase: str) -> bool:
+        told = self._who(phrase, self._ours) - self._who(phrase, self._theirs)
+        return len(told) >= MIN_CUSTOMERS or spaced(phrase) in self._own
+
+    def _who(self, phrase: str, texts: list[str]) -> set[str]:
+        """The customers in whose texts it stands."""
+        said = spaced(phrase)
+        return {who for who, text in zip(self._people, texts, strict=True) if said in text}
 
 
 def _telling(found: list[str]) -> list[str]:

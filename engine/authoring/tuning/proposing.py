@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from engine.authoring.edits import sentences
 from engine.authoring.past import PastReply
 from engine.authoring.replay import SEED, TEMPERATURE
 from engine.authoring.signals import general
@@ -82,11 +83,8 @@ def applied(edit: SkillEdit, file: bytes) -> bytes:
     head, rest = text[: len(text) - len(body)], body[len(prose) :]
     if edit.instruction in prose:
         raise BadInput("the skill says that already")
-    if edit.replaces:
-        old = re.compile(r"\s+".join(map(re.escape, edit.replaces.split())))
-        prose, found = old.subn(lambda _: edit.instruction, prose)
-        if found != 1:
-            raise BadInput("it does not name one sentence of the skill to replace")
+    if old := _sentence_named(edit.replaces, prose):
+        prose = prose[: old.start()] + edit.instruction + prose[old.end() :]
     else:
         last_line = prose.rpartition("\n")[2]
         marker = re.match(r"[-*+] ", last_line)
@@ -94,3 +92,12 @@ def applied(edit: SkillEdit, file: bytes) -> bytes:
     text = head + prose + (rest if rest[:1].isspace() else f"\n{rest}")
     mark = codecs.BOM_UTF8 * file.startswith(codecs.BOM_UTF8)
     return mark + text.replace("\n", "\r\n" if b"\r\n" in file else "\n").encode()
+
+
+def _sentence_named(named: str, prose: str) -> re.Match[str] | None:
+    """One whole sentence. A model that replaces nothing often writes "none" or a draft's words."""
+    if len(sentences(named)) != 1:
+        return None
+    quoted = r"\s+".join(map(re.escape, named.rstrip(".").split()))
+    whole = rf"(?:^|(?<=^[-*+] )|(?<=[.!?] )){quoted}(?:\.|(?<=[!?])|$)(?!\S)"
+    return re.search(whole, prose, re.M)

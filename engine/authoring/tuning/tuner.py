@@ -21,6 +21,7 @@ from engine.domain.trace import Trace, total_cost
 from engine.domain.tuning import HeldOutScore, TunedEdit
 from engine.errors import BadInput, Conflict
 from engine.models.builtin.backend import BUILTIN
+from engine.models.request import ModelError
 from engine.store import tuning
 from engine.text import plural
 from engine.workspace.version import Workspace
@@ -57,7 +58,7 @@ class Tuner:
     ) -> None:
         self._toolkit, self._context, self._plan = toolkit, toolkit.context, plan
         self._split, self._on_progress = plan.split, on_progress
-        self._evals = sum(case.repeats for case in plans.eval_cases(plan.workspace, plan.skill))
+        self._evals = sum(case.repeats for case in plan.evals)
         self._state = Tuning(plan.budget)
 
     async def run(self) -> Tuning:
@@ -85,7 +86,7 @@ class Tuner:
             await self._test_on_held_out(first, best)
         elif state.tried:
             state.why_none = f"No edit passed, of {len(state.tried)} that the model proposed."
-        else:
+        elif not state.why_none:
             state.why_none = "The model found no habit in your corrections."
         return state
 
@@ -102,8 +103,13 @@ class Tuner:
         lessons += [proposing.lesson(p, d.body) for p, d in zip(answered, drafts, strict=True)]
         skill, trace = best.workspace.skills[self._plan.skill.slug], Trace(best.workspace.version)
         request = proposing.request(self._plan.model, skill, lessons, self._state.tried)
-        answer = await self._toolkit.models.ask(request, trace)
-        self._pay(trace.cost)
+        try:
+            answer = await self._toolkit.models.ask(request, trace)
+        except ModelError as error:  # What earlier rounds found is still worth its test.
+            self._state.why_none = f"The model proposed nothing that could be read. {error}"
+            return [], ""
+        finally:
+            self._pay(trace.cost)
         return proposing.edits_in(answer.text), "\n".join(lessons)
 
     async def _try(self, best: Candidate, edit: SkillEdit, shown: str) -> tuple[Candidate, str]:
@@ -147,13 +153,9 @@ class Tuner:
                 HeldOutScore(p.review_id, p.ticket.id, p.outcome, r.grade, r.before, r.after)
                 for p, r in zip(pasts, results, strict=True)
             ]
-            about = (
-                plan.model,
-                self._meaning.label,
-                scores,
-                len(plans.eval_cases(plan.workspace, plan.skill)),
-            )
+            about = plan.model, self._meaning.label, scores, len(plan.evals)
             state.edit = TunedEdit(plan.skill.file, first.file, best.file, *about)
+            state.why_none = ""
             await self._context.store.write(tuning.keep, state.edit)
 
     def _can_try_another(self, lessons: int = 0) -> bool:
@@ -164,11 +166,11 @@ class Tuner:
     async def _draft(self, workspace: Workspace, pasts: Sequence[PastReply]) -> list[Rehearsal]:
         async def one(past: PastReply) -> tuple[int, Rehearsal]:
             self._state.drafts += 1
-            made = await replay.rehearse(toolkit, Setup(workspace), past.ticket, repeatable=True)
+            made = await replay.rehearse(toolkit, setup, past.ticket, repeatable=True)
             self._pay(*(call.cost for call in made.calls))
             return past.review_id, made
 
-        toolkit = self._toolkit
+        toolkit, setup = self._toolkit, Setup(workspace, vouched_by=self._plan.workspace)
         async with aclosing(replay.as_they_come(toolkit, {self._plan.model}, one, pasts)) as done:
             drafts = dict([each async for each in done])
         return [drafts[each.review_id] for each in pasts]
@@ -191,7 +193,7 @@ class Tuner:
 
     async def _failed_eval(self, workspace: Workspace) -> str:
         """The name of a case that fails, if one does."""
-        if not (cases := plans.eval_cases(workspace, self._plan.skill)):
+        if not (cases := self._plan.evals):
             return ""
         self._say("Running the evals")
         self._state.drafts += self._evals
