@@ -156,7 +156,7 @@ SLOW_SKILLS = {
 @pytest.mark.parametrize("case", SLOW_SKILLS)
 def test_a_template_within_the_limit_is_read_quickly(vocion, capped, case):
     vocion.write(SKILL, skill(SLOW_SKILLS[case]))
-    capped("check", code=0)
+    capped("check", code=2 if case == "open fences" else 0)
 
 
 def texts(*pieces):

@@ -38,12 +38,12 @@ class OpenFile:
 
     @property
     def is_unsaved(self) -> bool:
-        return not self._change().is_empty
+        return not self.change().is_empty
 
     async def keep(self) -> None:
         """Make the typing safe from a crash. The file itself is not touched."""
         if self.is_unsaved and not self._is_discarded:
-            await self._context.store.write(unsaved_files.keep, self._change())
+            await self._context.store.write(unsaved_files.keep, self.change())
         else:
             await self._context.store.write(unsaved_files.drop, self.file)
 
@@ -60,7 +60,7 @@ class OpenFile:
 
     def save(self) -> OutsideChange | None:
         """If another program has changed the file, this writes nothing and returns that change."""
-        if not (change := self._change()).is_empty:
+        if not (change := self.change()).is_empty:
             try:
                 files.write(self._context.root, change)
             except Stale:
@@ -75,7 +75,8 @@ class OpenFile:
     def take(self, theirs: OutsideChange) -> None:
         self.text, self._on_disk = _editable(self.file, theirs.after), theirs.after
 
-    def _change(self) -> FileChange:
+    def change(self) -> FileChange:
+        """What saving would write."""
         before = self._on_disk
         is_same = self.text.replace("\r\n", "\n") == files.text_of(before).replace("\r\n", "\n")
         after = before if is_same and before is not None else self._bom + self.text.encode()

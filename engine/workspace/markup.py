@@ -9,6 +9,7 @@ from engine.decoding import decode
 from engine.domain.problem import Problem
 from engine.extraction import media_type
 
+MAX_NAMED = 5  # Of the open fences in one file.
 _RESOLVE = "Keep one side, and delete the lines that start with <<<<<<<, ======= and >>>>>>>."
 _MARKER = re.compile(r"<{7}(?: .*)?|\|{7} \w.*|>{7}(?: .*)?")
 _FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?!.*`)|~{3,}+(?!.*~))\s*(.*?)\s*")
@@ -34,7 +35,7 @@ def check(file: str, data: bytes) -> list[Problem]:
         for each in found
         if each.last is None
     ]
-    return _conflict(file, lines, found) or unclosed
+    return _conflict(file, lines, found) or unclosed[:MAX_NAMED]
 
 
 def never_closed(fence: Fence) -> str:

@@ -79,7 +79,7 @@ def test_a_restored_policy_waits_to_be_accepted(vocion):
     vocion.write("policy.yaml", strict)
     assert "waits for `vocion apply`" in vocion("versions", "restore", "loose", "--yes").stderr
     assert "allow_all" in text(vocion, "policy.yaml")
-    add_workflow(vocion, send())
+    add_workflow(vocion, send(body="Hello"))
     start(vocion, "flow")
     assert not drafts(vocion.root) and len(vocion.json("reviews", "list")) == 1
     assert "Accepted policy.yaml" in vocion("apply").output

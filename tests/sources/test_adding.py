@@ -57,6 +57,7 @@ def test_a_folder_reaches_a_draft_and_nothing_else_is_accepted(vocion, papers):
 )
 def test_the_agents_file_keeps_its_comments_and_its_style(vocion, before, after):
     start = "\ufeff# Zoë wrote this.\nslug: support\nname: Support\n"
+    start += "skills: [draft_reply]\nworkflows: [support-reply]\n"
     start = start.replace("\n", "\r\n") if "\r" in before else start
     file = vocion.write(AGENT, start + before)
     vocion("add", vocion.write("faq/hire.md", HIRE).parent)

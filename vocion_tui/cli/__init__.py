@@ -36,6 +36,7 @@ COMMANDS = {
     "chat": "chat",
     "mission": "chat",
     "eval": "evaluate",
+    "try": "trying",
     "replay": "replay",
     "tune": "tune",
     "learn": "learn",

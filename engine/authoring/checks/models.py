@@ -77,4 +77,4 @@ def _template_faults(file: ParsedFile) -> list[Problem]:
         for each in markup.fences(file.body.split("\n"))
         if each.language == "template" and each.last is None
     ]
-    return unclosed or typos(file)
+    return unclosed[: markup.MAX_NAMED] or typos(file)

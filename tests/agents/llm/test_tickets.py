@@ -97,7 +97,8 @@ def test_a_workspace_reaches_only_what_the_user_set_up(
 ):
     monkeypatch.setenv("HOSTED_VLLM_API_BASE", fake_model.url)
     use(vocion, model.format(url=fake_model.url))
-    result = vocion("import", vocion.write("../one.eml", mail()), code=1)
+    code = 2 if "name" in words else 1  # A name that is no model's is an error in the file.
+    result = vocion("import", vocion.write("../one.eml", mail()), code=code)
     assert re.search(words, result.stderr)
     assert fake_model.requests == []
 

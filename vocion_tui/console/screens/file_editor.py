@@ -6,8 +6,10 @@ from typing import Self
 from textual import on, work
 from textual.content import Content
 
-from engine.authoring import files
+from engine.authoring import files, replay
 from engine.authoring.open_file import OpenFile, OutsideChange
+from engine.domain.version import FileChange
+from engine.errors import BadInput
 from engine.service import lifecycle
 from engine.text import one_line
 from vocion_tui.console import diff, outside
@@ -70,6 +72,16 @@ class FileEditor(EditorPane):
             self.app.say("Saved.")
             _reload(self.app)
         return True
+
+    @property
+    def change(self) -> FileChange:
+        return self._typed().change()
+
+    async def tried(self) -> replay.ReplayPlan:
+        """The live files against the same with this typing, which stays unsaved."""
+        if (change := self.change).is_empty:
+            raise BadInput("There is nothing to try yet. Type a change first.")
+        return await replay.trying(self.app.engine, change)
 
     async def discard(self, close: Callable[[], Awaitable[None]]) -> None:
         question = Confirm("Discard your typing?", "The file stays as it is on disk.", "discard")

@@ -11,6 +11,7 @@ from engine.domain.item import Item
 from engine.domain.review import Origin
 from engine.domain.ticket import TicketState
 from engine.domain.trace import Trace
+from engine.errors import BadInput, Unavailable
 from engine.models.builtin.backend import BUILTIN
 from engine.text import one_line
 from engine.views import queue, reviews
@@ -32,6 +33,8 @@ class DraftPane(Lines, can_focus=False):
         super().__init__(self._draw, id="draft", classes="pane")
         self._item: Item | None = None
         self._rehearsed: Rehearsal | None = None
+        self._tried: Rehearsal | None = None  # With an edit that is not saved.
+        self._is_trying = False
         self._writing = ""
 
     @work
@@ -49,6 +52,8 @@ class DraftPane(Lines, can_focus=False):
         same = bool(item and before and item.key == before.key)
         if not (same and item and before and item.revisions == before.revisions):
             self._rehearsed, self._writing = None, ""
+            if not same:
+                self.end_trial()
         elif item.ticket == before.ticket:
             return
         self._show(keep_place=same)
@@ -67,6 +72,29 @@ class DraftPane(Lines, can_focus=False):
             self._writing = ""
             self._show(keep_place=True)
 
+    def try_out(self, edit: replay.Setup) -> None:
+        if not (self._item and self._item.ticket):
+            raise BadInput("No ticket is selected, so there is no draft to try it on.")
+        self._is_trying = True
+        self._try_out(self._item, edit)
+
+    @work(group="trial", exclusive=True)
+    async def _try_out(self, item: Item, edit: replay.Setup) -> None:
+        engine = self.app.engine
+        ticket = await past.ticket_as_drafted(engine, item)
+        try:
+            self._tried = await replay.rehearse(engine.toolkit, edit, ticket, emit=self.stream)
+        except Unavailable as error:
+            self._tried = Rehearsal(error=str(error))
+        self._writing = ""
+        self._show(keep_place=True)
+
+    def end_trial(self) -> None:
+        if self._is_trying:
+            self.workers.cancel_group(self, "trial")
+            self._is_trying, self._tried, self._writing = False, None, ""
+            self._show(keep_place=True)
+
     def stream(self, trace: Trace) -> None:
         ticket, last = self._item and self._item.ticket, trace.spans[-1]
         if ticket and ticket.id == trace.ticket_id and "file" in last.detail:
@@ -79,11 +107,13 @@ class DraftPane(Lines, can_focus=False):
         ticket = self._item and self._item.ticket
         made = self._rehearsed and not self._rehearsed.error
         what = "Writing" if self._writing else "Would draft" if made else "Draft"
+        if self._tried and not (self._tried.error or self._writing):
+            what = "Tried, not saved"
         self.label(f"{what} · {one_line(ticket.subject, 60) or ticket.id}" if ticket else what)
         self.show(self._draw, keep_place=keep_place)
 
     def _draw(self, width: int) -> Iterator[Text]:
-        item, made = self._item, self._rehearsed
+        item, made = self._item, self._tried or self._rehearsed
         if not (item and item.ticket):
             yield keyed(NO_TICKET, "muted")
             return

@@ -7,6 +7,7 @@ from itertools import islice
 from rich.text import Text
 from textual.widget import Widget
 
+from engine.authoring import trying
 from engine.authoring.files import read
 from engine.domain.problem import Problem
 from engine.domain.trace import Trace
@@ -24,6 +25,7 @@ from vocion_tui.console.screens.workspace.draft import DraftPane
 from vocion_tui.console.text import Page, keyed, line
 
 NOTICE_LINES = 3
+UNSAVED = "your unsaved edit"
 DRAFT_FIRST_SECONDS = 0.08  # After a save, nothing else is painted while `builtin` redrafts.
 
 
@@ -40,11 +42,15 @@ class WorkspaceScreen(Browser):
             bind("J", "scroll_draft(3)", "Scroll the draft down"),
             bind("K", "scroll_draft(-3)", "Scroll the draft up"),
             bind("T", "replay", "Replay", "replay"),
+            bind("X", "evals", "Evals"),
             bind("V", "versions", "Versions", "versions"),
             bind("L", "learnings", "Learnings", "learnings"),
         ],
         "While typing": [
             bind("ctrl+s", "save", "Save, and redraft", "save and redraft"),
+            bind("ctrl+t", "try_on_draft", "Try it on this ticket's draft, without saving", "try"),
+            bind("ctrl+g", "try_on_replay", "Try it on replay, without saving", "replay"),
+            bind("ctrl+n", "try_on_evals", "Try it on the evals, without saving"),
             bind("escape", "close", "Save, and close", "save and close"),
             bind("ctrl+r", "discard", "Discard the typing", "discard"),
             bind("ctrl+o", "close(True)", "Go on in $EDITOR", "$EDITOR"),
@@ -98,6 +104,7 @@ class WorkspaceScreen(Browser):
 
     async def reloaded(self, event: Reloaded) -> None:
         if event.before is not self.engine.workspace:
+            self.draft.end_trial()
             self.draft.rehearse()
         once_after(DRAFT_FIRST_SECONDS, self, self._list)
         if self.is_typing:
@@ -135,6 +142,26 @@ class WorkspaceScreen(Browser):
         await self.editor.save()
 
     @in_turn(while_typing=True)
+    async def action_try_on_draft(self) -> None:
+        edit = await self.editor.tried()
+        self.draft.try_out(edit.new)
+        warnings = await trying.warnings(self.engine, self.editor.change)
+        said = f"Line {warnings[0].line}: {warnings[0].message}" if warnings else ""
+        self.say(said, "warn", "The queue does not use this yet. `ctrl+s` keeps it.")
+
+    @in_turn(while_typing=True)
+    async def action_try_on_replay(self) -> None:
+        from vocion_tui.console.screens.replay import ReplayScreen
+
+        await self.app.push_screen(ReplayScreen(await self.editor.tried(), f"live → {UNSAVED}"))
+
+    @in_turn(while_typing=True)
+    async def action_try_on_evals(self) -> None:
+        from vocion_tui.console.screens.evals import EvalsScreen
+
+        await self.app.push_screen(EvalsScreen((await self.editor.tried()).new.workspace, UNSAVED))
+
+    @in_turn(while_typing=True)
     async def action_close(self, go_outside: bool = False) -> None:
         if await (editor := self.editor).save():
             await self._remove_editor()
@@ -147,6 +174,7 @@ class WorkspaceScreen(Browser):
 
     async def _remove_editor(self) -> None:
         self._unsaved = [file for file in self._unsaved if file != self.editor.file]
+        self.draft.end_trial()
         self.body.remove_class("-typing")
         self.set_focus(self.menu)
         await self.editor.remove()
@@ -182,6 +210,12 @@ class WorkspaceScreen(Browser):
         from vocion_tui.console.screens.replay import ReplayScreen
 
         await self.app.push_screen(ReplayScreen())
+
+    @in_turn()
+    async def action_evals(self) -> None:
+        from vocion_tui.console.screens.evals import EvalsScreen
+
+        await self.app.push_screen(EvalsScreen())
 
     @in_turn()
     async def action_versions(self) -> None:
