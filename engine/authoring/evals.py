@@ -22,6 +22,7 @@ from engine.authoring.expectations import Finding, Output
 from engine.authoring.meaning import Meaning
 from engine.authoring.replay import SEED, TEMPERATURE, Setup, as_they_come
 from engine.authoring.scoring import flags_of
+from engine.domain.message import StoredMessage
 from engine.domain.run import Plan, RunKind
 from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace, total_cost
@@ -256,9 +257,15 @@ async def _answer(job: Job, agent: Agent, trial: Trial, output: Output) -> None:
     else:
         output.text, _ = await answer_colleague(job, agent, {"message": text}, text)
     if case.flags or case.no_flags:
-        ticket = ticket and replace(ticket, sender=CUSTOMER, requester=CUSTOMER)
+        ticket = ticket and _as_mailed(ticket)
         plan = replace(plan, passages=job.passages, evidence=job.evidence, flags=job.flags)
         output.flags = await flags_of(job.toolkit.context, workspace, ticket, plan, output.text)
+
+
+def _as_mailed(ticket: Ticket) -> Ticket:
+    """The flags read a ticket's sender and its messages."""
+    message = StoredMessage(0, False, CUSTOMER, time.time(), ticket.body, "", 1, (), CUSTOMER)
+    return replace(ticket, sender=CUSTOMER, requester=CUSTOMER, messages=(message,))
 
 
 async def _judged(job: Job, model: str, case: EvalCase, output: Output) -> list[Finding]:

@@ -6,7 +6,6 @@ from engine.authoring import checks, files, past
 from engine.authoring.past import PastReply
 from engine.authoring.tuning.plans import skill_named
 from engine.context import Context
-from engine.domain.outcome import Outcome
 from engine.domain.problem import Problem
 from engine.domain.version import FileChange
 from engine.errors import BadInput, Conflict
@@ -41,7 +40,7 @@ async def open_reply(context: Context, review_id: int | None) -> list[PastReply]
     """One review's reply. By default it is the oldest that waits, or else the newest, if any."""
     read = context.store.read
     if review_id is None:
-        waiting = await read(past_replies.never_pinned, Outcome.UNDECIDED, 1, oldest=True)
+        waiting = await read(past_replies.oldest_waiting)
         return await read(past.load, waiting or await read(past_replies.newest, 1))
     if found := await read(past.load, [review_id]):
         return found

@@ -35,6 +35,10 @@ def newest(db: Db, limit: int | None = None) -> list[int]:
     return _select(db, "1", limit)
 
 
+def oldest_waiting(db: Db) -> list[int]:
+    return _select(db, "id IN (SELECT id FROM reviews WHERE state = 'pending')", 1, "ASC")
+
+
 def corrected(db: Db, limit: int) -> list[int]:
     """Those that were edited, rejected or given a note."""
     noted = "SELECT 1 FROM runs WHERE ticket_id = reply.ticket_id AND plan ->> 'note' != ''"

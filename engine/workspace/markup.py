@@ -11,7 +11,9 @@ from engine.extraction import media_type
 
 MAX_NAMED = 5  # Of the open fences in one file.
 _RESOLVE = "Keep one side, and delete the lines that start with <<<<<<<, ======= and >>>>>>>."
-_MARKER = re.compile(r"<{7}(?: .*)?|\|{7} \w.*|>{7}(?: .*)?")
+_MARKER = re.compile(
+    r"<{7}(?: .*)?|\|{7} \w.*|>{7}(?: .*)?|<{8,} \w.*[^<]"
+)  # A rename's are longer.
 _FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?!.*`)|~{3,}+(?!.*~))\s*(.*?)\s*")
 _SIGNS = (b"<<<<<<<", b">>>>>>>", b"|||||||", b"```", b"~~~")
 
@@ -35,7 +37,7 @@ def check(file: str, data: bytes) -> list[Problem]:
         for each in found
         if each.last is None
     ]
-    return _conflict(file, lines, found) or unclosed[:MAX_NAMED]
+    return _conflict(file, lines, found) or unclosed[:MAX_NAMED] or _dividers(file, lines, found)
 
 
 def never_closed(fence: Fence) -> str:
@@ -65,6 +67,18 @@ def _conflict(file: str, lines: list[str], blocks: list[Fence]) -> list[Problem]
             return [Problem("error", file, number, f"git left this conflict marker. {_RESOLVE}")]
     doubt = f"this may be a conflict marker of git's. {_RESOLVE} If it is an example, indent it."
     return [Problem("warning", file, number, doubt) for number in marked[:1]]
+
+
+def _dividers(file: str, lines: list[str], blocks: list[Fence]) -> list[Problem]:
+    """A merge's middle line is easily left behind. Outside a template it may underline a title."""
+    why = "this looks like a line that git left, and it would be mailed. Keep one side of it."
+    return [
+        Problem("warning", file, at + 1, why)
+        for block in blocks
+        if block.language == "template"
+        for at in range(block.first, block.last or 0)
+        if lines[at].rstrip() == "======="
+    ][:1]
 
 
 def _is_marker(lines: list[str], at: int) -> bool:

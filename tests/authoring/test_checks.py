@@ -13,6 +13,8 @@ STARTER = loader.read(CHECKOUT / "workspace").workspace.files
 DRAFTER, AGENT = "skills/draft-reply/SKILL.md", "agents/support/agent.yaml"
 FLOW, PROMPT = "workflows/support-reply/workflow.yaml", "agents/support/system-prompt.md"
 EVALS, KNOWLEDGE = "evals/support.yaml", "knowledge/orders.md"
+SUMMARISER = "skills/summarize-ticket/SKILL.md"
+IN_ORDER, SWAPPED = "summarize_ticket, draft_reply", "draft_reply, summarize_ticket"
 TO, BODY = "'{{input.requester_email}}'", "'{{steps.review.output.body}}'"
 MERGE = "<<<<<<< HEAD\nOurs\n=======\nTheirs\n>>>>>>> topic\n"
 PROSE = "---\nslug: draft_reply\nname: Draft\ndescription: Writes a reply.\n---\nBe brief.\n"
@@ -54,6 +56,9 @@ ERRORS = [
     ({DRAFTER: ("Best regards,\n", MERGE)}, "<<<<<<<", "Keep one side"),
     ({DRAFTER: ("Best regards,", "Best regards,\n>>>>>>> 1a2b3c4 (Be brief)")}, ">>>", "conflict"),
     ({DRAFTER: ("name: Draft reply\n", MERGE)}, "<<<<<<<", "conflict"),
+    ({PROMPT: "<<<<<<<< HEAD:old.md\nA\n========\nB\n>>>>>>>> x:new.md\n"}, "<<<", "conflict"),
+    ({FLOW: (TO, "'${{ input.requester_email }}'")}, "to:", "Remove it"),
+    ({AGENT: (IN_ORDER, SWAPPED)}, "skills", "List `summarize_ticket` before `draft_reply`"),
     ({PROMPT: MERGE.replace("\n", "\r\n")}, "<<<<<<<", "conflict"),
     ({KNOWLEDGE: MERGE.encode("utf-16")}, None, "conflict"),
     ({"skills/draft-reply/tone.txt": MERGE}, "<<<<<<<", "conflict"),
@@ -88,6 +93,18 @@ ERRORS = [
     ),
 ]
 WARNINGS = [
+    ({DRAFTER: ("regards,\n", "regards,\n=======\nCheers,\n")}, "=======", "would be mailed"),
+    ({DRAFTER: ("Best regards,", "{{subject}}")}, "{{subject}}", "list `ticket` in `reads`"),
+    ({DRAFTER: ("Greet them", "Greet {{name}}")} | LLM, "Greet", "only inside the `template`"),
+    ({DRAFTER: PROSE + "```template\n```\n"}, "```template", "block is empty"),
+    ({"workspace.yaml": ("builtin\n", "anthropic/sonnet\n")}, "sonnet", "the whole name"),
+    (
+        {DRAFTER: PROSE, SUMMARISER: PROSE.replace("draft_reply", "summarize_ticket")}
+        | {AGENT: (IN_ORDER, SWAPPED)}
+        | LLM,
+        "skills",
+        "mailed to the customer",
+    ),
     ({KNOWLEDGE: f"# Git\n\n```\n{MERGE}```\n"}, "<<<<<<<", "If it is an example"),
     ({PROMPT: "Be kind.\n\n~~~\nAn example"}, "~~~", "only ~~~"),
     ({KNOWLEDGE: "# Setup\n\n````sh\nrun\n```\n"}, "````sh", "only ````"),
@@ -114,6 +131,8 @@ WARNINGS = [
     ),
 ]
 HARMLESS = [
+    {DRAFTER: ("Greet them", "The block has `{{name}}`. Greet them")},
+    {KNOWLEDGE: "<<<<<<<<<< Important <<<<<<<<<<\n"},
     NO_EVALS | {AGENT: ROUTER % ("*", "workflow: support-reply")},
     SECOND | {AGENT: ("name: Support", ROUTE % "agent: second")},
     {KNOWLEDGE: "Returns\n=======\n\n>>>>>> Thanks\n>>>>>>> Hello\n\n    <<<<<<< HEAD\n"},

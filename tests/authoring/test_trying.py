@@ -30,11 +30,11 @@ def test_a_copy_is_tried_and_only_then_kept(decided):
         return decided("try", "draft-reply", copy, *options, **keys)
 
     before = live()
-    said = tried("You get $500").stdout
-    assert all(each in said for each in ("Review 8", f"-{OLD}", "+You get", "New flag: amount"))
+    said = tried("We will refund you in full").stdout
+    assert all(each in said for each in ("Review 8", f"-{OLD}", "+We will", "New flag: promise"))
     assert "temporary hold" in tried(NEW, "--review", 1).stdout
     assert "4 closer" in tried(NEW, "--all").stdout
-    assert "SKILL.md:" in tried("{{nam}}").stderr
+    assert "Did you mean `name`" in tried("{{nam}}", "--keep", "-y", code=1).stderr
     assert "SKILL.md:" in tried("\n<<<<<<< HEAD\n", "--keep", "-y", code=2).stderr
     assert "the same as" in tried(OLD, code=2).stderr
     assert "no unsaved typing" in decided("try", "draft_reply", code=2).stderr

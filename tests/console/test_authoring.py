@@ -110,7 +110,7 @@ async def test_one_key_retries_all_that_failed(office, fake_model):
     for name in "ab":
         office.write(f"inbox/{name}.eml", f"From: {name}@example.com\n\nWhere is my order?\n")
     async with office.open(model=MODEL) as ui:
-        await ui.see("Nothing waits, but 2 failed", pane="queue")
+        await ui.see("Nothing waits, but Attention has 2", pane="queue")
         fake_model.script = lambda asked: None
         await ui.press("B")
         await ui.see("Brought back 2 failed tickets", "Waiting 2", "Creates a DRAFT")

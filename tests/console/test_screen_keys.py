@@ -13,6 +13,7 @@ from vocion_tui.console.screens.agents.screen import AgentsScreen
 from vocion_tui.console.screens.attachments import AttachmentsScreen
 from vocion_tui.console.screens.case import CaseScreen
 from vocion_tui.console.screens.chat.screen import ChatScreen
+from vocion_tui.console.screens.evals import EvalsScreen
 from vocion_tui.console.screens.learnings.screen import LearningsScreen
 from vocion_tui.console.screens.replay import ReplayScreen
 from vocion_tui.console.screens.sources import SourcesScreen
@@ -22,11 +23,9 @@ from vocion_tui.console.screens.workspace.screen import WorkspaceScreen
 MISSION = "slug: sweep\nname: Sweep\ngoal: Find them.\nagent: support"
 DOCS = Path(__file__).parents[2] / "docs"
 SCREENS = {
-    "authoring": {
-        "w": WorkspaceScreen,
-        "C": CaseScreen,
-        "V": VersionsScreen,
-    },
+    "authoring": {"w": WorkspaceScreen},
+    "evals": {"X": EvalsScreen, "C": CaseScreen},
+    "versions": {"V": VersionsScreen},
     "replay": {"T": ReplayScreen},
     "attachments": {"I": AttachmentsScreen},
     "answers": {"L": LearningsScreen},

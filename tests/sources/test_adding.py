@@ -110,7 +110,7 @@ def test_the_first_run_reads_your_documents_and_leaves_no_made_up_article(tmp_pa
             ("Folder or address", "nowhere"),
             ("There is no folder", str(papers)),
             ("Built-in rules", ""),
-            ("None for now", "3"),
+            ("None for now", "4"),
         ]:
             terminal.wait_for(question)
             terminal.type(f"{answer}\n")

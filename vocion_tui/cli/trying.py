@@ -6,7 +6,7 @@ from typing import BinaryIO
 import click
 
 from engine.authoring import past, replay, trying
-from engine.authoring.results import Grade
+from engine.authoring.results import Grade, ReplayResult
 from engine.errors import VocionError
 from engine.service import lifecycle
 from engine.service.engine import Engine
@@ -59,13 +59,7 @@ async def try_edit(
     elif is_replay:
         show_report(results)
     else:
-        [result] = results
-        old, new = (each.body or each.no_reply or each.error for each in (result.old, result.new))
-        show(f"Review {result.past.review_id}: {one_line(result.past.ticket.subject, 60)}")
-        show(quoted(new))
-        show_diff("draft", old, new)
-        for flag in result.new_flags:
-            show(f"New flag: {flag.kind} {one_line(flag.text or flag.note, 200)}")
+        _show_draft(results[0])
     if failed := sum(each.grade is Grade.FAILED for each in results):
         raise VocionError(f"{plural(failed, 'ticket')} could not be drafted. Nothing was saved.")
     if not keep:
@@ -75,3 +69,14 @@ async def try_edit(
     await trying.keep(engine, change)
     await lifecycle.reload(engine)
     return tell(f"Saved {change.file}. Version {engine.workspace.version[:7]} is live.")
+
+
+def _show_draft(result: ReplayResult) -> None:
+    if result.new.error:
+        raise VocionError(f"The edit gives no draft, and was not saved. {result.new.error}")
+    old, new = (each.body or each.no_reply or each.error for each in (result.old, result.new))
+    show(f"Review {result.past.review_id}: {one_line(result.past.ticket.subject, 60)}")
+    show(quoted(new))
+    show_diff("draft", old, new)
+    for flag in result.new_flags:
+        show(f"New flag: {flag.kind} {one_line(flag.text or flag.note, 200)}")

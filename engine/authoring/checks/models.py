@@ -16,6 +16,8 @@ from engine.workspace.documents import ParsedFile, nearest, quote
 from engine.workspace.entries import Definition, remember
 from engine.workspace.templates import Key
 
+NICKNAMES = ("sonnet", "opus", "haiku", "claude")
+EMPTY = "the `template` block is empty, so `builtin` gives no text. Write its text there."
 PROSE_ONLY = (
     "`builtin` cannot follow prose, and this skill has no `template` block. Run"
     " `vocion connect model`, or add a fenced ```template block, as `vocion new skill` writes."
@@ -51,6 +53,9 @@ def check(subject: Subject) -> Iterator[Problem]:
             yield from (each if is_sure else replace(each, severity="warning") for each in faults)
             if entry.file in filled and not faults and not template.blocks(file.body):
                 yield Problem("warning", entry.file, file.body_line, PROSE_ONLY)
+            elif entry.file in filled and not faults and not template.blocks(file.body)[0].strip():
+                line = file.body_line + template.line_of(file.body, "")
+                yield Problem("warning", entry.file, line, EMPTY)
 
 
 def _name(
@@ -59,11 +64,17 @@ def _name(
     if name in (BUILTIN, ""):
         return
     try:
-        provider = routes.parse(name).provider
+        route = routes.parse(name)
     except BadInput as error:
         cure = " Remove the key to use the agent's model." if entry.kind == "skills" else ""
         yield subject.problem(entry.file, key, f"{error}{cure}", is_sure=is_asked)
         return
+    provider = route.provider
+    if provider == "anthropic" and route.name.lower() in NICKNAMES:
+        message = (
+            f"{quote(route.name)} is only a nickname. Write the whole name, from `claude-` on."
+        )
+        yield subject.problem(entry.file, key, message)
     # There are many other providers, so only a near miss is worth a word.
     guess = nearest(provider, routes.ADDRESSES)
     if guess and guess not in provider and provider not in routes.SELF_HOSTED:

@@ -128,6 +128,9 @@ class _Workflow:
                 cure = "Write only a path, between two braces on each side, as in {{input.body}}."
                 message = f"{quote(half[0])} is no reference, and would go out as it is. {cure}"
                 yield self._problem(place, message, is_sure=is_mail)
+            if field in ("to", "cc") and "${{" in text:
+                message = "this `$` would become a part of the address. Remove it."
+                yield self._problem(place, message, is_sure=True)
             is_alone = bool(REFERENCE.fullmatch(text))
             for path in references(text):
                 if fault := self._fault(path, field, is_call=True, is_alone=is_alone):

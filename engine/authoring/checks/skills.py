@@ -1,15 +1,18 @@
 """Skills that will run, but cannot do what their author seems to want. All are warnings."""
 
+import re
 from collections.abc import Iterator
 
 from engine.agents import wiring
 from engine.authoring.checks.subject import Subject
 from engine.domain.problem import Problem
 from engine.models.builtin import template
-from engine.workspace import pipeline
+from engine.workspace import markup, pipeline
+from engine.workspace.documents import ParsedFile
 from engine.workspace.models import Agent
 from engine.workspace.pipeline import PREVIOUS, READABLE, Pipeline, Stage
 
+_PROSE_TAG = re.compile(rf"(?<!`)\{{\{{ ?(?:{'|'.join(template.NAMES)}) ?\}}\}}(?!`)")
 _TEXTS = ("ticket", "summary", "reply", PREVIOUS, "result")
 # A template's tag → what a skill must read, of which one is enough, for it to have a value.
 _TAGS = {
@@ -31,10 +34,13 @@ def check(subject: Subject) -> Iterator[Problem]:
             # In chat, a skill's place in the list takes nothing from it.
             for stage in skills.stages if agent in takers or skills.is_declared else ():
                 uses.setdefault(stage.skill.slug, []).append((stage, _given(agent, skills, stage)))
-            yield from _idle(subject, agent, skills) if agent in takers else ()
+            if agent in takers:
+                yield from _idle(subject, agent, skills)
+                yield from _swapped(subject, agent, skills)
     for slug, used in uses.items():
         given = {name for _, names in used for name in names}
         yield from _empty_tags(subject, workspace.skills[slug].file, used[0][0], given)
+        yield from _tags_in_prose(subject.documents[workspace.skills[slug].file])
 
 
 def _given(agent: Agent, skills: Pipeline, stage: Stage) -> set[str]:
@@ -65,6 +71,30 @@ def _empty_tags(subject: Subject, file: str, stage: Stage, given: set[str]) -> I
             )
             line = document.body_line + template.line_of(document.body, name)
             yield Problem("warning", file, line, message)
+
+
+def _tags_in_prose(document: ParsedFile) -> Iterator[Problem]:
+    """The first one. In a code span or a code block, a tag is only being talked about."""
+    lines = document.body.split("\n")
+    fenced = {
+        at for each in markup.fences(lines) for at in range(each.first, each.last or len(lines) + 1)
+    }
+    for at, line in enumerate(lines):
+        if at + 1 not in fenced and (tag := _PROSE_TAG.search(line)):
+            why = "is filled in only inside the `template` block. Here, say it in words."
+            yield Problem("warning", document.file, document.body_line + at, f"{tag[0]} {why}")
+            return
+
+
+def _swapped(subject: Subject, agent: Agent, skills: Pipeline) -> Iterator[Problem]:
+    """Skills that declare nothing get their parts from their places, whatever they are called."""
+    first, last = skills.summariser, skills.drafter
+    if not (first and last) or first.gives or last.gives:
+        return
+    if re.search("draft|reply", first.slug) and re.match("summar", last.slug):
+        why = f"`{last.slug}` comes last, so its result is mailed to the customer."
+        cure = f"List it before `{first.slug}`, or say in each SKILL.md what it `gives`."
+        yield subject.problem(agent.file, ("skills",), f"{why} {cure}")
 
 
 def _idle(subject: Subject, agent: Agent, skills: Pipeline) -> Iterator[Problem]:

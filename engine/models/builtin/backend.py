@@ -53,7 +53,7 @@ class Builtin:
             pieces = template.parse(skill.body)
         except template.TemplateError as error:
             file = ParsedFile(skill.file, self._context.workspace.files.get(skill.file, b""))
-            raise ModelError(str(_problem(file, error))) from error
+            raise ModelError(str(_problem(file, skill.body, error))) from error
         inputs, passages = request.inputs, request.passages
         results = "\n\n".join(text for name, text in inputs.items() if name.startswith(RESULT))
         own = (inputs.get(name) for name in ("reply", "previous", "message", "summary"))
@@ -82,13 +82,14 @@ def typos(skill: ParsedFile) -> list[Problem]:
         if template.blocks(skill.body):
             template.parse(skill.body)
     except template.TemplateError as error:
-        return [_problem(skill, error)]
+        return [_problem(skill, skill.body, error)]
     return []
 
 
-def _problem(skill: ParsedFile, error: template.TemplateError) -> Problem:
-    at = skill.body.find(error.quote, max(0, skill.body.find("```template")))
-    line = skill.body_line + skill.body.count("\n", 0, max(at, 0))
+def _problem(skill: ParsedFile, body: str, error: template.TemplateError) -> Problem:
+    """`body` differs from the live file's while an edit is being tried."""
+    at = body.find(error.quote, max(0, body.find("```template")))
+    line = skill.body_line + body.count("\n", 0, max(at, 0))
     return Problem("warning", skill.file, line, str(error))
 
 
