@@ -11,6 +11,7 @@ from tests.conftest import Cli
 from tests.console.driver import console
 from tests.fake_model import MODEL
 from tests.support import mail
+from tests.test_docs import blocks
 
 TWICE = "I was charged twice for order 5512."
 BESIDE = "agents/support/evals.yaml"
@@ -33,6 +34,24 @@ def test_the_starter_passes_until_a_harmful_change(vocion, tmp_path):
     assert 'does not mention "refund": it does' in said and "\x1b" not in said
     xml = ElementTree.parse(tmp_path / "out/junit.xml").getroot()
     assert (xml.get("tests"), xml.get("failures"), len(xml.findall(".//failure"))) == ("5", "2", 2)
+
+
+def test_the_manuals_ci_recipe_runs_on_a_clone(vocion, tmp_path, monkeypatch):
+    steps = yaml.safe_load(blocks("evals.md", "yaml")[-1])["jobs"]["evals"]["steps"]
+    *_, check, run = (step["run"].split()[1:] for step in steps if "run" in step)
+    ignored = shutil.ignore_patterns(".vocion")
+    clone = Cli(shutil.copytree(vocion.root, tmp_path / "clone", ignore=ignored))
+    monkeypatch.setenv("VOCION_CONFIG_DIR", str(tmp_path / "runner"))
+    monkeypatch.chdir(clone.root)
+    clone(*check)
+    clone(*run)
+    assert ElementTree.parse(steps[-1]["with"]["path"]).getroot().get("failures") == "0"
+
+
+def test_the_manuals_case_meets_its_checks(vocion):
+    vocion.write("evals/billing.yaml", blocks("evals.md", "yaml")[0])
+    [case] = vocion.json("eval", "billing")["cases"]
+    assert [each["what"] for each in case["checks"] if each["state"] != "passed"] == ["rubric"]
 
 
 def test_calls_and_their_arguments(vocion):

@@ -43,7 +43,8 @@ async def try_edit(
     is_replay = on_replay or everything
     if is_replay and review is not None:
         raise click.UsageError("Give --review or a replay, not both.")
-    change = await trying.edit_of(engine, skill, edited and edited.read(MAX_FILE_BYTES + 1))
+    data = edited.read(MAX_FILE_BYTES + 1) if edited else None
+    change = await trying.edit_of(engine, skill, data)
     plan = await replay.trying(engine, change)
     for warning in await trying.warnings(engine, change):
         tell(str(warning))
