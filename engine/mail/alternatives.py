@@ -28,12 +28,13 @@ def choose(plain: str, rich: str) -> str:
 
 
 def _says_more(text: str, other: str, *, shortest: int) -> bool:
-    """Whether it has a line of `shortest` words or more, half of which the other lacks."""
+    """Whether it has a question, or a line of `shortest` words, half of which the other lacks."""
     known = set(_words(other[: 2 * MAX_COMPARED]))
-    lines = (_words(line) for line in text[:MAX_COMPARED].split("\n") if line[:1] != ">")
+    lines = (line for line in text[:MAX_COMPARED].split("\n") if line[:1] != ">")
     return any(
-        len(words) >= shortest and sum(word not in known for word in words) * 2 >= len(words)
-        for words in lines
+        sum(word not in known for word in words) * 2 >= len(words)
+        for line in lines
+        if len(words := _words(line)) >= (1 if line.endswith("?") else shortest)
     )
 
 

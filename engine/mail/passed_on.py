@@ -46,6 +46,7 @@ _CONTACT = re.compile(r"contact|kontakt|contatt|contato|[ei]nquiry|anfrage|consu
 _FORM_TOOL = re.compile(r"wordpress|web ?site|\bforms?\b|formul[aái]", re.I)
 _VISITOR_FIRST = re.compile(r"[^<(@\n]{1,60}[<(]\S+@\S+[>)] (wrote|sent|schrieb|a écrit|escribió)")
 _LABEL_IN_LINE = re.compile(r"(?<=\w)(?<![Yy]our) (?=(E-?mail|Phone|Message): )")
+_RECIPIENTS = re.compile(r"[\w ()]{2,20}[:：].*@[\w.-]+[>,;]*")  # Such as Cc, in any language.
 _YAHOO_HEADER = re.compile(r"^[\s\ufeff]*-{5} [^-\n]{5,40} -{5} ?(?=\w[\w ]{0,12}:)", re.M)
 
 IsCustomer = Callable[[str], bool]
@@ -64,7 +65,9 @@ def with_customer(message: Message, own: Collection[str], *, is_forward: bool) -
     is_a_tool = stands_for_many(sender) or _FORM_TOOL.search(message.sender_name)
     if not (is_ours or is_a_tool) or not all(is_inside(each, own) for each in message.reply_to):
         return message
-    if is_ours and not all(is_inside(each, own) for each in message.recipients):
+    # Whoever hands a mail over to us may let the customer read along.
+    addressed = message.recipients[:1] if is_forward else message.recipients
+    if is_ours and not all(is_inside(each, own) for each in addressed):
         return message  # It is our own mail to somebody else.
 
     def is_customer(address: str) -> bool:
@@ -117,7 +120,7 @@ def _in_forward(text: str, is_customer: IsCustomer) -> Forward | None:
             continue
         end = next((m for m in range(n + 1, len(bare)) if not _goes_on(bare, m)), n + 1)
         theirs = lines[end:]
-        if lines[n].lstrip().startswith(">"):
+        if all(each.startswith(">") for each in theirs if each.strip()) or ">" in lines[n][:2]:
             theirs = [re.sub("^> ?", "", each) for each in theirs]
         said = "\n".join(theirs).strip()
         customer = next(filter(None, (_person(each, is_customer) for each in authors)), None)
@@ -141,7 +144,8 @@ def _authors(bare: list[str]) -> list[str]:
 
 def _goes_on(bare: list[str], n: int) -> bool:
     """Whether a line belongs to the header block above it."""
-    return bool(FIELD.match(bare[n]) or (bare[n] and "@" in bare[n] and bare[n - 1][-1] in ",;<"))
+    is_wrapped = "@" in bare[n] and bare[n - 1][-1] in ",;<"
+    return bool(FIELD.match(bare[n]) or is_wrapped or _RECIPIENTS.fullmatch(bare[n]))
 
 
 def _entries(text: str) -> Iterator[tuple[str, str]]:

@@ -27,18 +27,20 @@ _LOOK_BELOW = re.compile(
 )
 _GREETING = re.compile(r"(hi|hello|hey|dear|hallo|bonjour|hola)\b[\w .]{0,30},$", re.I)
 _TAGLINE = re.compile(
-    r"(Sent from my (iPhone|iPad|Android|Galaxy|BlackBerry|phone|Samsung Galaxy smartphone)\.?"
+    r"((Sent|Envoyé|Enviado|Inviato|Verstuurd|Verzonden|Skickat|Sendt|Lähetetty|Wysłane|Odesláno"
+    r"|Отправлено) (\w+ ){0,4}(iPhone|iPad|Android|Galaxy|BlackBerry|smartphone|phone)\w{0,6}\.?"
+    r"|Von meinem(/meiner)? \w+( \w+)? gesendet\.?|iP(hone|ad)から送信|发自我的 ?iP(hone|ad)"
     r"|Sent (with|from) (Sparrow|Proton Mail|Yahoo Mail|Mail for Windows)"
     r"( (for|on) \w+| secure email.)?"
-    r"|Get Outlook for (iOS|Android)|Von meinem iPhone gesendet|Envoyé de mon iPhone"
-    r"|Enviado desde mi iPhone|Inviato da iPhone|Enviado do meu iPhone|Verstuurd vanaf mijn iPhone"
-    r"|(Sent from|Gesendet von) Outlook f[oü]r (iOS|Android))( ?[(<]http\S+)?$"
+    r"|(\w+ ){0,2}Outlook (f[oü]r|pour|para|per|voor) (iOS|Android)( beziehen)?)( ?[(<]http\S+)?$"
 )
 _GROUP_FOOTER = re.compile(r"\w\+unsubscribe@")
 _INVISIBLE = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFEFF])
 _ADDED_BY_OUTLOOK = re.compile(r"<(?:https?|mailto|tel):[^<>\s]*>|\[cid:[^][\s]*\]")
 _PICTURE = re.compile(
-    r"(\s*(\[(cid|image): ?[^][]*\]|<[^<>@]+\.(jpe?g|png|heic|pdf)>|\ufffc))+$", re.I
+    r"(\s*(\[(cid|image): ?[^][]*\]|<[^<>@]+\.(jpe?g|png|heic|pdf)>|\ufffc))+$"
+    r"|[\w-]+\.(jpe?g|png|heic)$",
+    re.I,
 )
 
 

@@ -2,13 +2,18 @@
 
 import re
 
+from engine.domain.exchange import stands_for_many
 from engine.domain.message import Message
 from engine.domain.ticket import Reason
 from engine.mail import fields, parts
+from engine.mail.senders import is_inside
 from engine.store import messages, tickets
 from engine.store.rows import Db
 
 SAME_TIME = 600  # Seconds between the dates of two copies.
+
+_TAGS = re.compile(r"^(\W*\w{1,12}(:|\*{2,}|\)) *)+")
+_FOOTER = re.compile(r"\n\n(?:[-_]+ ?\n)?.{0,200}\b(?:scanned|virus|malware|disclaimer)", re.I)
 
 
 def is_copy(db: Db, message: Message) -> bool:
@@ -18,16 +23,25 @@ def is_copy(db: Db, message: Message) -> bool:
         is_filtered = ticket and ticket.reason in (Reason.FILTERED, Reason.MAILING_LIST)
         if stored.sender.lower() != message.sender.lower() or (is_filtered and not message.skip):
             continue
+        is_form = stands_for_many(message.sender) or is_inside(message.sender, message.written_to)
+        if is_form and not message.outgoing and stored.requester != message.requester:
+            continue  # A form has written for another visitor.
         heads = [parts.headers(raw) for raw in (stored.raw, message.raw)]
         first, second = (fields.moment(head.get("Date", "")) or 0 for head in heads)
-        subjects = (fields.words(head.get("Subject", "")) for head in heads)
+        subjects = (_TAGS.sub("", fields.words(head.get("Subject", ""))) for head in heads)
+        bodies = stored.body, message.body
         if (
             abs(first - second) <= SAME_TIME
             and _is_one_within_the_other(*subjects)
-            and _is_one_within_the_other(stored.body, message.body)
+            and (_is_one_within_the_other(*bodies) or _differ_in_footers(*bodies))
         ):
             return True
     return False
+
+
+def _differ_in_footers(one: str, other: str) -> bool:
+    """Each copy may have passed a gateway of its own."""
+    return _FOOTER.split(one)[0].split() == _FOOTER.split(other)[0].split()
 
 
 def _is_one_within_the_other(*texts: str) -> bool:

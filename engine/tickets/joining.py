@@ -5,7 +5,7 @@ Knowing a thread's ids proves nothing, because a forward or a newsletter hands t
 
 from engine.domain.message import Message
 from engine.domain.ticket import Reason, Ticket
-from engine.language.names import Person, is_one_person
+from engine.language.names import Person, is_one_person, resembles
 from engine.mail.addresses import comparable
 from engine.mail.senders import is_inside
 from engine.store import exclusions, messages
@@ -37,7 +37,9 @@ def may_join(db: Db, ticket: Ticket, message: Message) -> bool:
         or messages.position_of_first_child(db, ticket.id, message.message_id) is not None
     )
     return is_neighbour and bool(
-        comparable(message.copied) & customers or is_same_customer(ticket, message)
+        comparable(message.copied) & customers
+        or is_same_customer(ticket, message)
+        or resembles(*(Person(each.sender_name, each.requester) for each in (ticket, message)))
     )
 
 

@@ -137,6 +137,8 @@ class Pile:
     def _is_to_others(self, head: _Head) -> bool:
         if own_address(head.sender, self.own):
             return not all(own_address(each, self.own) for each in head.recipients)
+        if head.is_forward and own_address(next(iter(head.recipients), ""), self.own):
+            return False  # A colleague hands a customer's mail over to us.
         is_colleagues_reply = head.is_reply and senders.is_inside(head.sender, self.own)
         return is_colleagues_reply and not all(
             senders.is_inside(each, self.own) for each in head.recipients
