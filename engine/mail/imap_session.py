@@ -40,8 +40,10 @@ _MARKS = ("UIDVALIDITY", "UIDNEXT", "MESSAGES", "HIGHESTMODSEQ")
 _DAY = 86_400
 _UIDS_AT_ONCE = 500  # Servers limit the length of a command.
 _SKIP_SECONDS = 90  # An idle folder may miss one poll, but not two.
-_QUIET_SECONDS = 20  # After so long, a router or a sleep may have cut a connection without a word.
 _ANSWER_SECONDS = 4  # For a command that only tests the connection.
+# After so long, a connection is tested before use, as a router or a sleep may have cut it without a
+# word. A watcher takes this long to notice such a cut, so the sync that follows always tests.
+_QUIET_SECONDS = _ANSWER_SECONDS
 _RECHECK_SECONDS = 0.5  # Not zero, in case a server's STATUS and EXAMINE never agree.
 _PUT_AWAY_FLAGS = {b"\\archive", b"\\trash", b"\\junk"}
 _PUT_AWAY_NAMES = re.compile(r"(^|[./])(archiv|trash|deleted|junk|spam)", re.IGNORECASE)

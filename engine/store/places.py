@@ -37,7 +37,8 @@ def put(db: Db, key: str, message: Message, place: Place) -> str | None:
         return None
     db.execute(
         "INSERT INTO places VALUES (?1, ?2, ?3, ?4, ?5, NULL) ON CONFLICT DO UPDATE"
-        " SET message = ?2, whereabouts = ?4, folder = ?5, run_id = iif(message = ?2, run_id, NULL)",
+        " SET message = ?2, whereabouts = ?4, folder = ?5,"
+        " run_id = iif(message = ?2, run_id, NULL)",
         (place.id, row[0], place.at, place.where, place.folder),
     )
     return str(row[1])
@@ -45,7 +46,8 @@ def put(db: Db, key: str, message: Message, place: Place) -> str | None:
 
 def watched(db: Db, folder: str = "") -> dict[str, list[Place]]:
     """By ticket, the unanswered mail whose move would skip it or, if it left lately, restore it."""
-    waiting = f"state IN ('new', 'in_review', 'failed') AND {_THERE}"
+    # Each plus keeps SQLite off an index, so that it begins with these few tickets.
+    waiting = f"state IN ('new', 'in_review', 'failed') AND +{_THERE}"
     left = "state = 'skipped' AND reason = 'left_inbox' AND whereabouts = 'gone' AND changed_at > ?"
     mine = f"NOT {_ANSWERED} AND +folder = ?"
     return _by_ticket(db, f"{waiting} AND {mine}", folder) | _by_ticket(

@@ -1,5 +1,6 @@
 """Outlook, Proton Bridge and servers that flag no folders. Dovecot stands in for each."""
 
+import asyncio
 import datetime
 import ipaddress
 import json
@@ -17,9 +18,11 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from engine.config import Config
+from engine.service.lifecycle import reload
 from tests import support
 from tests.mailbox.test_connect import findings
 from tests.mailbox.test_smtp import approve_send
+from tests.mailbox.test_watching import count, working
 from tests.servers import dovecot
 from tests.servers.boxes import HOUR, ImapBox
 from tests.servers.emulate import ADDRESS, TOKEN, emulator
@@ -102,7 +105,7 @@ def test_outlook_learns_drafts_and_sends_as_the_mailbox(vocion, outlook, address
     box.put("old", age=40 * 24 * HOUR, To=address)
     box.put("reply", after=["old"], age=39 * 24 * HOUR, place="SENT", From=address)
     box.put("Parcel", age=HOUR, To=address)
-    said = outlook.connect("--address", address, "--user", ADDRESS, "--all").stdout
+    said = outlook.connect("--address", address, "--user", ADDRESS, "--all", "--tidy").stdout
     assert "Read 1 past reply" in said and ("shared mailbox" in said) == (address == SHARED)
     assert outlook.asked["redirect_uri"].startswith("http://localhost:")
     scopes = [scope.rpartition("/")[2] for scope in outlook.asked["scope"].split()]
@@ -115,6 +118,9 @@ def test_outlook_learns_drafts_and_sends_as_the_mailbox(vocion, outlook, address
     assert [mail.mail_from for mail in outlook.smtp.taken] == [address]
     assert set(outlook.smtp.users) == {ADDRESS}
     assert len(box.read("SENT")) == 1 + copies  # Microsoft files a person's own copy.
+    box.put("answer", after=["Parcel"], place="SENT", From=address)
+    vocion("tickets", "tidy")
+    assert box.names("Archive") == ["Parcel"]
     assert findings(vocion)["mailbox"].startswith(f"ok: Outlook, signed in as {ADDRESS}")
     stored = b"".join(file.read_bytes() for file in vocion.root.rglob("*") if file.is_file())
     assert b"microsoft_" not in stored
@@ -149,6 +155,20 @@ def test_outlook_keeps_each_new_refresh_token_although_processes_race(vocion, ou
     assert "no folder 'Nowhere'" in failed.stderr and tokens(vocion) == kept
     vocion("connect", "outlook", "--forget")
     assert not list(Config(vocion.root).folder.glob("mailbox*"))
+
+
+@pytest.mark.servers
+async def test_outlook_is_still_watched_after_its_token_expires(vocion, outlook, engine):
+    await asyncio.to_thread(outlook.connect, "--address", SHARED, "--user", ADDRESS, "--all")
+    await reload(engine)
+    box, seen = outlook.box(SHARED), set()
+    async with working(engine):
+        for number, name in enumerate("abc", 1):
+            box.put(name, From=f"{name}@example.com", To=SHARED)
+            await count(engine, number)
+            seen.add((stored := tokens(vocion, expiresAt=0))["refresh"])
+            outlook.revoke(stored["access"])
+    assert len(seen) == 3
 
 
 @pytest.mark.parametrize(
