@@ -15,6 +15,7 @@ def check(ticket: Ticket, mails: Sequence[Mail]) -> Iterator[Flag]:
     questions = [each for each in ticket.messages if not each.outgoing]
     if questions and not ticket.body.strip():
         yield Flag(FlagKind.NO_TEXT, one_line(", ".join(questions[-1].attachments), 200), NO_TEXT)
+    yield from _unseen_by_copied(ticket, mails)
     if not ticket.is_shared:
         return
     first, requester = questions[0].requester, ticket.requester.lower()
@@ -29,3 +30,14 @@ def check(ticket: Ticket, mails: Sequence[Mail]) -> Iterator[Flag]:
     for each in waiting:
         if not each.is_known_to(ticket.customers):
             yield Flag(FlagKind.QUESTION, one_line(each.body, 200), UNSEEN)
+
+
+def _unseen_by_copied(ticket: Ticket, mails: Sequence[Mail]) -> Iterator[Flag]:
+    """One reply answers all that waits, as after a merge, but copies those on the newest mail."""
+    recipients = {each.lower() for mail in mails for each in mail.recipients}
+    copied = [each for each in ticket.copied if each.lower() in recipients]
+    for each in ticket.unanswered[:-1]:
+        missed = [who for who in copied if not each.is_known_to([who])]
+        if missed and each.is_known_to(ticket.customers):
+            note = f"The reply may answer this, and copies {missed[0]}, who never saw it."
+            yield Flag(FlagKind.QUESTION, one_line(each.body, 200), note)

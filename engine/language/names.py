@@ -89,16 +89,16 @@ def is_one_person(one: Person, other: Person) -> bool:
 
 
 def resembles(known: Person, other: Person) -> bool:
-    """Whether the other has the same first name, or an address that spells the known name.
+    """Whether the other has the first name of a known full name, or an address that spells it.
 
     That is too little by itself, but enough for someone who answers the known person's own thread.
     """
     words, given = _words(known.name), first_name(known.name)
-    if not given or not may_be_one_name(known.name, other.name):
+    if len(words) < 2 or not given or not may_be_one_name(known.name, other.name):
         return False
     spellings = {"".join(words), "".join(words[::-1]), words[0][0] + words[-1]}
     letters = re.sub(r"[\W\d_]", "", _mailbox(other)[0])
-    return given == first_name(other.name) or (len(words) > 1 and letters in spellings)
+    return given == first_name(other.name) or letters in spellings
 
 
 def _mailbox(person: Person) -> tuple[str, str]:

@@ -162,7 +162,7 @@ def _history_start(bare: list[str], n: int, topic: str, reply: bool) -> int | No
         is_mail = block.keys() & {"sent", "date"} and ("subject" in block or "@" in block["from"])
         if not is_mail or not (reply or "[mailto:" in block["from"]):  # Only Outlook writes that.
             return None
-        above, is_foreign = _above(bare, n), _is_another_threads(block, topic)
+        above, is_foreign = _above(bare, n), reply and _is_another_threads(block, topic)
         if reply and (RULE.match(above) or ORIGINAL.match(above)):
             is_pasted = is_foreign and _is_introduced(bare, n)
         else:

@@ -23,6 +23,7 @@ def test_the_others_are_kept_without_ourselves_and_machines():
     found = mail(JO, to, "Cc: JO@example.com, noreply@example.com, sam@shop.example")
     assert found.copied == ("pat@example.com", "sam@shop.example")
     assert found.sent_to == "billing@shop.example"
+    assert mail(JO, TO_US, "Cc: billing@shop.example").written_to == tuple(sorted(OWN))[::-1]
 
 
 @pytest.mark.parametrize("own", [set(), {"sales@shop.example"}])
@@ -36,6 +37,8 @@ def test_an_address_that_is_not_known_to_be_ours_is_not_copied(own):
         [JO, GROUP, "Reply-To: orders@shop.example"],
         ["From: 'Jo Park' via Orders <orders@shop.example>", GROUP, "X-MailFrom: jo@example.com"],
         ["From: Jo Park via Orders <orders@shop.example>", GROUP, "Reply-To: jo@example.com"],
+        [JO, "List-Id: <orders.shop.example>", "Precedence: list"],
+        ["From: Jo Park via Orders <orders@shop.example>", GROUP, "Cc: Jo Park <jo@example.com>"],
         ["From: orders@shop.example", "X-Original-From: Jo Park <jo@example.com>"],
         [JO, "List-ID: Orders <orders.shop.example>", "X-Original-Sender: jo@example.com"],
     ],
@@ -58,6 +61,22 @@ def test_an_outsider_cannot_name_another_original_sender():
         ([JO, GENERATED, "X-Mailer: Zendesk Mailer"], "Invoice for order 12, please.", ""),
         (["From: x7@marketplace.mall.example", "List-Unsubscribe: <x>"], "Late!\nUnsubscribe", ""),
         (["From: Jo <u-81f@mall.example>", "List-Unsubscribe: <x>"], ASKED, ""),
+        ([JO, GENERATED], "Please send the invoice for order 12.", ""),
+        ([JO, GENERATED], "Our order 12 has not arrived.", ""),
+        ([JO, GENERATED, REPLY, "Precedence: bulk"], "I meant order 12.", ""),
+        ([JO, GENERATED, REPLY], "Pat is out of the office, so could you send it to me?", ""),
+        ([JO, "List-Unsubscribe: <x>"], "I want to unsubscribe from my plan.", ""),
+        (
+            ["From: r-8@mall.example", "List-Unsubscribe: <x>", "Subject: Jo sent you a message"],
+            f"{ASKED}\nUnsubscribe",
+            "",
+        ),
+        ([JO, GENERATED, REPLY], "Thanks! We will get back to you within a day.", "automated"),
+        ([JO, GENERATED, REPLY], "Je suis absente jusqu’au 4 janvier.", "automated mail"),
+        ([JO, GENERATED], "Your statement is ready under My Account.", "automated mail"),
+        (["From: deals@mall.example", GROUP], "Sale!\nUnsubscribe", "mailing list"),
+        (["From: ne-pas-repondre@bank.example"], "Votre relevé est prêt.", "no-reply sender"),
+        ([JO, REPLY], "👍\n\nJo hat reagiert\n<https://x.example/?c=emojireactionemail>", "emoji"),
         ([JO, GENERATED], "Build 81 has failed.", "automated mail"),
         ([JO, GENERATED, REPLY], "Your request (81) has been received.", "automated mail"),
         ([JO, GENERATED, REPLY], "I am out of the office until May.", "automated mail"),
@@ -83,7 +102,13 @@ def test_sharing_a_public_provider_makes_nobody_a_colleague():
 
 
 @pytest.mark.parametrize(
-    "sender", [WORDPRESS, "From: no-reply@forms.example", "From: help@shop.example"]
+    "sender",
+    [
+        WORDPRESS,
+        "From: no-reply@forms.example",
+        "From: help@shop.example",
+        "From: Contact form <hi@tool.example>",
+    ],
 )
 @pytest.mark.parametrize(
     "body",
@@ -91,6 +116,11 @@ def test_sharing_a_public_provider_makes_nobody_a_colleague():
         "Name: Jo Park\nE-mail: jo@example.com\nMessage: Write to pat@example.com too.",
         "From: Jo Park <jo@example.com>\nSubject: Lamp\n\nMessage Body:\nIt is broken.",
         "*Ihr Name*\n\nJo Park\n\n*E-Mail-Adresse*\n\njo@example.com\n\n*Nachricht*\n\nKaputt.",
+        "name = Jo Park\nemail = jo@example.com\nmessage = It is broken.",
+        "Name: Jo Park Email: jo@example.com Message: It is broken.",
+        "Name: Jo Park\nEmail: jo@example.com\n\nMy lamp is broken.",
+        "Nom : Park\nPrénom : Jo Park\nAdresse électronique : jo@example.com\nDemande : Cassée.",
+        "Jo Park (jo@example.com) sent a message using the contact form.\n\nIt is broken.",
         "Name Jo Park\nEmail jo@example.com\nMessage It is broken.",
         "【お名前】Jo Park\n【メールアドレス】jo@example.com\n【お問い合わせ内容】壊れました",
     ],
@@ -106,6 +136,8 @@ def test_a_forms_visitor_is_read_from_its_text(sender, body):
     [
         ("no-reply@pay.example", "You were paid $20.\nBuyer email: jo@example.com"),
         ("no-reply@bank.example", "Questions?\nEmail: care@bank.example"),
+        ("wordpress@shop.example", "Order details\nOne lamp\nEmail: jo@example.com"),
+        ("pat.guest@example.net", "Email: jo@example.com\nMessage: Send it to her."),
         ("pat@example.com", "Name: Jo\nEmail: jo@example.com\nMessage: Send it to her."),
     ],
 )
@@ -121,6 +153,7 @@ def test_no_other_mail_is_redirected_by_its_text(sender, body):
         ("Fwd", f"> Begin forwarded message:\n>\n> {JO}\n> Subject: Lamp\n> To: Sam\n>\n> {ASKED}"),
         ("WG", f"Von: Jo Park [mailto:jo@example.com]\nGesendet: Montag\nAn: Sam\n\n{ASKED}"),
         ("Továbbítás", f"Feladó: Jo Park <jo@example.com>\nCímzett: Sam\nTárgy: Lamp\n\n{ASKED}"),
+        ("Fwd", f"{JO}\nDatum: Montag\nAn: Sam\nKopie (CC): kim@shop.example\n\n{ASKED}"),
         ("FW", f'On 05/01/2026 10:00, "Jo Park" <jo@example.com> wrote:\n\n    {ASKED}'),
         (
             "FW",
@@ -141,7 +174,9 @@ def test_a_colleague_may_forward_a_mail_as_an_attachment():
     assert (found.requester, found.body) == ("jo@example.com", ASKED)
 
 
-@pytest.mark.parametrize("prefix", ["I", "VB", "VS", "PD", "Redir.", "[EXT] İLT", "Prosl"])
+@pytest.mark.parametrize(
+    "prefix", ["I", "VB", "VS", "PD", "Redir.", "EXTERNAL: İLT", "Chuyển tiếp"]
+)
 def test_a_customers_forward_is_kept_under_any_prefix(prefix):
     block = "________\nFrom: Pat <pat@example.com>\nSent: Monday\nTo: Jo\nSubject: Lamp"
     found = mail(
@@ -152,7 +187,12 @@ def test_a_customers_forward_is_kept_under_any_prefix(prefix):
 
 @pytest.mark.parametrize(
     ("headers", "above"),
-    [([], "I got this."), ([REPLY], "I got this:"), ([REPLY, "Subject: Re: Lamp"], "I got this.")],
+    [
+        ([], "I got this."),
+        ([REPLY], "I got this:"),
+        ([REPLY, "Subject: Re: Lamp"], "I got this."),
+        ([REPLY, "Subject: Re: Lamp"], "I got this:\n\n-----Original Message-----"),
+    ],
 )
 def test_text_under_a_pasted_header_block_is_kept(headers, above):
     block = "From: Shop\nSent: Monday\nTo: Jo\nSubject: It has shipped\n\nIt is on its way."
@@ -202,6 +242,7 @@ def test_japanese_extensions_survive_in_a_header():
         ("Jo Park", "jo@jopark.example", "Jo"),
         ("Mrs Park", "jp@example.com", ""),
         ("Jo Park, Acme", "jp@example.com", ""),
+        ("Nordic Timber AB", "nt@example.com", ""),
         ("Park & Sons", "jp@example.com", ""),
         ("Northgate Plumbing", "ng@example.com", ""),
         ("Blue Heron", "hello@blue-heron.example", ""),

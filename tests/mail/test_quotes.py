@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from engine.mail.quotes import fold, typed_into
 
 WROTE = "On Mon, 5 Jan 2026 at 10:00, Shop <help@shop.example> wrote:"
+SHOP = "Shop <help@shop.example>"
 OUTLOOK = "From: Shop\nSent: Monday, January 5, 2026\nTo: Jo\nSubject: Order\n\nWhich order?"
 
 
@@ -35,6 +36,18 @@ OUTLOOK = "From: Shop\nSent: Monday, January 5, 2026\nTo: Jo\nSubject: Order\n\n
         ("4821\n-------- Oprindelig besked --------Fra: Shop Dato: 05.01.2026\nHvilken?", "4821"),
         ("4821\n\nLähettäjä: Shop\nLähetetty: 5.1.2026\nAihe: Tilaus\n\nMikä?", "4821"),
         (f"4821\n\n________________\n{OUTLOOK}", "4821"),
+        (f"4821\n\n{SHOP} schrieb am Mo., 5. Jan. 2026,\n10:00:\n> Welche?", "4821"),
+        (f"4821\n\n{SHOP}, 5 Oca 2026 Pzt, 10:00 tarihinde şunu\nyazdı:\n\nHangi?", "4821"),
+        (f"4821\n\nMissatge de {SHOP} del dia dl., 5 de gen.\n2026 a les 10:00:\n> Quina?", "4821"),
+        (f"4821\n\n\u202bבתאריך 5 בינו׳ 2026 ב-10:00 מאת {SHOP}:\u202c\n> איזו", "4821"),
+        ("4821\n\nJan 5, 2026, 10:00 by help@shop.example:\n> Which?", "4821"),
+        (f"4821\n\nQuoting {SHOP}:\n> Which?", "4821"),
+        ("4821\n\nShop Care wrote:\n> Which?", "4821"),
+        ("4821\n\n---- Shop wrote ----\n\nWhich?", "4821"),
+        (f"4821\n\nSent from Yahoo Mail on Android\n\n  {WROTE}   Which?", "4821"),
+        (f"4821\n\nΑπό: {SHOP}\nΣτάλθηκε: 5/1/2026\nΘέμα: Order\n\nΠοια;", "4821"),
+        (f"4821\n\nVon meinem iPad gesendet\n\n{WROTE}\n> Which?", "4821"),
+        ("4821\n\n-- \nUm dich abzumelden, schreibe an\norders+unsubscribe@shop.example.", "4821"),
         (f"4821\n\nSent from my iPhone\n\n{WROTE}\n> Which?", "4821"),
         (f"{WROTE}\n> Which?\n4821\n> Thanks, Shop", f"{WROTE}\n> Which?\n4821"),
     ],
@@ -57,6 +70,9 @@ def test_history_is_folded(text, new):
         "It fails\n> npm install\n> ENOENT",
         "On Monday at 10:30 your colleague wrote:\n> We will refund you.\nWhere is it?",
         "Hello again.\nOn 5 May 2026 you wrote:\nWe will refund you.\nWhere is it?",
+        "Hello.\nOn 5/1/2026 at 10:30 the courier wrote:\nDelivered.\n\nIt was not.",
+        f"You said:\n\n{WROTE}\nIt has left.\n\nWhere is it?",
+        "My trip is this one.\nFrom: Leeds\nTo: York\nDate: 5 May\n\nCan I move it?",
         "Thanks\n-- \nJo\nP.S. Cancel order 12 too.",
         "Sent from my iPhone the photo will not upload",
         f"{WROTE}\n> Only a quotation",

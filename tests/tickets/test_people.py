@@ -33,13 +33,15 @@ def flags(vocion, review):
     [
         (BERT, {}),
         ("Asha Noor <an@home.example>", {}),
+        ("Asha <sunflower@home.example>", {}),
+        ("anoor77@home.example", {}),
         ("Cy <cy@loom.example>", {"Cc": ASHA}),
     ],
 )
 def test_the_customers_people_join_the_ticket(vocion, sender, headers):
     [first] = take(vocion, FIRST)
     [second] = take(vocion, later("Do not cancel it.", "b", sender, **headers))
-    address = sender.partition("<")[2][:-1]
+    address = sender.rpartition("<")[2].rstrip(">")
     assert second["ticketId"] == first["ticketId"]
     assert shown(vocion, second)["calls"][0]["input"]["to"] == address
     assert ("recipient", address) in flags(vocion, second)
@@ -88,7 +90,39 @@ def test_a_gateways_copy_is_dropped_but_another_mail_with_that_id_is_not(vocion)
         "Caution: from outside.\n\nWhere is my order?\n--\nScanned.", Subject="[EXT] Late parcel"
     )
     assert take(vocion, copy) == reviews
+    other = mail("Where is my order?\n\nChecked for viruses.", Subject="EXTERNAL: Late parcel")
+    assert take(vocion, other) == reviews
     assert len(take(vocion, mail("I was charged twice."))) == 2
+
+
+def test_a_form_that_reuses_its_id_loses_no_visitor(vocion):
+    for visitor in (ASHA, BERT):
+        reviews = take(vocion, mail(From="wordpress@example.org", Reply_To=visitor))
+    assert len(reviews) == 2
+
+
+def test_a_colleague_may_copy_the_customer_when_handing_their_mail_over(vocion):
+    text = f"Yours.\n\n--- Forwarded message ---\nFrom: {ASHA}\nDate: May\nTo: Sam\n\nWhere is it?"
+    [review] = take(vocion, later(text, "b", "sam@example.org", Subject="Fwd: Late", Cc=ASHA))
+    assert ("recipient", "asha@loom.example") in flags(vocion, review)
+
+
+def test_a_language_that_has_no_name_here_is_flagged_too(vocion):
+    texts = ["Kur mano užsakymas? Jis dar neatvyko.", "Order 12 from Zoë broken. Refund."]
+    for n, text in enumerate(texts):
+        reviews = take(vocion, later(text, n, f"c{n}@example.com", to=""))
+    assert [("language", "") in flags(vocion, each) for each in reviews] == [True, False]
+
+
+def test_a_merged_question_is_flagged_while_someone_who_never_saw_it_is_copied(vocion):
+    take(vocion, later("Between us, where is order 9911?", "b", to="", Subject="Private"))
+    both = take(vocion, FIRST.replace("10:00:00", "11:00:00"))
+    vocion("tickets", "merge", *(each["ticketId"] for each in both))
+    [review] = vocion.json("reviews", "list")
+    unseen = ("question", "Between us, where is order 9911?")
+    assert unseen in flags(vocion, review)
+    vocion("reviews", "reply-to", review["id"], "sender")
+    assert unseen not in flags(vocion, review)
 
 
 def test_a_subject_or_a_photo_alone_gets_one_flagged_review(vocion):
