@@ -27,6 +27,7 @@ from engine.domain.run import Plan, RunKind
 from engine.domain.ticket import Ticket
 from engine.domain.trace import Trace, total_cost
 from engine.errors import NotFound, Unavailable, VocionError
+from engine.mail import fields
 from engine.models.asking import model_name
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import Request, object_schema
@@ -38,7 +39,7 @@ from engine.workspace.version import Workspace
 CHAT = "chat"  # The tag of a case whose input is a colleague's question, not a ticket.
 CUSTOMER = "customer@example.com"  # Whom a case's ticket is from.
 
-_SUBJECT = re.compile(r"\A(?:Subject: *(.*)\n\s*(?=\S))?", re.IGNORECASE)
+_HEADER = re.compile(r"(From|To|Subject): *+(.*)\n\s*+(?=\S)", re.IGNORECASE)
 _JUDGE = (
     "You check an assistant's output. It passes only if it meets every criterion below. Judge the"
     " meaning, not the wording. Give your reason in one sentence, then the verdict."
@@ -236,8 +237,8 @@ def _is_ticket(job: Job, agent: Agent, case: EvalCase) -> bool:
 
 async def _answer(job: Job, agent: Agent, trial: Trial, output: Output) -> None:
     workspace, case, text = job.workspace, trial.case, trial.case.input.strip()
-    _, subject, message = (each or "" for each in _SUBJECT.split(text))
-    replies, ticket = _is_ticket(job, agent, case), None
+    written, replies, ticket = _ticket(agent, text), _is_ticket(job, agent, case), None
+    subject, message = written.subject, written.body
     plan = Plan(
         "", RunKind.WORKFLOW, "", workspace.version, [], {"message": text}, agent=agent.slug
     )
@@ -247,7 +248,7 @@ async def _answer(job: Job, agent: Agent, trial: Trial, output: Output) -> None:
         loop = AgentLoop(job, agent, inputs, f"{subject}\n\n{message}".strip())
         output.text = await loop.use_skill(workspace.skills[slug])
     elif replies:
-        ticket = Ticket("", agent.slug, subject, message)
+        ticket = written
         made = await draft_reply(job, ticket)
         if isinstance(made, NoReply):
             output.no_reply = made.reason
@@ -262,10 +263,22 @@ async def _answer(job: Job, agent: Agent, trial: Trial, output: Output) -> None:
         output.flags = await flags_of(job.toolkit.context, workspace, ticket, plan, output.text)
 
 
+def _ticket(agent: Agent, text: str) -> Ticket:
+    """An input may begin with `From:`, `To:` and `Subject:` lines, each at most once."""
+    headers: dict[str, str] = {}
+    while (line := _HEADER.match(text)) and line[1].lower() not in headers:
+        headers[line[1].lower()], text = line[2], text[line.end() :]
+    name, sender = next(iter(fields.people(headers.get("from", ""))), ("", ""))
+    ours = tuple(each.lower() for each in fields.addresses(headers.get("to", "")))
+    subject = headers.get("subject", "")
+    return Ticket("", agent.slug, subject, text, sender, name, sender, written_to=ours)
+
+
 def _as_mailed(ticket: Ticket) -> Ticket:
     """The flags read a ticket's sender and its messages."""
-    message = StoredMessage(0, False, CUSTOMER, time.time(), ticket.body, "", 1, (), CUSTOMER)
-    return replace(ticket, sender=CUSTOMER, requester=CUSTOMER, messages=(message,))
+    sender = ticket.sender or CUSTOMER
+    message = StoredMessage(0, False, sender, time.time(), ticket.body, "", 1, (), sender)
+    return replace(ticket, sender=sender, requester=sender, messages=(message,))
 
 
 async def _judged(job: Job, model: str, case: EvalCase, output: Output) -> list[Finding]:

@@ -48,10 +48,10 @@ class WorkspaceScreen(Browser):
         ],
         "While typing": [
             bind("ctrl+s", "save", "Save, and redraft", "save and redraft"),
-            bind("ctrl+t", "try_on_draft", "Try it on this ticket's draft, without saving", "try"),
-            bind("ctrl+g", "try_on_replay", "Try it on replay, without saving", "replay"),
-            bind("ctrl+n", "try_on_evals", "Try it on the evals, without saving"),
             bind("escape", "close", "Save, and close", "save and close"),
+            bind("ctrl+t", "try_on_draft", "Try it on this ticket's draft, without saving", "try"),
+            bind("ctrl+g", "try_on_replay", "Try it on replay, without saving"),
+            bind("ctrl+n", "try_on_evals", "Try it on the evals, without saving"),
             bind("ctrl+r", "discard", "Discard the typing", "discard"),
             bind("ctrl+o", "close(True)", "Go on in $EDITOR", "$EDITOR"),
         ],
@@ -147,7 +147,9 @@ class WorkspaceScreen(Browser):
         self.draft.try_out(edit.new)
         warnings = await trying.warnings(self.engine, self.editor.change)
         said = f"Line {warnings[0].line}: {warnings[0].message}" if warnings else ""
-        self.say(said, "warn", "The queue does not use this yet. `ctrl+s` keeps it.")
+        self.say(
+            said, "warn", "The queue does not use this yet. `ctrl+s` keeps it, `ctrl+g` replays it."
+        )
 
     @in_turn(while_typing=True)
     async def action_try_on_replay(self) -> None:
