@@ -13,7 +13,7 @@ from engine.language.names import first_name
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import ModelError, Request
 from engine.runs import plans
-from engine.store import calls, messages, traces
+from engine.store import calls, messages, tickets, traces
 from engine.store.rows import Db
 from engine.workspace.models import Agent
 
@@ -38,6 +38,9 @@ async def plan(toolkit: Toolkit, ticket: Ticket) -> Plan:
     signature = job.workspace.manifest.mail.signature.strip()
     body = signatures.put_on(await _write(job, agent, ticket, ours), signature)
     summary = f"A nudge, because they have not answered your mail of {dates.day(at)}."
+    theirs = await store.read(tickets.of_customer, ticket.requester, before=job.now)
+    if newer := next((t for t in theirs if t.turn and t.received_at > at), None):
+        summary += f" They have written since, in ticket {newer.id}, so read that first."
     reply = plans.of_reply(job.workspace, workflows[0].slug, ticket, body, summary)
     await toolkit.delivery.prepare(reply)
     return replace(

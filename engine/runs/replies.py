@@ -26,9 +26,9 @@ def note_mail(db: Db, run: Run, call: Call) -> None:
     if not (run.plan.ticket_id and (mail := call.mail)):
         return
     links.expect(db, run.plan.ticket_id, mail, call.result.get("threadId"))
-    if run.plan.is_opening:  # Its draft and the sending of that draft each have a key.
-        messages.link(db, run.plan.ticket_id, [links.of_key(call.key)])
     ticket = tickets.get(db, run.plan.ticket_id)
+    if ticket.is_unanswered_opening:  # A draft, its sending and a nudge each have a key.
+        messages.link(db, ticket.id, [links.of_key(call.key)])
     is_theirs = run.plan.is_reply or run.plan.is_opening
     if call.made_a_draft:
         if run.plan.is_opening or (run.plan.is_reply and _reaches_customer(run, mail)):

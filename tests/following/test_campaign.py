@@ -8,7 +8,14 @@ import pytest
 import time_machine
 
 from tests.mailbox.sender import Sender
-from tests.mailbox.test_campaign import MISHAPS, SMTP_MISHAPS, UNCLEAR, suffer, usual_seconds
+from tests.mailbox.test_campaign import (
+    MISHAPS,
+    SMTP_MISHAPS,
+    UNCLEAR,
+    Process,
+    suffer,
+    usual_seconds,
+)
 from tests.servers.boxes import DOVECOT, EMULATE, on
 from tests.servers.smtp import QUIET
 
@@ -46,7 +53,7 @@ def test_each_mail_leaves_once_and_has_one_ticket(vocion, box, smtp, decision):
         review = begin(vocion, kind, ticket, left)
         words = ("reviews", decision, review, *(NOW if is_send else ()))
         suffer(mishap, vocion, box, words, luck, usual, sender.postbox)
-        vocion("work", "--once")
+        Process(vocion, "work", "--once").wait()  # It fails if it finds an outcome unknown.
         if not is_send:
             assert sender.counts() == (left, left, 1), mishap
             vocion("reviews", "send", review, *NOW)

@@ -94,10 +94,14 @@ def test_the_answer_to_a_new_mail_joins_it(vocion, box, filter):
     assert vocion.json("reviews", "show", review["id"])["calls"][0]["input"]["to"] == DEPOT
 
 
-def test_a_colleague_answers_a_local_draft_and_the_agent_sees_our_mail(vocion):
+def test_a_colleague_answers_a_local_draft_and_the_agent_sees_our_mail(vocion, later):
     vocion("write", "--to", DEPOT, "--subject", "Boxes", "--body", "Do you stock small boxes?")
     vocion("reviews", "approve", 1)
-    ours = drafts(vocion.root)[0]["Message-ID"]
+    vocion("reminders", "add", vocion.json("tickets", "list")[0]["id"], "1d")
+    later(2)
+    vocion("work", "--once")
+    vocion("reviews", "approve", 2)
+    [ours] = [each["Message-ID"] for each in drafts(vocion.root) if each["Subject"] == "Re: Boxes"]
     [review] = take(vocion, mail("How many do you need?", From="al@example.net", References=ours))
     assert "small boxes" in str(vocion.json("reviews", "show", review["id"])["trace"])
     assert len(vocion.json("tickets", "list")) == 1

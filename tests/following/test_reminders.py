@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime
+from email.utils import formatdate
 
 from tests import support
 from tests.fake_model import MODEL
@@ -111,10 +112,14 @@ def test_a_language_model_writes_the_nudge_from_our_mail(vocion, fake_model, lat
     vocion("reviews", "approve", 1, "--edit", '{"body": "Could you send a photo of the box?"}')
     vocion("tickets", "note", review["ticketId"], "Seems dishonest")
     vocion("reminders", "add", review["ticketId"], "2d")
-    later(3)
+    later(1)
+    other = mail("Thanks!", Subject="Hello", Message_ID="<b@x>", Date=formatdate())
+    take(vocion, other)
+    later(2)
     fake_model.say("Did you get to take that photo?")
     vocion("--model", MODEL, "work", "--once")
     assert vocion.json("reviews", "show", 2)["body"].startswith("Did you get to take that photo?")
+    assert "written since" in vocion.json("reviews", "show", 2)["summary"]
     assert "photo of the box" in str(fake_model.requests)
     assert "dishonest" not in str(fake_model.requests)
     vocion("reviews", "approve", 2)

@@ -203,10 +203,16 @@ def test_like_forwards_that_a_mail_client_sent_anew_each_get_their_answer(vocion
         assert f"We dropped {name}." in vocion("tickets", "show", review["ticketId"]).stdout
 
 
-def test_an_answer_that_names_no_mail_is_known_by_its_sender_and_subject(vocion):
+def test_an_answer_that_names_no_mail_is_known_by_its_sender_and_subject(vocion, fake_model):
     [review] = take(vocion)
     vocion("forward", review["ticketId"], "--to", DEPOT)
     vocion("reviews", "approve", 2)
     said = mail("We lost it.", From=DEPOT, Subject="RE: Fwd: Late parcel", Message_ID="<d@x>")
     assert take(vocion, said) == [review]
     assert "We lost it." in vocion("tickets", "show", review["ticketId"]).stdout
+
+    vocion("tickets", "answer", vocion.json("tickets", "list")[1]["id"])
+    vocion("reviews", "approve", 3, "--edit", '{"body": "Please send another one to Jo."}')
+    for command in ("learn", "replay"):
+        vocion("--model", MODEL, command)
+    assert not any(said in str(fake_model.requests) for said in ("We lost", "another one"))
