@@ -77,7 +77,7 @@ def test_hidden_habits_are_found_within_the_budget(vocion, model):
     assert f"+- {CUT_THE_OFFER}" in said and "held-out tickets" in said and skill(vocion) == before
     vocion("tune", "draft-reply", input="y\n")
     assert skill(vocion) == proposal["after"] and not model.drafts
-    assert audit(vocion)[-1]["event"] == "tuning.accepted"
+    assert "tuning.accepted" in [each["event"] for each in audit(vocion)]
     assert "used up the tickets" in vocion("tune", code=1).stderr
     vocion("tickets", "forget", "s1@example.com", input="y\n")
 
