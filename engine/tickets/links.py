@@ -40,7 +40,8 @@ def of_key(key: str) -> str:
 
 def of_keys(message_ids: Iterable[str]) -> list[str]:
     """A mail that we began has its key in its Message-ID, so an answer names the key."""
-    return [of_key(found[1]) for id in message_ids if (found := re.match("<([0-9a-f]{32})@", id))]
+    found = (re.match("<([0-9a-f]{32,64})@", id) for id in message_ids)
+    return [of_key(each[1]) for each in found if each]
 
 
 def of_opening(recipients: Iterable[str], subject: str) -> list[str]:
