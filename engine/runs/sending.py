@@ -30,7 +30,7 @@ def check_allowed(workspace: Workspace, plan: Plan, ticket: Ticket | None) -> No
     """It is read from the live files, so that allowing and forbidding reach what already waits."""
     if plan.kind is RunKind.ACTION:
         raise NotAllowed("A mail that a model or an outside agent proposed can only be a draft.")
-    workflow = workspace.workflows.get(plan.workflow)
+    workflow = None if plan.is_opening else workspace.workflows.get(plan.workflow)
     if not (workflow or (plan.kind is RunKind.WORKFLOW and plan.workflow)):
         workflow = reply_workflow(workspace, ticket)
     if not (workflow and workflow.allow_send):

@@ -80,8 +80,8 @@ _STATEMENTS = (
     # Evidence quotes its sources, and one of those may have been about the customer.
     "UPDATE revisions SET evidence = '[]' WHERE review_id IN {reviews} OR run_id IN {citing}",
     "DELETE FROM attachments WHERE sha256 NOT IN (SELECT atom FROM"
-    " (SELECT calls AS held FROM revisions UNION ALL SELECT plan FROM runs), json_tree(held)"
-    " WHERE instr(held, '\"sha256\"') AND key = 'sha256' AND type = 'text')",
+    " (SELECT calls AS held FROM revisions UNION ALL SELECT plan -> 'attachments' FROM runs),"
+    " json_tree(held) WHERE instr(held, '\"sha256\"') AND key = 'sha256' AND type = 'text')",
     "DELETE FROM typing WHERE review_id IN {reviews}",
     "DELETE FROM chat_turns WHERE conversation_id IN {chats}",
     "DELETE FROM unsent_questions WHERE ticket_id IN {tickets} OR mentions(text)",

@@ -81,9 +81,13 @@ def save(file: File, folder: Path) -> Path:
         raise VocionError(f"Cannot save {file.name} in {folder}: {why}.") from None
 
 
+def can_be_opened(file: File) -> bool:
+    return _suffix(file) in _PASSIVE and not file.content.startswith(_PROGRAMS)
+
+
 def copy_to_open(reader: Reader, file: File) -> Path:
     """A private copy for the system's own viewer. It goes after a day, or with any customer."""
-    if _suffix(file) not in _PASSIVE or file.content.startswith(_PROGRAMS):
+    if not can_be_opened(file):
         raise VocionError(
             f"{file.name} is not opened from here, because a file of its kind can run a program."
             " Save it, if you trust its sender."

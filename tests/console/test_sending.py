@@ -93,3 +93,23 @@ async def test_y_shows_a_mailbox_draft_as_it_stands_and_then_sends_it(desk, box,
         assert not box.read("SENT")
         await ui.quit()
     assert (box.read("DRAFT"), len(box.read("SENT"))) == ([], 1)
+
+
+async def test_a_draft_that_changes_behind_the_question_is_not_sent(desk, box, monkeypatch):
+    monkeypatch.setattr("engine.reviews.decisions.UNDO_SECONDS", 0.05)
+    await desk.do(allow_sending)
+    await desk.cli("reviews", "approve", 1)
+    edited = support.mail("It is here.", To="jo@example.com", Subject="Re: Parcel")
+    async with desk.open() as ui:
+        await ui.press("]", "]")
+        await ui.see("Y sends it")
+        await ui.type("Y", UNHURRIED)
+        await ui.see("Send this draft now?")
+        await asyncio.to_thread(box.replace_draft, edited.encode())
+        await answer_yes(ui)
+        await ui.see("changed after it was shown")
+        await ui.press("[")
+        await ui.see("Failed", "To jo@example.com", pane="reply")
+        await ui.type("Y", UNHURRIED)
+        await ui.see("not the draft that you approved", "It is here.")
+    assert not box.read("SENT")

@@ -61,7 +61,10 @@ def page(state: State, width: int, height: int) -> Iterator[Text]:
         yield from notes
         for call in item.calls:
             yield Text()
-            yield from _call(item, call, width)
+            if (mail := call.mail) and mail.mailbox_draft:  # A send that did not go through.
+                yield from (*headers(mail, None, width), Text(), *paragraphs(mail.text))
+            else:
+                yield from _call(item, call, width)
         return
     above, below = notes, list[Text]()
     if item.is_open:

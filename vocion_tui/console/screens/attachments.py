@@ -73,7 +73,8 @@ class AttachmentsScreen(Browser):
         else:
             why = f": {preview}" if isinstance(preview, BadInput) else "."
             yield line((f"There is no preview{why}", "muted"))
-            yield keyed("`s` saves it, and `o` opens it.", "muted")
+            opens = ", and `o` opens it" if attachments.can_be_opened(file) else ""
+            yield keyed(f"`s` saves it{opens}.", "muted")
 
     @in_turn(lambda screen: isinstance(screen._preview, Image))
     async def action_enlarge(self) -> None:
