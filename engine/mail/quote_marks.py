@@ -102,9 +102,9 @@ def is_attribution(line: str) -> bool:
 
 def runs_into_quotation(line: str) -> bool:
     """Yahoo's apps go on with the quoted mail in the attribution's own line."""
-    verb = WROTE.search(line)
+    verb = ON.match(line) and WROTE.search(line)
     goes_on = verb and re.match(r" ?:\s{2,}\S", line[verb.end() :])
-    return bool(verb and goes_on and ON.match(line) and _is_stamped(line[: verb.end()]))
+    return bool(verb and goes_on and _is_stamped(line[: verb.end()]))
 
 
 def attribution_start(lines: list[str], last: int, *, strict: bool = False) -> int | None:

@@ -24,7 +24,7 @@ def is_copy(db: Db, message: Message) -> bool:
         if stored.sender.lower() != message.sender.lower() or (is_filtered and not message.skip):
             continue
         is_form = stands_for_many(message.sender) or is_inside(message.sender, message.written_to)
-        if is_form and not message.outgoing and stored.requester != message.requester:
+        if is_form and stored.requester not in ("", stored.sender, message.requester):
             continue  # A form has written for another visitor.
         heads = [parts.headers(raw) for raw in (stored.raw, message.raw)]
         first, second = (fields.moment(head.get("Date", "")) or 0 for head in heads)

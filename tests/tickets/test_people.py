@@ -96,8 +96,8 @@ def test_a_gateways_copy_is_dropped_but_another_mail_with_that_id_is_not(vocion)
 
 
 def test_a_form_that_reuses_its_id_loses_no_visitor(vocion):
-    for visitor in (ASHA, BERT):
-        reviews = take(vocion, mail(From="wordpress@example.org", Reply_To=visitor))
+    for visitor, text in ((ASHA, "Where is my order?"), (BERT, "Where is my order? It is late.")):
+        reviews = take(vocion, mail(text, From="wordpress@example.org", Reply_To=visitor))
     assert len(reviews) == 2
 
 
