@@ -46,6 +46,9 @@ def test_the_bytes_that_were_shown_are_sent_and_then_forgotten(vocion):
     assert files_of(draft) == {"label.pdf": INVOICE, odd.name: odd.read_bytes()}
     assert text_of(draft) == "Here is the label."
     assert next(vocion.root.glob(".vocion/mail/drafts/*")).read_bytes().isascii()
+    named = {"files": shown(vocion)["calls"][0]["input"]["attachments"]}
+    add_workflow(vocion, APPROVE)
+    vocion("run", "flow", "--input", json.dumps(named))  # Naming their hashes keeps nothing.
     vocion("tickets", "forget", review["ticketId"])
     assert not any(b"zeppelin" in file.read_bytes() for file in vocion.root.glob(".vocion/store*"))
 

@@ -150,6 +150,25 @@ def test_ctrl_c_in_the_undo_window_sends_nothing(vocion, sender, drafted_first, 
     assert sender.counts() == (1, 1, 0)
 
 
+@pytest.mark.parametrize("drafted_first", [False, True])
+def test_another_shell_can_undo_it(vocion, sender, drafted_first, monkeypatch):
+    end_undo_window = decisions.Reviews.end_undo_window
+
+    async def undo_first(reviews, run_id):
+        undo = [*support.COMMAND, "-w", vocion.root, "reviews", "undo", "1"]
+        said = await asyncio.to_thread(subprocess.check_output, undo, text=True)
+        assert ("stays in the mailbox" if drafted_first else "pending again") in said
+        return await end_undo_window(reviews, run_id)
+
+    sender.take()
+    if drafted_first:
+        vocion("reviews", "approve", 1)
+    monkeypatch.setattr(decisions, "UNDO_SECONDS", 0.05)
+    monkeypatch.setattr(decisions.Reviews, "end_undo_window", undo_first)
+    vocion("reviews", "send", 1, "--yes", code=1)
+    assert sender.counts() == (0, 0, drafted_first)
+
+
 @everywhere
 async def test_a_draft_is_sent_as_it_now_stands(vocion, box, sender, engine):
     def scenario():

@@ -119,7 +119,9 @@ async def reject(engine: "Engine", review_id: int, reason: str, hash: str | None
 async def undo(engine: "Engine", review_id: int) -> None:
     """Take back a rejection, or an approval whose delivery has not begun."""
     await engine.reviews.undo(review_id)
-    show(f"Review {review_id} is pending again.")
+    if (await engine.reviews.item(review_id)).is_open:
+        return show(f"Review {review_id} is pending again.")
+    return show(f"The draft of review {review_id} stays in the mailbox, unsent.")
 
 
 @reviews.command()

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from engine.service.engine import Engine
 
 LIVE = "This is a live send, not a draft. Once it has left, it is final."
+UNDONE = "Undone. Nothing was sent."
 
 
 def send_options(command: "Callable[..., None]") -> "Callable[..., None]":
@@ -111,6 +112,7 @@ def _send(
 
 async def _deliver(engine: "Engine", shown: "Item | ShownDraft", *, now: bool) -> "Run":
     from engine.domain.item import Item
+    from engine.domain.run import RunState
 
     if isinstance(shown, Item):
         assert shown.review
@@ -128,5 +130,12 @@ async def _deliver(engine: "Engine", shown: "Item | ShownDraft", *, now: bool) -
             await engine.reviews.undo(review.id)
         else:
             await engine.mailbox_drafts.undo(run.id)
-        raise Conflict("Undone. Nothing was sent.") from None
-    return await engine.reviews.end_undo_window(run.id)
+        raise Conflict(UNDONE) from None
+    run = await engine.reviews.end_undo_window(run.id)
+    if (
+        isinstance(shown, Item)
+        and run.state is RunState.PAUSED
+        and run.progress.review_id == review.id
+    ):
+        raise Conflict(UNDONE)  # Another process has taken the approval back.
+    return run
