@@ -76,9 +76,11 @@ def _empty_tags(subject: Subject, file: str, stage: Stage, given: set[str]) -> I
 def _tags_in_prose(document: ParsedFile) -> Iterator[Problem]:
     """The first one. In a code span or a code block, a tag is only being talked about."""
     lines = document.body.split("\n")
-    fenced = {
-        at for each in markup.fences(lines) for at in range(each.first, each.last or len(lines) + 1)
-    }
+    fenced: set[int] = set()
+    for fence in markup.fences(lines):
+        if fence.last is None:  # It has a problem of its own, and hides where the prose is.
+            return
+        fenced.update(range(fence.first, fence.last))
     for at, line in enumerate(lines):
         if at + 1 not in fenced and (tag := _PROSE_TAG.search(line)):
             why = "is filled in only inside the `template` block. Here, say it in words."
