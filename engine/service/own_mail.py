@@ -25,9 +25,9 @@ _STEPS = [
 
 
 async def write(
-    engine: Engine, *, to: str = "", cc: str = "", subject: str = "", body: str = ""
+    engine: Engine, *, to: str | None = None, cc: str = "", subject: str = "", body: str = ""
 ) -> Run:
-    """Whatever is left out can be typed in the review's editor."""
+    """Without `to`, the mail is yet to be typed in the review's editor."""
     inboxes = (source.inbox for source in engine.workspace.sources.values() if source.inbox)
     agent = wiring.working_agent(engine.workspace, next(inboxes, None)).slug
     plan = _plan(engine, RunKind.MAIL, agent, to, cc, subject, _signed(engine, body))
@@ -35,7 +35,7 @@ async def write(
 
 
 async def forward(
-    engine: Engine, ticket_id: str, *, to: str = "", cc: str = "", body: str = ""
+    engine: Engine, ticket_id: str, *, to: str | None = None, cc: str = "", body: str = ""
 ) -> Run:
     """It starts a thread of its own, so nothing that is said there can reach the customer."""
     ticket = await engine.store.read(tickets.get, ticket_id)
@@ -68,11 +68,13 @@ async def drop_if_untouched(engine: Engine, review_id: int) -> bool:
 
 
 def _plan(
-    engine: Engine, kind: RunKind, agent: str, to: str, cc: str, subject: str, body: str
+    engine: Engine, kind: RunKind, agent: str, to: str | None, cc: str, subject: str, body: str
 ) -> Plan:
     """The run has no ticket until its mail is made, so it leaves a forwarded one as it is."""
-    input = {"to": recipients("to", to), "cc": recipients("cc", cc), "subject": subject}
+    input = {"to": recipients("to", to or ""), "cc": recipients("cc", cc), "subject": subject}
     check_value(input := input | {"body": body}, "input")
+    if to is not None:  # What could never be approved is refused now.
+        engine.gate.actions.get(_STEPS[-1].action).prepare(input, reply=False)
     title = one_line(subject) or "New mail"
     return Plan(kind, kind, title, engine.workspace.version, _STEPS, input, agent=agent)
 

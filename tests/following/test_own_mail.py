@@ -109,6 +109,9 @@ def test_a_colleague_answers_a_local_draft_and_the_agent_sees_our_mail(vocion, l
 
 def test_the_policy_blocks_our_own_mail_too_and_bad_input_is_named(vocion):
     assert "not an address" in vocion("write", "--to=x", "--subject=a", "--body=b", code=2).stderr
+    assert "`to` is empty" in vocion("write", "--to=", "--subject=a", "--body=b", code=2).stderr
+    two_lines = "--subject=a\nBcc: x@example.net"
+    assert "line break" in vocion("write", "--to", DEPOT, two_lines, "--body=b", code=2).stderr
     assert "no ticket" in vocion("forward", "T-9", "--to", DEPOT, code=2).stderr
     assert "empty" in vocion("tickets", "note", "T-9", " ", code=2).stderr
     rule = "{match: gmail.send, action: block, conditions: [{arg: to, match: '*@example.net'}]}"
