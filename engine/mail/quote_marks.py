@@ -40,25 +40,26 @@ WROTE = re.compile(
     r"|написал|написала|пишет|пише|έγραψε)\b|写道|寫道|書きました|のメール|작성|كتب|כתב",
     re.I,
 )
-DATED_ADDRESS = re.compile(r"20\d\d.*\d[:.]\d\d.*<\s?\S+@\S+\s?>\s?:$")
+DATED_ADDRESS = re.compile(r"20\d\d.*\d[:.]\d\d.*<\s?[^\s<@]+@\S+\s?>\s?:$")
 
 _DATE = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
 _TIME = re.compile(r"\d[:h]\d\d|(kl\.?|klo) \d\d?\.\d\d")
 _ADDRESS = re.compile(r"\w@\w")
-_BRACKETED = re.compile(r"<\s?\S+@\S+\s?>")
+_BRACKETED = re.compile(r"<\s?[^\s<@]+@\S+\s?>")
 _TYPED = re.compile(r"\b(I|you|we|s?he|they|(the|your|my|our) [a-z]+) wrote\b")
 # Tuta, Horde and old Android phones write these, with no verb or with no date.
 _TERSE = re.compile(
-    r".{0,14}20\d\d.{0,8}\d:\d\d \w{2,4} \S+@\S+:|(Quoting|Zitat von|Citando) .{1,80}<\S+@\S+>:"
+    r".{0,14}20\d\d.{0,8}\d:\d\d \w{2,4} \S+@\S+:"
+    r"|(Quoting|Zitat von|Citando) .{1,80}<[^\s<@]+@\S+>:"
     rf"|-{{4}} .{{1,80}} (?i:{WROTE.pattern}) -{{4}}"
 )
 _ONLY_A_NAME = re.compile(
     rf"(?!(I|You|We|He|She|They) )([A-Z][\w.&'-]* ){{1,5}}({WROTE.pattern}) ?:"
 )
 _ENDS_A_SENTENCE = re.compile(r"([^\W\d]{5}|\d{4})\.$|[!?。]$")
-_OPENS = re.compile(rf"{ON.pattern}.*(\d|<\S+@\S+>)")
+_OPENS = re.compile(rf"{ON.pattern}.*(\d|<[^\s<@]+@\S+>)")
 _WEEKDAY_FIRST = re.compile(r"(\w{1,4}\.?,? )?\d")
-_NAME_AND_ADDRESS = re.compile(r"([\w.\"'-]+ ){0,3}<\S+@\S+> [\w ]{3,12}:")
+_NAME_AND_ADDRESS = re.compile(r"([\w.\"'-]+ ){0,3}<[^\s<@]+@\S+> [\w ]{3,12}:")
 _FIELDS = {
     "from": "from|von|de|de la|da|van|från|fra|od|nadawca|lähettäjä|saatja|feladó|kimden|gönderen"
     "|mittente|expeditorul|šalje|dari|από|от|от кого|отправитель|від|від кого|发件人|寄件者|差出人"
@@ -118,6 +119,8 @@ def attribution_start(lines: list[str], last: int, *, strict: bool = False) -> i
     for first in range(last - 1, max(last - MAX_WRAPPED, -1), -1):
         if not lines[first] or lines[first][0] == ">" or _ENDS_A_SENTENCE.search(lines[first]):
             break
+        if len(lines[first]) + len(spans[first + 1]) > MAX_MARKER:
+            break
         spans[first] = f"{lines[first]} {spans[first + 1]}"
     for first, whole in spans.items():
         is_exact = (_TIME.search(whole) or _ADDRESS.search(whole)) and not _TYPED.search(whole)
@@ -138,7 +141,9 @@ def attribution_start(lines: list[str], last: int, *, strict: bool = False) -> i
 
 def _is_stamped(line: str) -> bool:
     """A date, a time and a bracketed address make an attribution in any language."""
-    is_full = _DATE.search(line) and _TIME.search(line) and _BRACKETED.search(line)
+    if not _BRACKETED.search(line):
+        return False
+    is_full = _DATE.search(line) and _TIME.search(line)
     return bool(is_full or DATED_ADDRESS.search(line))
 
 

@@ -21,6 +21,8 @@ from engine.mail.quote_marks import (
     runs_into_quotation,
 )
 
+MAX_NEW_LINES = 2_000  # Unmarked history that starts further down stays in the body.
+
 _LOOK_BELOW = re.compile(
     r"\b(below|in-?line|in (red|blue|green|bold|caps)|unten|ci-dessous|abajo|abaixo|hieronder)\b",
     re.I,
@@ -138,7 +140,7 @@ def _words(text: str) -> Counter[str]:
 
 def _unmarked_history(bare: list[str], end: int, topic: str, reply: bool) -> int:
     """Where history starts that has no `>`: under a header block, or under an attribution."""
-    for last in range(end):
+    for last in range(min(end, MAX_NEW_LINES)):
         n = _history_start(bare, last, topic, reply)
         if n is None:
             continue
@@ -207,7 +209,7 @@ def _marked_history(bare: list[str]) -> set[int]:
     blocks: list[list[int]] = []
     previous = ""
     for n, line in enumerate(bare):
-        is_open = previous.rfind("<") > previous.rfind(">")
+        is_open = n < MAX_NEW_LINES and previous.rfind("<") > previous.rfind(">")
         if line.startswith(">") and previous.startswith(">"):
             blocks[-1][1] = n + 1
         elif line.startswith(">") and is_open and attribution_start(bare, n) is not None:
