@@ -34,7 +34,10 @@ async def test_snooze_shows_what_it_understood_and_asks_which_is_the_month(offic
 async def test_a_forward_and_a_new_mail_are_typed_and_approved(office, no_undo_time):
     await office.tickets("Ann")
     async with office.open() as ui:
-        await ui.press(">", *"al@example.net", "escape")
+        await ui.press(">", *"al@example.net")
+        await ui.see("DRAFT to al@example.net")
+        assert "Cannot run" not in ui.text
+        await ui.press("escape")
         await ui.see("Fwd: Parcel for Ann", "Waiting 2")
         await ui.approve()
         await ui.see("Waiting 1")

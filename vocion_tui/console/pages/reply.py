@@ -113,8 +113,15 @@ def _restored(item: Item, shown: Revision) -> Revision:
     return next((r for r in earlier if (r.draft, r.body) == (shown.draft, shown.body)), shown)
 
 
+def _is_own_mail(item: Item) -> bool:
+    """No agent wrote a forward or a new mail, so there is nothing to compare it with."""
+    return bool(item.run and item.run.plan.is_opening)
+
+
 def _baseline(state: State, item: Item, shown: Revision) -> tuple[str, str]:
     """The text that this revision is compared with, and the name of that comparison."""
+    if _is_own_mail(item):
+        return shown.body, ""
     if state.typed and "body" in state.typed:
         return shown.draft, "agent → your edit" if shown.draft else ""
     shown = _restored(item, shown)
@@ -167,9 +174,11 @@ def _proposal(state: State, item: Item, shown: Revision, width: int) -> Iterator
             now = _with_typed_arguments(call, typed) if is_edited else call
             yield from _call(item, now, width, was=proposed.input)
             continue
-        yield from _effect(item, call, width)
+        if not (call.invalid and typed):  # The typing may have mended it.
+            yield from _effect(item, call, width)
         mail = Mail.of(call.input | typed)
-        yield from headers(mail, item.revisions[0].mail, width, _lead(item, call))
+        drafted = None if _is_own_mail(item) else item.revisions[0].mail
+        yield from headers(mail, drafted, width, _lead(item, call))
         yield Text()
         # A workflow may wrap the reviewed text in words of its own, which go out too.
         outgoing = Mail.of(call.input).body
