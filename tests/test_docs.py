@@ -158,7 +158,7 @@ def test_every_link_resolves(page):
 
 
 def test_the_readme_lists_every_page():
-    listed = re.findall(r"\(docs/([\w.]+)", prose(PAGES["README.md"]))
+    listed = re.findall(r"\(docs/([\w.-]+)", prose(PAGES["README.md"]))
     assert {*listed, "README.md"} == set(PAGES)
 
 
