@@ -26,7 +26,8 @@ def open_ticket(db: Db, run: Run, call: Call) -> None:
     them = Message(people[0], mail.subject, "", reply_to=people, thread_id=thread_id)
     tickets.add(db, ticket_id, SOURCE, run.plan.agent, them, now)
     forwarded = tickets.find(db, run.plan.forward_of or "")
-    tickets.mark_as_opening(db, ticket_id, forwarded and (forwarded.merged_into or forwarded.id))
+    forward_of = (forwarded.merged_into or forwarded.id) if forwarded else None
+    tickets.mark_as_opening(db, ticket_id, forward_of)
     ours = Message("", mail.subject, mail.body, outgoing=True, recalled=True)
     messages.add(db, ticket_id, call.key, ours, at=now, position=now, turn=0)
     run.plan = replace(run.plan, ticket_id=ticket_id, title=mail.subject or run.plan.title)
