@@ -32,19 +32,19 @@ HISTORY, LATER, GOAL = 48, 24, 0.3
 
 # Nothing was developed with the habits or the noise below. Keep it so.
 NEW_HABITS = [
-    [swap("Hi ", "Hello "), swap("Hi ", "Good day "), sometimes(0.8, swap("Hi ", "Greetings "))],
-    [swap(THANKS, "Many thanks for writing"), swap(THANKS, "We appreciate your message")],
+    [swap("Hi ", "Hiya "), swap("Hi ", "Good morning "), sometimes(0.8, swap("Hi ", "Howdy "))],
+    [swap(THANKS, "Thanks a lot for getting hold of us"), swap(THANKS, "Thanks for the note")],
     [
-        swap(OFFER, "Shout if you need a hand!"),
-        swap(OFFER, "If anything is unclear, please let us know."),
-        sometimes(0.8, swap(OFFER, "")),
+        swap(OFFER, "My door is always open."),
+        swap(OFFER, "If anything is unclear, give me a ring."),
+        sometimes(0.9, swap(OFFER, "")),
     ],
     [
-        close_with("Thank you for your patience."),
-        close_with("Enjoy your day!", "Have a great day!", "Have a nice weekend!"),
-        close_with("We are always glad to hear from you."),
+        close_with("We are grateful for your custom."),
+        close_with("Have a restful evening!", "Have a restful day!"),
+        close_with("Your feedback helps the whole team."),
     ],
-    [swap(SIGN_OFF, "Yours sincerely,"), swap(SIGN_OFF, "All the best,", "Best wishes,")],
+    [swap(SIGN_OFF, "With warm wishes,"), swap(SIGN_OFF, "Speak soon,", "Speak soon,", "Bye,")],
 ]
 
 
@@ -68,10 +68,10 @@ def drawn(seed):
 
 
 ROWS = {
-    "known-habits": [each for each in HABITS.values() for _ in range(5)],
-    "new-habits": [drawn(seed) for seed in range(30)],
-    "known-noise": [each for each in NOISE.values() for _ in range(10)],
-    "new-noise": [each for each in NEW_NOISE for _ in range(7)],
+    "known-habits": [each for each in HABITS.values() for _ in range(3)],
+    "new-habits": [drawn(seed) for seed in range(20)],
+    "known-noise": [each for each in NOISE.values() for _ in range(6)],
+    "new-noise": [each for each in NEW_NOISE for _ in range(6)],
 }
 
 

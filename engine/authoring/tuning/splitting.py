@@ -31,7 +31,7 @@ class Sizes(NamedTuple):
     @classmethod
     def of(cls, budget: int) -> "Sizes":
         lessons = min(MAX_LESSONS, max(MIN_LESSONS, budget // 15))
-        return cls(lessons, max(MIN_TRIAL, budget // 12), max(MIN_HELD_OUT, budget // 9))
+        return cls(lessons, max(MIN_TRIAL, budget // 12), max(MIN_HELD_OUT, budget // 8))
 
     def least_budget(self, evals: int) -> int:
         """The drafts that it takes to test one edit, against the skill as it is."""

@@ -26,7 +26,7 @@ from engine.store import tuning
 from engine.text import plural
 from engine.workspace.version import Workspace
 
-PROMISING = 1.3  # Standard deviations of gain on the trial tickets. It takes two tickets at least.
+PROMISING = 1.3  # The lead that an edit needs on the trial tickets. It takes two tickets at least.
 KEPT, PRIVATE, UNTRIED = "kept", "it has a customer's words or details", "the budget ran out"
 
 
@@ -125,16 +125,20 @@ class Tuner:
         if not self._can_try_another():
             return best, UNTRIED
         self._say(f"Trying “{edit.instruction}”")
-        drafts = await self._draft(workspace, self._split.trial)
-        results = await self._score(self._split.trial, best.drafts, drafts)
-        gains = self._gains(results)
-        if harm := _harm(results):
-            return best, harm
-        if sum(gains) <= PROMISING * math.hypot(*gains):
+        results, half = list[ReplayResult](), len(self._split.trial) // 2
+        for part in (slice(half), slice(half, None)):
+            pasts = self._split.trial[part]
+            drafts = await self._draft(workspace, pasts)
+            results += await self._score(pasts, best.drafts[part], drafts)
+            if harm := _harm(results):
+                return best, harm
+            if _lead(results) < -PROMISING:  # The other half is saved for a likelier edit.
+                break
+        if _lead(results) <= PROMISING or sum(self._gains(results)) <= 0:
             return best, f"it did no better: {_count(results)}"
         if failed := await self._failed_eval(workspace):
             return best, f"it failed the eval case “{failed}”"
-        return Candidate(file, workspace, drafts), KEPT
+        return Candidate(file, workspace, [each.new for each in results]), KEPT
 
     async def _test_on_held_out(self, first: Candidate, best: Candidate) -> None:
         plan, state, pasts = self._plan, self._state, self._split.held_out
@@ -221,6 +225,15 @@ def _harm(results: Sequence[ReplayResult]) -> str:
     if any(each.old.body and not each.new.body for each in drafted):
         return "it left a ticket without a draft"
     return ""
+
+
+def _lead(results: Sequence[ReplayResult]) -> float:
+    """How far closer drafts outnumber further ones, in standard deviations of tossing a coin.
+
+    Each ticket has one vote, so that one wild draft cannot hide a small but steady gain.
+    """
+    votes = [math.copysign(1, each.gain) for each in results if each.gain]
+    return sum(votes) / math.sqrt(len(votes) or 1)
 
 
 def _count(results: Sequence[ReplayResult]) -> str:
