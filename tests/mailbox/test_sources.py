@@ -136,7 +136,7 @@ def test_a_form_that_we_send_to_ourselves_is_a_ticket(vocion, box):
 @everywhere
 def test_a_reply_to_an_imported_ticket_is_drafted_and_seen_when_sent(vocion, box):
     box.connect(vocion, "--label", "Support")
-    [review] = support.take(vocion)
+    [review] = support.take(vocion, support.mail(To=ADDRESS))
     vocion("reviews", "approve", review["id"])
     assert [draft["In-Reply-To"] for draft in box.read("DRAFT")] == ["<a@example.com>"]
     box.put("r", after=["a"], place="SENT")
