@@ -46,7 +46,7 @@ async def look(job: Job) -> str:
 def _report(db: Db) -> str:
     parts = [figures(db)]
     for view in _LISTED:
-        if keys := queue.keys(db, view):
+        if keys := queue.keys_for_a_model(db, view):
             rows = queue.rows(db, keys[:MAX_ROWS])
             lines = [_line(rows[key]) for key in keys[:MAX_ROWS] if key in rows]
             lines += [f"- and {len(keys) - MAX_ROWS} more"] if keys[MAX_ROWS:] else []

@@ -32,7 +32,8 @@ _SETS = {
     " OR mentions(sender)"
     " UNION SELECT ticket_id FROM messages WHERE NOT outgoing"
     " AND mentions(sender || ' ' || requester)",
-    "tickets": "SELECT id FROM tickets WHERE id IN {theirs} OR forward_of IN {theirs}",
+    "tickets": "SELECT id FROM tickets WHERE id IN {theirs} OR forward_of IN {theirs}"
+    " OR merged_into IN {theirs}",
     "documents": "SELECT id FROM documents JOIN document_texts USING (id)"
     " WHERE source NOT LIKE '%:%' AND source NOT IN (SELECT value FROM json_each(:spared))"
     " AND (hash IN (SELECT key FROM forgotten)"

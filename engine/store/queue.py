@@ -162,6 +162,19 @@ def keys(db: Db, view: QueueView, search: str = "", label: LabelFilter | None = 
     return list(dict.fromkeys(found)) if words else found
 
 
+def keys_for_a_model(db: Db, view: QueueView) -> list[str]:
+    """A view in order, without what only a person may read: notices, and answers to forwards."""
+    private = f"SELECT id FROM tickets WHERE forward_of IS NOT NULL OR reason IN {NOTICES}"
+    hidden = {
+        f"{letter}{id}"
+        for table, letter in _LETTERS.items()
+        for (id,) in db.execute(
+            f"SELECT id FROM {table} WHERE {_ticket_id_of(table)} IN ({private})"
+        )
+    }
+    return [key for key in keys(db, view) if key not in hidden]
+
+
 def counts(db: Db) -> QueueCounts:
     sums = (
         " + ".join(f"(SELECT count(*) FROM {part.source} WHERE {part.where})" for part in parts)
@@ -235,9 +248,12 @@ def _labels_of(table: str) -> str:
     return own or f"(SELECT labels FROM tickets AS t WHERE t.id = {table}.ticket_id)"
 
 
+def _ticket_id_of(table: str) -> str:
+    return "tickets.id" if table == "tickets" else f"{table}.ticket_id"
+
+
 def _contains(table: str, words: list[str]) -> str:
-    ticket_id = "tickets.id" if table == "tickets" else f"{table}.ticket_id"
-    tests = ["true"]
+    ticket_id, tests = _ticket_id_of(table), ["true"]
     for index, word in enumerate(words):
         has = f"LIKE :w{index} ESCAPE '\\'" if word.isascii() else f"GLOB :w{index}"
         places = [

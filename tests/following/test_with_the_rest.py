@@ -203,6 +203,15 @@ def test_like_forwards_that_a_mail_client_sent_anew_each_get_their_answer(vocion
         assert f"We dropped {name}." in vocion("tickets", "show", review["ticketId"]).stdout
 
 
+def test_forgetting_one_address_erases_what_was_merged_in_from_the_other(vocion):
+    take(vocion, mail("My mug broke.", From="Jo Quill <jo.quill@example.org>", Message_ID="<b@x>"))
+    take(vocion, mail(From="Jo Quill <jo.quill@example.net>"))
+    other, kept = (each["id"] for each in vocion.json("tickets", "list"))
+    vocion("tickets", "merge", kept, other)
+    vocion("tickets", "forget", "jo.quill@example.net")
+    assert vocion.json("tickets", "list") == []
+
+
 def test_an_answer_that_names_no_mail_is_known_by_its_sender_and_subject(vocion, fake_model):
     [review] = take(vocion)
     vocion("forward", review["ticketId"], "--to", DEPOT)
@@ -210,6 +219,8 @@ def test_an_answer_that_names_no_mail_is_known_by_its_sender_and_subject(vocion,
     said = mail("We lost it.", From=DEPOT, Subject="RE: Fwd: Late parcel", Message_ID="<d@x>")
     assert take(vocion, said) == [review]
     assert "We lost it." in vocion("tickets", "show", review["ticketId"]).stdout
+    told = vocion.json("chat", "-m", "What is in the queue?")["answer"]
+    assert "Late parcel" in told and "Fwd" not in told and DEPOT not in told
 
     vocion("tickets", "answer", vocion.json("tickets", "list")[1]["id"])
     vocion("reviews", "approve", 3, "--edit", '{"body": "Please send another one to Jo."}')
