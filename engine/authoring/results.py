@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from operator import mul
 from typing import NamedTuple
 
 from engine.authoring.past import PastReply, Usage
@@ -196,12 +197,24 @@ def tally(results: Sequence[ReplayResult]) -> Tally:
     )
 
 
-def is_noise(gains: Sequence[float]) -> bool:
-    """Whether tossing a coin for the sign of each gain could well give so large a sum.
+def lead(gains: Sequence[float]) -> float:
+    """Their sum, in standard deviations of what tossing a coin for each one's sign would give."""
+    return sum(gains) / (math.hypot(*gains) or 1)
 
-    It takes at least six tickets to tell, however large their gains are.
+
+def votes(gains: Sequence[float], weights: Sequence[float]) -> list[float]:
+    """Only the direction of each, so that one wild draft cannot hide a small but steady gain."""
+    return [math.copysign(weight, g) for g, weight in zip(gains, weights, strict=True) if g]
+
+
+def is_noise(gains: Sequence[float], weights: Sequence[float] = ()) -> bool:
+    """Whether chance could well give both their sum and their count. It takes six to tell.
+
+    A weight says how many tickets one stands for.
     """
-    return abs(sum(gains)) <= CLEAR * math.hypot(*gains)
+    weights = weights or [1] * len(gains)
+    by_size, by_count = lead(list(map(mul, gains, weights))), lead(votes(gains, weights))
+    return abs(by_size) <= CLEAR and (abs(by_count) <= CLEAR or by_size * by_count <= 0)
 
 
 def total(distances: Iterable[Distance | None]) -> Distance | None:

@@ -50,12 +50,23 @@ def test_three_apologies_in_other_words_favour_a_fourth(measured_by, vocion):
     assert vocion.json("replay")["outcomes"]["edited"]["further"] == 3
 
 
+def test_a_replayed_draft_is_checked_as_one_in_the_queue_is(vocion, fake_model):
+    fill(vocion, 1)
+    decide_each(vocion, {1: (OLD, f"Sorry! {OLD}")})
+    claim = "Sorry! I have cancelled your order."
+    fake_model.script = lambda asked: None if asked.schema else claim
+    [result] = vocion.json("replay", "--to-model", MODEL, "--no-judge")["results"]
+    assert "not-done" in [flag["kind"] for flag in result["newFlags"]]
+    assert (result["verdict"], result["decidedBy"]) == ("further", "risk")
+
+
 def test_a_figure_or_a_denial_is_no_rewording(meaning):
     fact = "You can return it within 30 days for a refund."
     for other in (fact.replace("30", "60"), fact.replace("can", "cannot"), "The shop is in Leeds."):
         assert meaning.closeness(fact, other) < 0.35
     assert meaning.closeness(fact, "For a refund, you can return it within 30 days.") > 0.9
     assert meaning.closeness("Sorry about that.", "Sorry that we cannot refund it.") < 0.5
+    assert meaning.gap(fact, f"Okay. {fact}") == 0 < meaning.gap(fact, f"No. {fact}")
     reworded = meaning.closeness(fact, "Send it back in 30 days and you get your money back.")
     assert (reworded > 0.7) == (meaning.label == "meaning")
 
@@ -81,7 +92,14 @@ def test_a_reason_tells_the_better_draft(meaning, reason, better):
 
 @pytest.mark.parametrize(
     ("gains", "noise"),
-    [([9] * 5, True), ([1] * 6, False), ([5] * 7 + [-5] * 3, True), ([90] + [1] * 6, True)],
+    [
+        ([9] * 5, True),
+        ([1] * 6, False),
+        ([5] * 7 + [-5] * 3, True),
+        ([90] + [1] * 4, True),
+        ([1] * 15 + [-5] * 2, False),
+        ([1] * 15 + [-9] * 2, True),
+    ],
 )
 def test_noise(gains, noise):
     assert is_noise(gains) == is_noise([-each for each in gains]) == noise

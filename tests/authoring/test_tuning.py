@@ -82,13 +82,17 @@ def test_hidden_habits_are_found_within_the_budget(vocion, model):
     vocion("tickets", "forget", "s1@example.com", input="y\n")
 
 
-def test_noise_gets_no_proposal_and_spends_no_held_out_ticket(vocion, model):
+def test_noise_gets_no_proposal_and_spends_no_held_out_ticket(vocion, model, fake_model):
     review(vocion, Reviewer(NOISE["whims"]), 24)
     before = skill(vocion)
     report = vocion.json("tune", "--budget", 60, "--yes")
     assert report["tried"] and not report["proposal"] and skill(vocion) == before
-    assert "the budget ran out" in fates(report).values() and report["drafts"] <= 60
-    assert "No edit is proposed" in vocion("tune", "--budget", 60).stdout
+    assert report["drafts"] <= 60
+    said = vocion("tune", "--budget", 44).stdout
+    assert "No edit is proposed" in said and "the budget ran out" in said
+    fake_model.script = lambda asked: "Hm" if "improve a skill" in asked.prompt else model(asked)
+    edit(vocion, DRAFTER, "Be warm", "Be kind")
+    assert "nothing that could be read" in vocion("tune", "--budget", 44).stdout
 
 
 def test_sent_replies_teach_and_no_harmful_edit_is_kept(vocion, model):

@@ -32,19 +32,19 @@ HISTORY, LATER, GOAL = 48, 24, 0.3
 
 # Nothing was developed with the habits or the noise below. Keep it so.
 NEW_HABITS = [
-    [swap("Hi ", "Hiya "), swap("Hi ", "Good morning "), sometimes(0.8, swap("Hi ", "Howdy "))],
-    [swap(THANKS, "Thanks a lot for getting hold of us"), swap(THANKS, "Thanks for the note")],
+    [swap("Hi ", "Ahoy "), swap("Hi ", "Good afternoon "), sometimes(0.8, swap("Hi ", "Heya "))],
+    [swap(THANKS, "Thanks for getting back to our team"), swap(THANKS, "Thanks for the mail")],
     [
-        swap(OFFER, "My door is always open."),
-        swap(OFFER, "If anything is unclear, give me a ring."),
+        swap(OFFER, "Write again whenever you like."),
+        swap(OFFER, "If anything is unclear, do ask."),
         sometimes(0.9, swap(OFFER, "")),
     ],
     [
-        close_with("We are grateful for your custom."),
-        close_with("Have a restful evening!", "Have a restful day!"),
-        close_with("Your feedback helps the whole team."),
+        close_with("We appreciate your trust."),
+        close_with("Have a sunny weekend!", "Have a sunny day!"),
+        close_with("I hope this helps."),
     ],
-    [swap(SIGN_OFF, "With warm wishes,"), swap(SIGN_OFF, "Speak soon,", "Speak soon,", "Bye,")],
+    [swap(SIGN_OFF, "Yours truly,"), swap(SIGN_OFF, "Until next time,", "Until then,")],
 ]
 
 
@@ -69,7 +69,7 @@ def drawn(seed):
 
 ROWS = {
     "known-habits": [each for each in HABITS.values() for _ in range(3)],
-    "new-habits": [drawn(seed) for seed in range(20)],
+    "new-habits": [drawn(seed) for seed in range(100, 120)],
     "known-noise": [each for each in NOISE.values() for _ in range(6)],
     "new-noise": [each for each in NEW_NOISE for _ in range(6)],
 }

@@ -17,6 +17,7 @@ from vocion_tui.console.screens.evals import EvalsScreen
 from vocion_tui.console.screens.learnings.screen import LearningsScreen
 from vocion_tui.console.screens.replay import ReplayScreen
 from vocion_tui.console.screens.sources import SourcesScreen
+from vocion_tui.console.screens.tuning import TuningScreen
 from vocion_tui.console.screens.versions import VersionsScreen
 from vocion_tui.console.screens.workspace.screen import WorkspaceScreen
 
@@ -27,6 +28,7 @@ SCREENS = {
     "evals": {"X": EvalsScreen, "C": CaseScreen},
     "versions": {"V": VersionsScreen},
     "replay": {"T": ReplayScreen},
+    "tuning": {"^": TuningScreen},
     "attachments": {"I": AttachmentsScreen},
     "answers": {"L": LearningsScreen},
     "chat": {"c": ChatScreen, "@": AgentsScreen, "S": SourcesScreen},

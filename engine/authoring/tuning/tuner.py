@@ -1,7 +1,6 @@
 """One tuning: propose edits, keep those that help, and test what is kept on held-out tickets."""
 
 import asyncio
-import math
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from engine.authoring import evals, files, replay
 from engine.authoring.meaning import Meaning
 from engine.authoring.past import PastReply
 from engine.authoring.replay import Setup
-from engine.authoring.results import Grade, Rehearsal, ReplayResult, is_noise
+from engine.authoring.results import Grade, Rehearsal, ReplayResult, is_noise, lead, votes
 from engine.authoring.tuning import plans, proposing
 from engine.authoring.tuning.plans import TuningPlan
 from engine.authoring.tuning.privacy import PrivacyCheck
@@ -132,9 +131,9 @@ class Tuner:
             results += await self._score(pasts, best.drafts[part], drafts)
             if harm := _harm(results):
                 return best, harm
-            if _lead(results) < -PROMISING:  # The other half is saved for a likelier edit.
+            if self._lead(results) < -PROMISING:  # The other half is saved for a likelier edit.
                 break
-        if _lead(results) <= PROMISING or sum(self._gains(results)) <= 0:
+        if self._lead(results) <= PROMISING or not self._is_gain(results):
             return best, f"it did no better: {_count(results)}"
         if failed := await self._failed_eval(workspace):
             return best, f"it failed the eval case “{failed}”"
@@ -145,13 +144,13 @@ class Tuner:
         self._say(f"Testing on {plural(len(pasts), 'held-out ticket')}")
         old = await self._draft(first.workspace, pasts)
         results = await self._score(pasts, old, await self._draft(best.workspace, pasts))
-        gains = self._gains(results)
         await self._use(pasts)  # Until now no result was known, so a test that stops costs none.
         if harm := _harm(results):
             state.why_none = f"On the held-out tickets, {harm}."
-        elif sum(gains) <= 0 or is_noise(gains):
-            found = "it did no better" if sum(gains) <= 0 else "the gain is within the noise"
-            state.why_none = f"On the held-out tickets, {found}: {_count(results)}."
+        elif not self._is_gain(results):
+            state.why_none = f"On the held-out tickets, it did no better: {_count(results)}."
+        elif is_noise([each.gain for each in results], self._weights(results)):
+            state.why_none = f"The held-out gain is within the noise: {_count(results)}."
         else:
             scores = [
                 HeldOutScore(p.review_id, p.ticket.id, p.outcome, r.grade, r.before, r.after)
@@ -191,9 +190,16 @@ class Tuner:
                 self._pay(*(call.cost for call in judgement.calls))
         return results
 
-    def _gains(self, results: Sequence[ReplayResult]) -> list[float]:
-        weights = {Outcome.UNEDITED: self._split.unedited_weight}
-        return [each.gain * weights.get(each.past.outcome, 1) for each in results]
+    def _weights(self, results: Sequence[ReplayResult]) -> list[float]:
+        unedited = self._split.unedited_weight
+        return [unedited if each.past.outcome is Outcome.UNEDITED else 1 for each in results]
+
+    def _lead(self, results: Sequence[ReplayResult]) -> float:
+        return lead(votes([each.gain for each in results], self._weights(results)))
+
+    def _is_gain(self, results: Sequence[ReplayResult]) -> bool:
+        weighed = zip(results, self._weights(results), strict=True)
+        return sum(each.gain * weight for each, weight in weighed) > 0
 
     async def _failed_eval(self, workspace: Workspace) -> str:
         """The name of a case that fails, if one does."""
@@ -225,15 +231,6 @@ def _harm(results: Sequence[ReplayResult]) -> str:
     if any(each.old.body and not each.new.body for each in drafted):
         return "it left a ticket without a draft"
     return ""
-
-
-def _lead(results: Sequence[ReplayResult]) -> float:
-    """How far closer drafts outnumber further ones, in standard deviations of tossing a coin.
-
-    Each ticket has one vote, so that one wild draft cannot hide a small but steady gain.
-    """
-    votes = [math.copysign(1, each.gain) for each in results if each.gain]
-    return sum(votes) / math.sqrt(len(votes) or 1)
 
 
 def _count(results: Sequence[ReplayResult]) -> str:
