@@ -8,19 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.authoring import files
+from engine.authoring import files, rollback
 from engine.disk import write_shared
-from engine.domain.file_names import MANIFESTS, POLICY_FILES, TRUST
 from engine.errors import BadInput, Stale
 from engine.service import lifecycle
 from engine.service.engine import Engine
 from engine.store import unsaved_files, versions
+from engine.text import plural
 from engine.workspace import loader
-from engine.workspace.entries import KINDS
 from engine.workspace.tree import Disk
 from engine.workspace.version import Workspace
-
-_ALWAYS_READ = {*KINDS, *MANIFESTS, *POLICY_FILES, TRUST}
 
 
 class Replacement(NamedTuple):
@@ -41,7 +38,15 @@ class Replacement(NamedTuple):
 class Restoration:
     version: str
     leaves: str  # The version that is live until then.
+    makes: str  # The version that results, which is another if later knowledge is kept.
     replacements: list[Replacement]
+    kept: list[str]  # The files that will still differ from the version's, for that reason.
+
+    @property
+    def keeping(self) -> str:
+        """A sentence about `kept`."""
+        listed = ", ".join(self.kept[:3]) + ", …" * (len(self.kept) > 3)
+        return f"Later knowledge is kept, in {plural(len(self.kept), 'file')}: {listed}."
 
 
 async def give_name(engine: Engine, version: str, name: str) -> str:
@@ -51,17 +56,27 @@ async def give_name(engine: Engine, version: str, name: str) -> str:
     return found
 
 
-async def plan(engine: Engine, name: str) -> Restoration:
+async def plan(engine: Engine, name: str, *, with_knowledge: bool = False) -> Restoration:
     """What restoring a version would do. Nothing is written."""
     version = await engine.store.read(versions.resolve, name)
     try:
-        wanted = await files.load(engine, await engine.store.read(versions.files, version))
+        wanted = old = await files.load(engine, await engine.store.read(versions.files, version))
     except BadInput as error:
         raise BadInput(f"Version {version[:7]} no longer loads: {error}") from error
     await lifecycle.reload(engine)  # The last save becomes a version, if it is a good one.
     live = engine.workspace
-    found = await asyncio.to_thread(lambda: list(_replacements(engine.root, live, wanted)))
-    return Restoration(version, live.version, found)
+    if not with_knowledge:
+        try:
+            wanted = await files.load(engine, rollback.with_live_knowledge(old, live))
+        except BadInput as error:
+            raise BadInput(
+                f"Version {version[:7]} does not load with today's knowledge: {error}"
+                " `vocion versions restore --with-knowledge` puts its own back too."
+            ) from error
+    replacements = _replacements(engine.root, live, wanted, with_knowledge)
+    found = await asyncio.to_thread(lambda: list(replacements))
+    kept = sorted({file for file, _ in old.files.items() ^ wanted.files.items()})
+    return Restoration(version, live.version, wanted.version, found, kept)
 
 
 async def restore(engine: Engine, shown: Restoration) -> list[str]:
@@ -70,7 +85,7 @@ async def restore(engine: Engine, shown: Restoration) -> list[str]:
         await asyncio.to_thread(_write, engine.root, shown.replacements)
     await lifecycle.reload(engine)
     remarks = [f"It is not live yet: {p}" for p in engine.problems if p.severity == "error"][:1]
-    if not remarks and (live := engine.workspace.version) != shown.version:
+    if not remarks and (live := engine.workspace.version) != shown.makes:
         remarks.append(f"With files that it did not hold, the live version is {live[:7]}.")
     if waiting := [each.title for each in await engine.acceptance.pending()]:
         remarks.append(f"The change to {', '.join(waiting)} waits for `vocion apply`.")
@@ -79,12 +94,17 @@ async def restore(engine: Engine, shown: Restoration) -> list[str]:
     return remarks + [f"Your unsaved typing in {file} is kept." for file in touched]
 
 
-def _replacements(root: Path, live: Workspace, wanted: Workspace) -> Iterator[Replacement]:
-    disk, core = Disk(root), {each.file for each in (*live.core, *wanted.core)}
-    contents: dict[str, bytes | None] = dict.fromkeys(_later_files(root, live, wanted))
+def _replacements(
+    root: Path, live: Workspace, wanted: Workspace, with_knowledge: bool
+) -> Iterator[Replacement]:
+    disk, reading = Disk(root), loader.read(root)
+    left_alone = {each.file for each in (*live.core, *wanted.core)}
+    if not with_knowledge:  # While some file has an error, the disk holds more than is live.
+        left_alone.update(*map(rollback.knowledge_files, (live, reading.so_far or live)))
+    contents: dict[str, bytes | None] = dict.fromkeys(_later_files(reading, live, wanted))
     places: dict[Path, bytes | None] = {}
     for file, after in sorted((contents | dict(wanted.files)).items()):
-        if file in core:
+        if file in left_alone:
             continue
         if disk.escapes(file):
             raise BadInput(f"{file} leads out of the workspace's visible files. Remove the link.")
@@ -104,12 +124,11 @@ def _backup(root: Path, file: str) -> str:
     return files.free_name(file, taken, ".bak")
 
 
-def _later_files(root: Path, live: Workspace, wanted: Workspace) -> set[str]:
+def _later_files(reading: loader.Reading, live: Workspace, wanted: Workspace) -> set[str]:
     """The files that would make the result another version. A folder that it never read stays."""
-    reading = loader.read(root)
     present: Mapping[str, bytes] = (reading.so_far or live).files
     later = {*present, *(each.file for each in reading.entries)} - {*wanted.files}
-    definitions = {file for file in later if file.partition("/")[0] in _ALWAYS_READ}
+    definitions = set(filter(rollback.is_always_read, later))
     others = {file: present[file] for file in later - definitions if file in present}
     together = loader.read_files({**others, **wanted.files}).so_far or wanted
     return definitions | (later & {*together.files})

@@ -36,18 +36,45 @@ def test_a_version_is_restored_by_its_name_and_that_can_be_taken_back(vocion, fi
     untouched = [vocion.write(f, "Mine.") for f in ("manual/a.md", "notes.txt", "inbox/t.txt")]
     second = live(vocion)
 
-    asked = vocion("versions", "restore", "first GOOD", input="n\n", code=1)
+    asked = vocion("versions", "restore", "first GOOD", "--with-knowledge", input="n\n", code=1)
     assert f"+{OLD}" in asked.stdout and "skills/third/SKILL.md: removed" in asked.stderr
     assert live(vocion) == second
 
-    assert second[:7] in vocion("versions", "restore", "first good", "--yes").stdout
+    done = vocion("versions", "restore", "first good", "--with-knowledge", "--yes")
+    assert f"restore {second[:7]} --with-knowledge" in done.stdout
     assert live(vocion) == first and OLD in text(vocion)
     assert all(each.exists() for each in untouched) and not (vocion.root / "skills/third").exists()
     assert "already" in vocion("versions", "restore", first[:7]).stdout
     assert "First good" in vocion("versions").stdout
 
-    assert vocion.json("versions", "restore", "previous", "--yes")["live"] == second
+    assert (
+        vocion.json("versions", "restore", "previous", "--with-knowledge", "--yes")["live"]
+        == second
+    )
     assert text(vocion, "skills/third/SKILL.md") == THIRD and not [*vocion.root.rglob("*.bak")]
+
+
+@pytest.mark.parametrize("drafter", [NEW, "<<<<<<< HEAD\n=======\n>>>>>>> main"])
+def test_rolling_back_a_skill_keeps_the_knowledge_of_today(vocion, first, drafter):
+    vocion.write("manual/a.md", "# Gift wrap\n\nGift wrap is free.\n")
+    vocion("add", str(vocion.root / "manual"))
+    vocion.write(
+        "sources/more.yaml", text(vocion, "sources/inbox.yaml").replace("inbox\n", "more\n")
+    )
+    (vocion.root / "knowledge/orders.md").unlink()
+    live(vocion)
+    edit(vocion, DRAFTER, OLD, f"\n{drafter}\n")
+    vocion.write("knowledge/later.md", "# Later\n\nWe open at nine.\n")
+    vocion.write("knowledge/answers/a.md", "---\nanswer: a1\nattachments: p.txt\n---\nSee this.\n")
+    vocion.write("p.txt", "Prices.")
+    vocion.write("knowledge/billing.md", text(vocion, "knowledge/billing.md") + "\nWe take cash.\n")
+
+    done = vocion.json("versions", "restore", first, "--yes")
+    assert [each["file"] for each in done["files"]] == [DRAFTER] and OLD in text(vocion)
+    assert "sources/manual.yaml" in done["kept"] and vocion.json("check")["version"] == done["live"]
+    assert "Gift wrap is free" in vocion("chat", "-m", "Is gift wrap free?").stdout
+    again = vocion("versions", "restore", first)
+    assert "other files are already" in again.stdout and "--with-knowledge" in again.stderr
 
 
 def test_a_name_means_one_version(vocion, first):
@@ -125,8 +152,14 @@ async def test_the_console_names_and_restores_and_the_draft_follows(one):
         await ui.until(lambda: NEW in ui.main.item.revisions[-1].draft)
         await ui.press("V", "j", "n", *"starter", "enter")
         await ui.see("starter")
+        later = one.write("knowledge/later.md", "# Later\n\nWe open at nine.\n")
         await ui.press("r")
-        await ui.see(f"{DRAFTER}: changed")
+        await ui.see(f"{DRAFTER}: changed", "Later knowledge is kept")
         await ui.press("y")
-        await ui.see("starter live", "Restored version")
+        await ui.see("Restored version")
         await ui.until(lambda: OLD in ui.main.item.revisions[-1].draft)
+        assert later.exists()
+        await ui.press("R")
+        await ui.see("knowledge/later.md: removed")
+        await ui.press("y")
+        await ui.see("starter live")

@@ -97,28 +97,42 @@ async def give_name(engine: Engine, version: str, name: str, as_json: bool) -> N
 
 @versions.command()
 @click.argument("version")
+@click.option(
+    "--with-knowledge",
+    is_flag=True,
+    help="Put its documents, answers and sources back too, and remove later ones.",
+)
 @yes_option
 @json_option
 @with_engine(strict=False)
-async def restore(engine: Engine, version: str, yes: bool, as_json: bool) -> None:
-    """Put a version's files back. A change to the policy still waits for `vocion apply`."""
-    plan = await restoring.plan(engine, version)
+async def restore(
+    engine: Engine, version: str, with_knowledge: bool, yes: bool, as_json: bool
+) -> None:
+    """Put a version's files back, but for its knowledge.
+
+    A change to the policy still waits for `vocion apply`.
+    """
+    plan = await restoring.plan(engine, version, with_knowledge=with_knowledge)
     for file, *sides, _ in () if as_json else plan.replacements:
         show_diff(file, *(None if data is None else as_shown(file, data) for data in sides))
     for each in plan.replacements:
         tell(str(each))
+    if plan.kept:
+        tell(f"{plan.keeping} `--with-knowledge` would put that back too.")
     if plan.replacements and not yes:
         click.confirm(f"Restore version {plan.version[:7]}?", abort=True, err=True)
     remarks = await restoring.restore(engine, plan)
     if as_json:
         changed = [{"file": each.file, "backup": each.backup} for each in plan.replacements]
         ids = {"restored": plan.version, "live": engine.workspace.version, "left": plan.leaves}
-        show_json(ids | {"files": changed})
+        show_json(ids | {"files": changed, "kept": plan.kept})
     elif not plan.replacements:
-        show(f"The files are already those of version {plan.version[:7]}.")
+        which = "other files" if plan.kept else "files"
+        show(f"The {which} are already those of version {plan.version[:7]}.")
     else:
-        back = f" `vocion versions restore {plan.leaves[:7]}` takes this back."
-        show(f"Restored version {plan.version[:7]}.{back * (plan.leaves != plan.version)}")
+        option = " --with-knowledge" * with_knowledge
+        back = f" `vocion versions restore {plan.leaves[:7]}{option}` takes this back."
+        show(f"Restored version {plan.version[:7]}.{back * (plan.leaves != plan.makes)}")
     for remark in remarks:
         tell(remark)
 

@@ -37,7 +37,8 @@ class VersionsScreen(Browser):
         NAME: [
             bind("space", "mark", "Mark where the diff starts", "compare from here"),
             bind("T", "replay", "Replay the change that is shown", "replay"),
-            bind("r", "restore", "Put this version's files back, after seeing which", "restore"),
+            bind("r", "restore", "Put this version's files back, but for its knowledge", "restore"),
+            bind("R", "restore(True)", "Put its knowledge back too, and remove what came later"),
             bind("n", "give_name", "Name this version", "name"),
             bind("enter", "read_files", "Read the version's files", "files"),
         ],
@@ -104,13 +105,18 @@ class VersionsScreen(Browser):
             await self.begin()
 
     @in_turn()
-    async def action_restore(self) -> None:
-        plan = await restoring.plan(self.engine, self.menu.key)
+    async def action_restore(self, with_knowledge: bool = False) -> None:
+        plan = await restoring.plan(self.engine, self.menu.key, with_knowledge=with_knowledge)
         if not plan.replacements:
-            self.say("The files are already this version's.")
+            if plan.kept:
+                self.say("Only the knowledge differs.", advice="`R` puts that back too.")
+            else:
+                self.say("The files are already this version's.")
             return
         listed = "\n".join(map(str, plan.replacements))
-        if plan.leaves != plan.version:
+        if plan.kept:
+            listed += f"\n\n{plan.keeping}"
+        if plan.leaves != plan.makes:
             listed += f"\n\nVersion {plan.leaves[:7]} stays in the history, and can be restored."
         if await self.app.ask(Confirm(f"Restore version {plan.version[:7]}?", listed, "restore")):
             remarks = await restoring.restore(self.engine, plan)
