@@ -3,6 +3,7 @@ import gc
 import json
 import os
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 
@@ -30,6 +31,8 @@ HUB_CACHE = hub.HF_HUB_CACHE
 def pytest_configure(config):
     # With the default, the collector takes a seventh of the time, scanning imported libraries.
     gc.set_threshold(50_000, 20, 100)
+    # A background job ignores ctrl+c, and so would each command that a test interrupts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if hasattr(config, "workerinput"):
         return
     # Otherwise, where Python is told to write no bytecode, each new process compiles it all again.

@@ -24,10 +24,11 @@ PAGES = {path.name: path for path in [TOP / "README.md", *sorted(TOP.glob("docs/
 FENCE = re.compile(r"^ *(`{3,})(\w*)\n(.*?)^ *\1$", re.M | re.S)
 SKILL = "skills/draft-reply/SKILL.md"
 TICKET = "I was charged twice for order 5512."
-# These need a terminal, a real account or a tool server, or never end. They are only parsed.
+# These need a terminal, an account, a tool server or a long history, or never end.
+# They are only parsed.
 PARSED = re.compile(
     r"|demo|work|connect (model|gmail)|.*--follow"
-    r"|(connect (imap|jira)|sync issues|reviews approve 7)\b.*"
+    r"|(connect (imap|jira)|sync issues|reviews approve 7|tune)\b.*"
 )
 
 

@@ -87,13 +87,13 @@ async def test_an_earlier_conversation_goes_on_and_a_long_one_can_be_walked(offi
 async def test_delegation_a_false_citation_and_a_proposal_all_show(office, fake_model):
     await office.do(add_agent, "clerk", parent="support")
     both = decision("agent:clerk", "workflow:support-reply", outcome="answer")
-    fake_model.say(both, ANSWER, "Noted.", REPLY, "**Proposed** 2**3**4 [7].")
+    fake_model.say(both, "Noted.", REPLY, "**Proposed** 2**3**4 [7].")
     async with office.open(size=(80, 24), model=MODEL) as ui:
         await ui.press("c")
         await ask(ui, "Write to Jo", "⚑ [7]", "support-reply waits for you as review 1")
         assert "Proposed 2**3**4 [7]" in ui.text
         await ui.press("ctrl+t")
-        await ui.see("→ clerk", "2 calls ·", "held")
+        await ui.see("→ clerk", "1 call ·", "held")
         await ui.press("G", "enter")
         await ui.see("Prompt", "Answer")
         await ui.press("escape", "r")

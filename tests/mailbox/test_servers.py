@@ -4,7 +4,6 @@ import signal
 import subprocess
 import time
 from contextlib import ExitStack
-from functools import partial
 
 import pytest
 
@@ -90,8 +89,7 @@ def test_a_refusal_can_neither_steer_the_terminal_nor_show_the_password(connect)
 def interrupt(vocion, server, *words):
     """Press ctrl+c once the server has fallen silent. Its own timeout would take twice as long."""
     line = [*support.COMMAND, "-w", vocion.root, *map(str, words)]
-    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
-    with subprocess.Popen(line, preexec_fn=hear) as command:
+    with subprocess.Popen(line) as command:
         try:
             assert server.silent.wait(60)
             time.sleep(0.2)  # Python misses a signal that comes just as its loop goes to sleep.

@@ -125,8 +125,9 @@ def test_undeclared_skills_in_the_wrong_order_show_in_their_tags(vocion):
     undeclare(vocion)
     assert said(vocion, "warning") == []
     wire(vocion, skills=BOTH[::-1])
-    ((file, _, message),) = said(vocion, "warning")
-    assert file == DRAFTER and "makes it the summariser" in message
+    (_, _, order), (file, _, tag) = said(vocion, "warning")
+    assert "`summarize_ticket` comes last" in order
+    assert file == DRAFTER and "makes it the summariser" in tag
 
 
 @pytest.mark.parametrize(
