@@ -7,8 +7,10 @@ So rules say which sentences disagree and which are the same courtesy, and the m
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from typing import TYPE_CHECKING, Self
 
 from engine.authoring.edits import plain, sentences, words
@@ -83,7 +85,9 @@ class Meaning:
 
     def gap(self, one: str, other: str) -> int:
         """How many words' worth either text says that the other does not."""
-        return round(self._unsaid(one, other) + self._unsaid(other, one))
+        mine, theirs = _courtesies(one), _courtesies(other)
+        repeats = sum(abs(mine[kind] - theirs[kind]) for kind in mine & theirs)
+        return round(self._unsaid(one, other) + self._unsaid(other, one)) + repeats * LEAST_WEIGHT
 
     def about(self, subject: str, text: str) -> float:
         """How nearly any sentence of a text is on a subject, whatever it says of it."""
@@ -133,6 +137,11 @@ def points_of(text: str) -> tuple[Point, ...]:
         # One word, such as the name in "Sorry, Dana", makes no point of its own.
         found += [each for each in clauses if len(words(each)) > 1 or _cue(each)] or [sentence]
     return tuple(map(_point, found))
+
+
+def _courtesies(text: str) -> Counter[str]:
+    """In how many places a text has each kind. An apology of several sentences is one."""
+    return Counter(kind for kind, _ in groupby(each.courtesy for each in points_of(text)) if kind)
 
 
 def _cue(text: str) -> str:

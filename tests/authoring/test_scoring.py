@@ -50,6 +50,14 @@ def test_three_apologies_in_other_words_favour_a_fourth(measured_by, vocion):
     assert vocion.json("replay")["outcomes"]["edited"]["further"] == 3
 
 
+def test_an_opening_apology_counts_though_the_draft_has_a_later_one(meaning):
+    old = f"{DRAFT} I am sorry that it is late."
+    new = old.replace("Your", "We apologise for the inconvenience. Your")
+    for each in APOLOGIES:
+        approved = old.replace("Your", f"{each} Your")
+        assert meaning.gap(new, approved) == 0 < meaning.gap(old, approved)
+
+
 def test_a_replayed_draft_is_checked_as_one_in_the_queue_is(vocion, fake_model):
     fill(vocion, 1)
     decide_each(vocion, {1: (OLD, f"Sorry! {OLD}")})
