@@ -42,6 +42,7 @@ _BY_DATE = re.compile(
 )
 _ANY_KIND = {"call", "meeting", "note", "notes", "document", "record", "transcript", "file"}
 _PERIODS = {"day", "night", "week", "month", "quarter", "year", "time"}
+_MANNER = {"briefly", "quickly", "concisely", "shortly", "simply", "fully", "asap", "pls"}
 
 
 @dataclass
@@ -131,7 +132,7 @@ def _kind(phrase: str) -> list[str]:
     for word in words(phrase):
         if word in _PERIODS:
             return []
-        if word not in COMMON:
+        if word not in COMMON and word not in _MANNER:
             said.append(word)
         elif word not in ("with", "for", "from", "the", "s"):
             break

@@ -4,6 +4,7 @@ import re
 import time
 
 from engine.agents.job import Job
+from engine.domain.labels import PRIORITY
 from engine.domain.queue import QueueRow, QueueView
 from engine.domain.ticket import TicketState
 from engine.store import drafts, queue, tickets
@@ -17,7 +18,8 @@ _LISTED = (QueueView.WAITING, QueueView.ATTENTION, QueueView.SNOOZED)
 _ABOUT_QUEUE = re.compile(
     r"\b(?:queue|backlog|inbox|snoozed|who(?: is|'s| has been) waiting"
     r"|(?:what|anything)(?: is|'s)? (?:waiting|urgent|overdue|needs)"
-    r"|(?:many|which|any|open|oldest|urgent|waiting|failed) (?:tickets?|reviews?|drafts?))\b",
+    r"|(?:many|which|any|open|oldest|urgent|waiting|failed) (?:tickets?|reviews?|drafts?)"
+    r"|(?:how many|which|any) \w+ tickets)\b",
     re.I,
 )
 
@@ -57,6 +59,7 @@ def _report(db: Db) -> str:
 def _line(row: QueueRow) -> str:
     notes = ["to review" if row.is_waiting else row.status, f"{span(time.time() - row.at)} old"]
     notes += [row.priority] if row.priority != "normal" else []
+    notes += [f"{name}: {value}" for name, value in row.labels if name != PRIORITY]
     notes += [plural(row.flags, "flag")] if row.flags else []
     notes += [one_line(row.explanation, 120)] if row.explanation else []
     return f"- {one_line(row.name, 60)}: {one_line(row.subject, 100)} ({', '.join(notes)})"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.agents.starter import add_source, decision, ticket
+from tests.agents.starter import BOTH, TOPICS, add_skill, add_source, decision, ticket, wire
 from tests.fake_model import MODEL
 from tests.support import take
 
@@ -38,6 +38,7 @@ def _without_sources(vocion):
     ("question", "document"),
     [
         ("Summarize my last discovery call", "2025-03-02-birch.md"),
+        ("Summarize my last discovery call briefly please", "2025-03-02-birch.md"),
         ("What did we promise on our most recent call, and to whom?", "renewal.md"),
         ("The latest call with Alder about pricing", "old.md"),
     ],
@@ -85,6 +86,13 @@ def test_chat_sees_the_queue_but_not_what_was_skipped(vocion, fake_model):
     vocion("--model", MODEL, "chat", "-m", "Who needs me?")
     assert subject in fake_model.requests[1].prompt
     assert "Private sale" not in said + fake_model.requests[1].prompt
+
+
+def test_chat_sees_the_labels_in_the_queue(vocion):
+    add_skill(vocion, "triage", labels=TOPICS)
+    wire(vocion, skills=[*BOTH, "triage"])
+    take(vocion)
+    assert "topic: shipping" in vocion.json("chat", "-m", "How many shipping tickets?")["answer"]
 
 
 def test_a_chat_about_one_ticket_sees_neither_the_queue_nor_others_mail(vocion, fake_model):
