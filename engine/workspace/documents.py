@@ -31,6 +31,8 @@ EXPECTED = {
     "bool_type": "true or false",
     "bool_parsing": "true or false",
 }
+# What to write for a key whose name does not say it.
+EXAMPLES = {"version": "1", "orgId": "my-company", "trigger": "{type: manual}"}
 
 
 class ParsedFile:
@@ -233,8 +235,9 @@ def _path_of(error: ErrorDetails, value: Any) -> Key:
 def _explain(path: KeyPath, error: ErrorDetails) -> str:
     name = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)[1:]
     kind, context = error["type"], error.get("ctx", {})
+    example = f", as in `{name}: {EXAMPLES[name]}`" if name in EXAMPLES else ""
     if kind in ("missing", "union_tag_not_found"):
-        return f"`{name}` is missing. Add it."
+        return f"`{name}` is missing. Add it{example}."
     if kind == "union_tag_invalid":
         if context["tag"] in ("skill", "agent"):
             return (
@@ -246,7 +249,7 @@ def _explain(path: KeyPath, error: ErrorDetails) -> str:
         cure = "Start with a lower-case letter, then use only a-z, 0-9, `_` and `-`."
         return f"`{name}`: {quote(error['input'])} is not a slug. {cure}"
     if kind in EXPECTED:
-        return f"`{name}` must be {EXPECTED[kind]}."
+        return f"`{name}` must be {EXPECTED[kind]}{example}."
     if kind == "literal_error":
         return f"`{name}` cannot be {quote(error['input'])}. Use {context['expected']}."
     if kind == "too_short":

@@ -89,6 +89,17 @@ def test_skills_that_declare_nothing_form_a_chain_and_a_labelling_one_stays_out_
     assert review["summary"].startswith("Request:") and review["labels"] == {"topic": "billing"}
 
 
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_check_says_what_a_third_skill_does_where_none_declares_anything(vocion, place):
+    undeclare(vocion)
+    assert vocion.json("check")["problems"] == []
+    add_skill(vocion, "third", "THIRD")
+    wire(vocion, skills=(skills := [*BOTH[:place], "third", *BOTH[place:]]))
+    (found,) = [each for each in vocion.json("check")["problems"] if "agent" in each["file"]]
+    assert found["severity"] == "warning"
+    assert f"`{skills[0]}` summarises, and `{skills[2]}` comes last" in found["message"]
+
+
 def test_a_skill_reads_what_it_names_and_a_revision_reworks_the_reply(vocion, model):
     add_skill(vocion, "risk", gives="notes", reads=["summary"])
     add_skill(vocion, "polish", gives="revision", reads=["ticket"])

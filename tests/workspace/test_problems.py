@@ -93,6 +93,7 @@ ERRORS = [
     (swap(FLOW, "manual", "schedule"), f"{FLOW}:3", "needs `cron`"),
     (add(FLOW, "inputSchema: {type: thing}"), f"{FLOW}:14", "not a JSON Schema"),
     (source("s", "{}", kind="zendesk"), "sources/s.yaml:3", "'file-import'"),
+    (swap("workspace.yaml", "version: 1\n", ""), "workspace.yaml:1", "as in `version: 1`"),
     (source("s", "{}"), "sources/s.yaml:4", "`config.directory` is missing"),
     (source("s", "{directory: ../docs}"), "sources/s.yaml:4", "leaves the workspace"),
     (source("s", "{directory: in}", "inbox: nobody"), "sources/s.yaml:5", "unknown agent"),

@@ -36,7 +36,7 @@ def check(subject: Subject) -> Iterator[Problem]:
                 uses.setdefault(stage.skill.slug, []).append((stage, _given(agent, skills, stage)))
             if agent in takers:
                 yield from _idle(subject, agent, skills)
-                yield from _swapped(subject, agent, skills)
+                yield from _by_place(subject, agent, skills)
     for slug, used in uses.items():
         given = {name for _, names in used for name in names}
         yield from _empty_tags(subject, workspace.skills[slug].file, used[0][0], given)
@@ -88,13 +88,17 @@ def _tags_in_prose(document: ParsedFile) -> Iterator[Problem]:
             return
 
 
-def _swapped(subject: Subject, agent: Agent, skills: Pipeline) -> Iterator[Problem]:
+def _by_place(subject: Subject, agent: Agent, skills: Pipeline) -> Iterator[Problem]:
     """Skills that declare nothing get their parts from their places, whatever they are called."""
     first, last = skills.summariser, skills.drafter
-    if not (first and last) or first.gives or last.gives:
+    if not (first and last) or last.gives:
         return
-    if re.search("draft|reply", first.slug) and re.match("summar", last.slug):
-        why = f"`{last.slug}` comes last, so its result is mailed to the customer."
+    why = f"`{last.slug}` comes last, so its result is mailed to the customer."
+    if any(not each.skill.gives for each in skills.giving("notes")):
+        why = f"these skills get their parts by place: `{first.slug}` summarises, and {why}"
+        cure = "Say in each SKILL.md what it `gives`: summary, reply, revision, labels or notes."
+        yield subject.problem(agent.file, ("skills",), f"{why} {cure}")
+    elif not first.gives and re.search("draft|reply", first.slug) and re.match("summar", last.slug):
         cure = f"List it before `{first.slug}`, or say in each SKILL.md what it `gives`."
         yield subject.problem(agent.file, ("skills",), f"{why} {cure}")
 
