@@ -64,6 +64,13 @@ def _declarations(entry: Definition, slugs: list[str]) -> Iterator[Problem]:
     for name, values in skill.labels.items():
         if why := _label_fault(name, list(values)):
             yield error(["labels", name], why)
+        elif isinstance(values, dict) and any(
+            "*" in word.rstrip("*") or not word.strip("* ")
+            for each in values.values()
+            for word in each
+        ):
+            cure = "Put it at a word's end, as in refund*, or give the fallback no words: []."
+            yield error(["labels", name], f"`*` stands only for an ending. {cure}")
         elif isinstance(values, dict) and sum(not words for words in values.values()) > 1:
             message = "`builtin` falls back on the value with no words, and here several have none."
             yield error(["labels", name], f"{message} Give words to all but one.")
@@ -76,6 +83,8 @@ def _label_fault(name: str, values: list[str]) -> str:
         return f"`{name}` has another meaning in a route. Rename this label."
     if not values:
         return f"`{name}` has no values. List them, as in [billing, other]."
+    if "enum" in values:
+        return f"`{name}` is written as JSON Schema. List its values alone, as in [billing, other]."
     for value in values:
         if name == PRIORITY and value not in get_args(Priority):
             return f"{quote(value)} is no priority. Use {', '.join(get_args(Priority))}."

@@ -31,6 +31,8 @@ EXPECTED = {
     "bool_type": "true or false",
     "bool_parsing": "true or false",
 }
+# Keys that decide what reaches a customer, so that a slip in one is an error.
+WIRING = ("skills", "workflows", "routes", "reads", "gives")
 # What to write for a key whose name does not say it.
 EXAMPLES = {"version": "1", "orgId": "my-company", "trigger": "{type: manual}"}
 
@@ -117,7 +119,7 @@ class ParsedFile:
                     needed = guess and keys[guess].is_required()
                     if guess and needed:  # One error says both that it is unknown and missing.
                         guessed.add((*path, guess))
-                    is_unwired = guess == f"{key}s" and guess in ("skills", "workflows")
+                    is_unwired = guess in WIRING and guess in (key.lower(), f"{key.lower()}s")
                     report = self.error if exact or needed or is_unwired else self.warning
                     cure = f"Did you mean `{guess}`?" if guess else f"Keys: {', '.join(keys)}."
                     if "\xa0" in key:

@@ -25,6 +25,13 @@ OneOrMore = BeforeValidator(
     json_schema_input_type=list[str] | str,
 )
 Words = Annotated[list[Word], OneOrMore]
+# In these, `one, two` is a list that lacks its brackets.
+Names = Annotated[
+    Words,
+    BeforeValidator(
+        lambda v: [w.strip() for w in v.split(",") if w.strip()] if isinstance(v, str) else v
+    ),
+]
 
 
 class Model(BaseModel):
@@ -145,10 +152,10 @@ class Skill(Entity):
     model: str | None = None
     playbooks: list[str] = []
     tools: list[str] | None = None  # Narrows the agent's.
-    reads: Words | None = None  # pipeline.py says what these two mean, and what their absence does.
+    reads: Names | None = None  # pipeline.py says what these two mean, and what their absence does.
     gives: Gives | None = None
     # A label's name → its values, alone or each with the words by which `builtin` knows it.
-    labels: dict[str, list[Word] | dict[Word, Words]] = {}
+    labels: dict[str, list[Word] | dict[Word, Names]] = {}
 
 
 class _Step(Model):

@@ -30,6 +30,10 @@ SCALARS = {
 }
 FRONTMATTER = re.compile(r"(\s*?^---[ \t]*\n.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 PAIR = re.compile(r"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", re.IGNORECASE)
+# An address or a pattern that lacks its quotes, as in {sender: @example.com} or *@example.com.
+BARE_PATTERN = re.compile(
+    r"(?:[\[{](?:.*[:,])? *(?=@)|[-:,\[] *(?=\*))([@*][^\s,\]}'\"]+) *(?:[,\]}#]|$)"
+)
 PASTED_SPACE = re.compile(r" *(- ?)?([\w-]+:)?\xa0")
 KEY_AND_TEXT = re.compile(r"\s*(?:- )?([\w-]+):\s+([^\s'\"].*)")
 
@@ -188,6 +192,8 @@ def _explain(error: yaml.MarkedYAMLError, rows: list[str]) -> Malformed:
         problem, cure = "this anchor is already defined", "Rename it."
     elif "another document" in problem:
         problem, cure = "a second document starts here", "Give it a file of its own."
+    elif bare := BARE_PATTERN.search(row[:200]):
+        cure = f"Quote the pattern, as in '{bare[1]}'."
     elif (found := KEY_AND_TEXT.fullmatch(row)) and re.search(r":( |$)|^[@`%]|^{{", found[2]):
         quoted = one_line(found[2], 120).replace("'", "''")
         cure = f"Quote the text: {found[1]}: '{quoted}'"

@@ -158,7 +158,7 @@ def test_a_drafter_edit_costs_one_call_and_a_declaration_makes_drafts_stale(voci
 
 
 def test_labels_are_listed_filtered_and_set_the_priority(vocion):
-    urgent = {"high": ["asap"], "low": ["no rush"], "normal": []}
+    urgent = {"high": "at once, asap", "low": ["no rush"], "normal": []}
     add_skill(vocion, "triage", labels=TOPICS | {"priority": urgent})
     wire(vocion, skills=["triage", *BOTH])
     take(vocion, from_("a@example.com", "My parcel is late, but no\nrush."))
