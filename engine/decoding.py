@@ -19,6 +19,8 @@ _WORDS_AROUND = re.compile(
     r"(?<!\w)[^,;\t\n]{0,20}[^\0-\x7f][^,;\t\r\n]{0,20}\w{0,12}|[^\0-\x7f].{0,20}"
 )
 _PRICE = re.compile(rb"(?<![A-Za-z\x80-\xff])[\xa3\xa5] ?\d")  # chardet may take £20 for Ł20.
+# Mail may also be in ISO 8859-2, -7 or -15. Guessing these others would garble Western text.
+_RARE = ["johab", *(f"iso8859-{n}" for n in (1, 3, 4, 5, 6, 8, 9, 10, 13, 14, 16))]
 _UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 # The names that chardet gives and browsers do not know.
 _WEB_NAMES = {"CP874": "windows-874", "CP932": "shift_jis", "CP949": "euc-kr"}
@@ -56,12 +58,16 @@ class Encoding:
         return [Problem("warning", file, 1, message)] if self.assumed else []
 
 
-def decode(data: bytes, declared: str | None = None, *, fallback: str | None = None) -> str:
+def decode(
+    data: bytes, declared: str | None = None, *, fallback: str | None = None, in_mail: bool = False
+) -> str:
     """The text, without a byte order mark. It never fails: an unreadable byte becomes U+FFFD."""
-    return detect(data, declared, fallback=fallback).decode(data)
+    return detect(data, declared, fallback=fallback, in_mail=in_mail).decode(data)
 
 
-def detect(data: bytes, declared: str | None = None, *, fallback: str | None = None) -> Encoding:
+def detect(
+    data: bytes, declared: str | None = None, *, fallback: str | None = None, in_mail: bool = False
+) -> Encoding:
     """Goes by a byte order mark, then `declared`, then UTF-8, then `fallback`, or guesses."""
     if marked := _UTF16_MARKS.get(data[:2]):
         return Encoding(marked)
@@ -76,7 +82,7 @@ def detect(data: bytes, declared: str | None = None, *, fallback: str | None = N
     if strays * 2 < len(text) - len(text.encode("ascii", "ignore")):
         return Encoding(UTF8, assumed=strays > 0)  # A pasted byte must not garble all the rest.
     named = _informative(fallback)
-    return Encoding(named) if named else _guess(sample(data)[:SAMPLE_BYTES])
+    return Encoding(named) if named else _guess(sample(data)[:SAMPLE_BYTES], in_mail)
 
 
 def web_name(label: str) -> str | None:
@@ -96,14 +102,15 @@ def _informative(label: str | None) -> str | None:
     return None if name == UTF8 else name
 
 
-def _guess(data: bytes) -> Encoding:
+def _guess(data: bytes, in_mail: bool) -> Encoding:
     import chardet
 
+    era = chardet.EncodingEra
     label = chardet.detect(
         data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        encoding_era=era.MODERN_WEB | era.LEGACY_ISO if in_mail else era.MODERN_WEB,
         prefer_superset=True,
-        exclude_encodings=["cp1250", "iso8859-2"] if _PRICE.search(data) else None,
+        exclude_encodings=_RARE + (["cp1250", "iso8859-2"] if _PRICE.search(data) else []),
     )["encoding"]
     if not (name := web_name(_WEB_NAMES.get(label or "", label or ""))):
         return Encoding(UTF8)  # It is not text.

@@ -7,7 +7,9 @@ from typing import NamedTuple
 MAX_NAME = 100
 
 _FIRM = re.compile(
-    r"[@\d&+™®]|\.(?:com|net|org|io)\b|^the |\b(?:support|team|sales|billing|admin|info|accounts?"
+    r"[@\d&+™®]|\.(?:com|net|org|io)\b|^\w+['’]s "
+    r"|^(?:the|your|little|happy|golden|green|blue|black|white|north|south|east|west) \w"
+    r"|\b(?:support|team|sales|billing|admin|info|accounts?"
     r"|accounting|payable|services?|office|help ?desk|desk|orders|purchasing|finance|reception"
     r"|customer|department|dept|buchhaltung|einkauf|kundenservice|comptabilité"
     r"|inc|ltd|limited|ll[cp]|plc|pty|corp|corporation|co|company|gmbh|ag|kg|ug|e\.v|s\.?a\.?r\.?l"
@@ -16,11 +18,12 @@ _FIRM = re.compile(
     r"|software|labs?|consulting|logistics|media|marketing|design|studios?|agency|international"
     r"|global|supply|supplies|shop|store|market|boutique|bakery|caf[eé]|coffee|restaurant|hotel"
     r"|clinic|dental|pharmacy|school|university|college|institute|foundation|council|club|bank"
-    r"|insurance|construction|engineering|plumbing|motors|foods|farms?|works|praxis|kanzlei"
+    r"|insurance|construction|engineering|plumbing|motors|foods|farms?|works|landscaping"
+    r"|\w*(?:praxis|kanzlei|apotheke|verlag|verein|technik|handel|werkstatt|büro)|repairs?|rentals?"
     r"|books|florists?|flowers|yoga|fitness|salon|spa|gallery|garage|kitchen|brewery|furniture"
     r"|interiors|electrical|roofing|cleaning|catering|photography|printing|properties|travel"
     r"|ventures|capital|wholesale|imports|products|cent(?:re|er)|library|museum|hospital|academy"
-    r"|society|association|apotheke|\w*bäckerei|autohaus|verlag|verein|boulangerie|pharmacie"
+    r"|society|association|\w*bäckerei|autohaus|boulangerie|pharmacie"
     r"|cabinet|atelier|société|librairie|farmacia|tienda|panadería|grupo|ristorante|bakkerij"
     r"|ооо|зао|тов|iphone|ipad|(?-i:AB|AS|A/S|SA|SAS|SL|Kft|s\.r\.o))\b"
     r"|株式会社|有限会社|公司",

@@ -15,6 +15,7 @@ _LINES = {"div", "li", "tr", "dd", "dt", "section", "article", "header", "footer
 _LINES |= {"address", "aside", "caption", "center", "details", "figure", "form", "summary"}
 _HIDING = re.compile(r"display\s*:\s*none", re.I)
 _ENDLESS_NUMBER = re.compile(r"&#\d{20,};?")  # int() would refuse it.
+_REACTION = re.compile(r"/assets/reaction/\w+\.\w+$")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -81,6 +82,8 @@ class _TextWriter(HTMLParser):
             self.end_line(even_empty=True)
         elif tag in ("td", "th"):
             self.words.append(" ")
+        elif tag == "img" and _REACTION.search(given.get("src", "")):
+            self.words.append(f"[{given['src']}] ")  # As in the plain text that Outlook writes.
         elif tag == "img" and given.get("alt"):
             self.words.append(given["alt"])
         self._break(tag)

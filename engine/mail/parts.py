@@ -36,7 +36,8 @@ def _policy(raw: bytes, **options: Any) -> _LenientPolicy:
     start = raw[: MAX_HEADER * 8]
     if not start.isascii():
         declared = _CHARSET.search(start)
-        options["charset"] = detect(start, fallback=declared[1].decode() if declared else None).name
+        fallback = declared[1].decode() if declared else None
+        options["charset"] = detect(start, fallback=fallback, in_mail=True).name
     return _LenientPolicy(**options)
 
 
@@ -137,7 +138,7 @@ def decoded(part: Mime) -> str:
     data = payload(part)
     if len(data) > MAX_TEXT * 4:
         raise BadInput(f"its text is longer than {MAX_TEXT:,} characters")
-    return decode(data, _parameter(part, "charset"))
+    return decode(data, _parameter(part, "charset"), in_mail=True)
 
 
 def payload(part: Mime) -> bytes:

@@ -12,7 +12,7 @@ from engine.language.names import Person
 from engine.mail import fields, quote_marks, quotes, wording
 from engine.mail.addresses import is_address, own_address
 from engine.mail.quote_marks import FIELD, FORWARDED, MAX_BLOCK, MAX_MARKER
-from engine.mail.senders import is_inside, organisation
+from engine.mail.senders import is_inside
 
 MAX_LINES = 300  # The customer is looked for in no more of a text.
 
@@ -23,6 +23,7 @@ _ADDRESS_LABEL = re.compile(
     re.I,
 )
 _OWNER = r"((your|customer|contact|ihr|dein|votre|tu|su|uw|je)[ _-])?"
+_OWN_ADDRESS_LABEL = re.compile(_OWNER + r"e-?mail([ _-]?add?ress?e?)?", re.I)
 _GIVEN_LABEL = re.compile(
     _OWNER + r"(first[ _-]?name|vorname|prénom|voornaam|förnamn|fornavn|etunimi|imię)", re.I
 )
@@ -44,6 +45,11 @@ _FORM = re.compile(
 )
 _CONTACT = re.compile(r"contact|kontakt|contatt|contato|[ei]nquiry|anfrage|consulta", re.I)
 _FORM_TOOL = re.compile(r"wordpress|web ?site|\bforms?\b|formul[aái]", re.I)
+_SUBMISSION = re.compile(
+    r"(new|form) (submission|entry|response)|(contact|kontakt) ?form|formul\w+ de contact", re.I
+)
+_ROLE = re.compile(r"(root|admin|web|mail|hello|hi|team|support|info|contact|service)@", re.I)
+_TOKEN = re.compile(r"[^@]*[\d+=]")
 _VISITOR_FIRST = re.compile(r"[^<(@\n]{1,60}[<(]\S+@\S+[>)] (wrote|sent|schrieb|a écrit|escribió)")
 _LABEL_IN_LINE = re.compile(r"(?<=\w)(?<![Yy]our) (?=(E-?mail|Phone|Message): )")
 _RECIPIENTS = re.compile(r"[\w ()]{2,20}[:：].*@[\w.-]+[>,;]*")  # Such as Cc, in any language.
@@ -62,31 +68,47 @@ def with_customer(message: Message, own: Collection[str], *, is_forward: bool) -
     """The message, with its reply going to the customer whom its text names, if there is one."""
     sender = message.sender
     is_ours = is_inside(sender, own)
-    is_a_tool = stands_for_many(sender) or _FORM_TOOL.search(message.sender_name)
-    if not (is_ours or is_a_tool) or not all(is_inside(each, own) for each in message.reply_to):
+    is_a_tool = _is_from_a_tool(message)
+    if not (is_ours or is_a_tool):
         return message
-    # Whoever hands a mail over to us may let the customer read along.
-    addressed = message.recipients[:1] if is_forward else message.recipients
-    if is_ours and not all(is_inside(each, own) for each in addressed):
-        return message  # It is our own mail to somebody else.
 
     def is_customer(address: str) -> bool:
-        is_the_senders = not is_ours and organisation(address) == organisation(sender)
-        return not (is_inside(address, own) or stands_for_many(address) or is_the_senders)
+        return not (is_inside(address, [*own, sender]) or stands_for_many(address))
 
+    # A relay's address, which has a token in it, reaches the customer. A tool's own does not.
+    replies = (each for each in message.reply_to if not is_inside(each, own))
+    if any(is_customer(each) or _TOKEN.match(each) for each in replies):
+        return message
+    # A forward may let the customer read along, and a form the site's owner.
+    addressed = message.recipients[:1] if is_forward or is_a_tool else message.recipients
+    if is_ours and not all(is_inside(each, own) for each in addressed):
+        return message  # It is our own mail to somebody else.
     has_marker = any(FORWARDED.match(line.strip("> ")) for line in _lines(message.body))
-    if is_ours and (is_forward or has_marker):
-        is_for_us = own_address(message.sent_to, own) or not own_address(sender, own)
-        if not (forward := is_for_us and _in_forward(message.body, is_customer)):
-            return message
+    is_forward = is_ours and (is_forward or has_marker)
+    is_for_us = own_address(message.sent_to, own) or not own_address(sender, own)
+    if forward := is_forward and is_for_us and _in_forward(message.body, is_customer):
         # The colleague's note is folded, so that no reply quotes it to the customer.
         customer, (body, history) = forward.customer, quotes.fold(forward.text, reply=True)
         message = replace(message, body=body, quoted=f"{forward.note}\n\n{history}".strip())
+    elif is_forward and not is_a_tool:  # A form's visitor may have typed the subject's prefix.
+        return message
     elif found := _in_form(message.subject, message.body, is_customer):
         customer = found
     else:
         return message
     return replace(message, reply_to=(customer.address,), sender_name=customer.name, copied=())
+
+
+def is_filled_in(message: Message) -> bool:
+    """Whether its text alone shows a form, filled in by whoever gets the reply."""
+    return bool(_in_form("", message.body, lambda each: each in message.reply_to))
+
+
+def _is_from_a_tool(message: Message) -> bool:
+    if stands_for_many(message.sender) or _FORM_TOOL.search(message.sender_name):
+        return True
+    is_submission = _SUBMISSION.search(message.subject) and not message.references
+    return bool(is_submission and _ROLE.match(message.sender))
 
 
 def _in_form(subject: str, text: str, is_customer: IsCustomer) -> Person | None:
@@ -101,13 +123,18 @@ def _in_form(subject: str, text: str, is_customer: IsCustomer) -> Person | None:
     hints = (name, _CONTACT.search(subject), has_question or wording.is_first_person(text))
     if not (has_message or _FORM.search(subject) or sum(map(bool, hints)) > 1):
         return None
-    for label, value in entries:
+    # A form may ask for a friend's address too.
+    for label, value in sorted(entries, key=lambda each: not _is_writers(each[0])):
         if _ADDRESS_LABEL.search(label) and (found := _person(value, is_customer)):
             return Person(name or found.name, found.address)
     named = {each.lower() for each in _addresses("\n".join(_lines(text))) if is_customer(each)}
     return (
         Person(name, named.pop()) if len(named) == 1 and (name or _FORM.search(subject)) else None
     )
+
+
+def _is_writers(label: str) -> bool:
+    return bool(_OWN_ADDRESS_LABEL.fullmatch(label) or FIELD.match(f"{label}:"))
 
 
 def _in_forward(text: str, is_customer: IsCustomer) -> Forward | None:

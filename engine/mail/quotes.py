@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import dropwhile
 
+from engine.mail.letter_end import Customer, announces, has_postscript
 from engine.mail.quote_marks import (
     DATED_ADDRESS,
     FIELD,
@@ -23,6 +24,7 @@ from engine.mail.quote_marks import (
 
 MAX_NEW_LINES = 2_000  # Unmarked history that starts further down stays in the body.
 
+_UNKNOWN = Customer()
 _LOOK_BELOW = re.compile(
     r"\b(below|in-?line|in (red|blue|green|bold|caps)|unten|ci-dessous|abajo|abaixo|hieronder)\b",
     re.I,
@@ -53,6 +55,7 @@ def fold(
     forward: bool = False,
     topic: str = "",
     may_be_empty: bool = False,
+    customer: Customer = _UNKNOWN,
 ) -> tuple[str, str]:
     """The new text and the history. Each line of `text` is in one of them.
 
@@ -65,8 +68,10 @@ def fold(
         return text.strip(), ""
     # What a customer forwards is news to us, so folding ends where a forward starts.
     end = next((n for n, line in enumerate(bare) if FORWARDED.match(line)), len(bare))
-    history = _unmarked_history(bare, end, topic, reply)
+    history = _unmarked_history(bare, end, topic, reply, customer)
     folded = _marked_history(bare[: min(history, end)]) | set(range(history, len(bare)))
+    if reply and not folded and end == len(bare):
+        folded = _under_signature(bare, customer)
     new = [n for n, line in enumerate(bare) if line and n not in folded]
     footer = _group_footer(bare, new)
     tagline = _tagline(bare, new[: len(new) - len(footer)]) + footer
@@ -138,7 +143,9 @@ def _words(text: str) -> Counter[str]:
     return Counter(re.findall(r"\w+", _ADDED_BY_OUTLOOK.sub("", text)))
 
 
-def _unmarked_history(bare: list[str], end: int, topic: str, reply: bool) -> int:
+def _unmarked_history(
+    bare: list[str], end: int, topic: str, reply: bool, customer: Customer
+) -> int:
     """Where history starts that has no `>`: under a header block, or under an attribution."""
     for last in range(min(end, MAX_NEW_LINES)):
         n = _history_start(bare, last, topic, reply)
@@ -148,12 +155,41 @@ def _unmarked_history(bare: list[str], end: int, topic: str, reply: bool) -> int
         above = [line for line in above if not _TAGLINE.match(line) and not _GREETING.match(line)]
         if not above or any(_LOOK_BELOW.search(line) for line in above):
             break  # The answer is somewhere in the history, and nothing marks it.
-        if _answered_between_quotes(bare[last:]):
+        mark, below = _quoted(bare, n, last)
+        if _answered_between_quotes(bare[last:]) or customer.goes_on(above, mark, below):
             break
         while not bare[n - 1] or RULE.match(bare[n - 1]):
             n -= 1
         return n
     return len(bare)
+
+
+def _quoted(bare: list[str], first: int, last: int) -> tuple[list[str], list[str]]:
+    """A mark's lines, and the text under it as far as the next mark."""
+    lines = bare[last : last + MAX_NEW_LINES]
+    text = list(dropwhile(lambda line: not line or FIELD.match(line), lines[1:]))
+    mark = [*bare[first:last], *lines[: len(lines) - len(text)]]
+    named = list(dropwhile(lambda line: "@" not in line and not FIELD.match(line), mark))
+    return named, unquoted("\n".join(text)).split("\n")
+
+
+def _under_signature(bare: list[str], customer: Customer) -> set[int]:
+    """History whose mark proves too little by itself, but which follows a finished letter."""
+    for n, line in enumerate(bare[:MAX_NEW_LINES]):
+        if line.startswith(">"):
+            is_history = all(each[0] == ">" for each in bare[n:] if each)
+        elif FIELD.match(line) and (block := header_block(bare[n : n + MAX_BLOCK])):
+            is_history = customer.quotes_us([block["from"]])
+        elif attribution_start(bare, n) == n:
+            is_history = True
+        else:
+            continue
+        above, rest = bare[:n], bare[n:]
+        points_down = any(_LOOK_BELOW.search(each) or announces(each) for each in above)
+        is_added_to = has_postscript(rest) or _answered_between_quotes(rest)
+        is_over = customer.has_finished(above) and not (points_down or is_added_to)
+        return set(range(n, len(bare))) if is_history and is_over else set()
+    return set()
 
 
 def _history_start(bare: list[str], n: int, topic: str, reply: bool) -> int | None:
@@ -188,9 +224,9 @@ def _above(bare: list[str], n: int) -> str:
 
 
 def _is_introduced(bare: list[str], n: int) -> bool:
-    """What the customer pastes after a colon may have more of their own text below it."""
+    """What the customer announces and pastes may have more of their own text below it."""
     said = [x for x in bare[max(0, n - MAX_BLOCK) : n] if not (RULE.match(x) or ORIGINAL.match(x))]
-    return _above(said, len(said)).endswith((":", "："))
+    return announces(_above(said, len(said)))
 
 
 def _is_another_threads(block: dict[str, str], topic: str) -> bool:

@@ -11,6 +11,7 @@ from engine.domain.message import Message, Skip
 from engine.errors import BadInput
 from engine.mail import fields, parts, passed_on, quotes, senders, skipping
 from engine.mail.addresses import comparable, own_address
+from engine.mail.letter_end import Customer
 from engine.mail.parts import header
 
 _TAG = r"((?:\[[^\]]*\] ?|(?i:ext|extern|external|externe): ?){1,3})?"
@@ -50,12 +51,16 @@ def parse(raw: bytes, *, own: Collection[str] = ()) -> Message:
         raise BadInput(f"its text is longer than {parts.MAX_TEXT:,} characters")
     message = envelope(mail, own)
     is_forward = _is_forward(message.subject, text)
+    is_ours = senders.is_inside(message.sender, own)
+    # A form quotes nothing, though its visitor may type `Re:`.
+    is_form = message.sender and stands_for_many(message.sender) and not message.references
     body, quoted = quotes.fold(
         text,
-        reply=is_reply(message),
+        reply=is_reply(message) and not is_form,
         forward=is_forward,
         topic=topic(message.subject),
-        may_be_empty=bool(attachments) or not (is_reply(message) or ">" in text),
+        may_be_empty=bool(attachments) or not (is_reply(message) or "\n>" in f"\n{text}"),
+        customer=Customer("" if is_ours else message.sender_name, () if is_ours else own),
     )
     message = replace(message, body="\n\n".join([body, *forwards]).strip(), quoted=quoted)
     message = passed_on.with_customer(message, own, is_forward=is_forward or bool(forwards))

@@ -6,7 +6,7 @@ from email.message import Message as Mime
 
 from engine.domain.exchange import NO_REPLY, stands_for_many
 from engine.domain.message import Message, Skip
-from engine.mail import wording
+from engine.mail import passed_on, wording
 from engine.mail.addresses import own_address
 from engine.mail.senders import is_inside, organisation, our_groups
 from engine.mail.wording import OPENING
@@ -22,7 +22,7 @@ _AWAY = re.compile(
 )
 # Outlook marks a reaction only by its first line, whose tag is the same in every language.
 _REACTION = re.compile(
-    r"\s*(\[(like|heart|celebrate|laugh|surprised?|sad|cry|\S+/reaction/\S+)\]\s.{1,150}[:：]"
+    r"\s*(\[(like|heart|celebrate|laugh|surprised?|sad|cry|\S+/reaction/\S+)\]\s+.{1,150}[:：]"
     r"|.{1,100} reacted to your message:?"
     r"|\W{1,12}\n\s*(.{1,80} reacted via Gmail|.{1,80}\s\S*emojireactionemail).*)"
     r"\s*(\Z|\n\s*(_{8}|<http|\*?\w{2,12} ?:|On ))"
@@ -62,13 +62,23 @@ def by_sender(sender: str, subject: str, own: Collection[str]) -> Skip | None:
 def reason(mail: Mime, message: Message, own: Collection[str]) -> Skip | None:
     """Why a mail is set aside, or None for a ticket. `message` is what was read out of it."""
     sender, customers, text = message.sender, message.reply_to, message.body
-    plain = by_sender(sender, message.subject, own)
-    if never := _never_answered(mail, plain, text):
+    if never := _never_answered(mail, text):
         return never
-    outsider = any(organisation(address) != organisation(sender) for address in customers)
+    plain = by_sender(sender, message.subject, own)
+    outsider = any(not is_inside(address, [sender]) for address in customers)
+    is_filled_in = outsider and "List-Post" not in mail and passed_on.is_filled_in(message)
+    # A visitor chooses a form's subject, and a site may send as postmaster or with no return path.
+    is_form = (is_filled_in and plain is not Skip.BOUNCE) or (
+        outsider and _names_a_visitor(mail, message, own)
+    )
+    if message.references or not is_form:
+        if plain in (Skip.BOUNCE, Skip.AUTO_REPLY):
+            return plain
+        if _header(mail, "Return-Path").replace(" ", "") == "<>":
+            return Skip.BOUNCE
     is_to_us = all(is_inside(each, own) for each in message.recipients)
     if (plain is Skip.OWN and customers and is_to_us) or (
-        outsider and (plain or is_inside(sender, own))
+        outsider and (plain or is_filled_in or is_inside(sender, own))
     ):
         return None  # A contact form, whatever bulk headers its mail service adds.
     if plain is Skip.OWN or _is_colleagues_answer(message, own):
@@ -96,21 +106,26 @@ def reason(mail: Mime, message: Message, own: Collection[str]) -> Skip | None:
     return plain if sender else Skip.NO_SENDER
 
 
-def _never_answered(mail: Mime, plain: Skip | None, text: str) -> Skip | None:
+def _names_a_visitor(mail: Mime, message: Message, own: Collection[str]) -> bool:
+    """Whether our site or a tool has put the writer in Reply-To."""
+    is_named = message.requester.lower() in _header(mail, "Reply-To")
+    is_a_tool = stands_for_many(message.sender) and not wording.is_notice(message.body)
+    return is_named and (is_a_tool or is_inside(message.sender, own))
+
+
+def _never_answered(mail: Mime, text: str) -> Skip | None:
     report = mail.get_content_type() == "multipart/report"
     if report and "disposition-notification" in _header(mail, "Content-Type"):
         return Skip.READ_RECEIPT
-    if report or plain is Skip.BOUNCE or "X-Failed-Recipients" in mail:
+    if report or "X-Failed-Recipients" in mail:
         return Skip.BOUNCE
-    responder = "X-Autoreply" in mail or "X-Autorespond" in mail or plain is Skip.AUTO_REPLY
+    responder = "X-Autoreply" in mail or "X-Autorespond" in mail
     if (
         responder
         or _submitted(mail) == "auto-replied"
         or _header(mail, "Precedence") == "auto_reply"
     ):
         return Skip.AUTO_REPLY
-    if _header(mail, "Return-Path").replace(" ", "") == "<>":
-        return Skip.BOUNCE
     is_marked = any(
         "email-reaction" in part.get_content_type() or part.get_content_disposition() == "reaction"
         for part in mail.walk()

@@ -28,6 +28,16 @@ _FIRST_PERSON = re.compile(
     r"\bI\b(?!\.)|\b(?!My [A-Z])(?i:my|ich|meine?[mnr]?|je|j['’]ai|mon|mi|mis|necesito|quiero"
     r"|mi[ao]|vorrei|meu|minha|ik|mijn|jag|jeg|moje?|я|мой|моя)\b"
 )
+# A shop may ask for things too, but only a customer says these.
+_CLAIM = re.compile(
+    r"\b(?<!track )(?<!view )(?!(?-i:My [A-Z]))"
+    r"((my|meine?[mnr]?|mon|ma|mi|mi[ao]|meu|minha|mijn) (order|parcel|package|money|card|refund"
+    r"|invoice|bestellung|paket|geld|commande|colis|argent|pedido|paquete|dinero|ordine"
+    r"|pacco|encomenda|bestelling|pakket)|(refund|charged?|billed|send) me (back|twice|for|again)"
+    r"|please (refund|resend)|refund me|I (was|have been|got) (charged|billed)"
+    r"|I (never|ordered|paid|already paid)|bitte erstatten|remboursez)\b",
+    re.I,
+)
 _REQUEST = re.compile(
     r"\b((can|could|would) you (?!rate|take a|spare)|(i|we) (still |also )?(need|want|ordered)\b"
     r"|please (send|resend|cancel|refund|replace|correct|advise)\b(?! (your|any|all|it to|an e))"
@@ -58,6 +68,10 @@ def is_first_person(text: str) -> bool:
 def is_personal(text: str) -> bool:
     """People speak of themselves, and ask for things."""
     return is_first_person(text) or bool(_REQUEST.search(text[:OPENING]))
+
+
+def is_claim(text: str) -> bool:
+    return bool(_CLAIM.search(text))
 
 
 def _says(phrase: re.Pattern[str], pieces: list[str]) -> bool:

@@ -12,6 +12,10 @@ SAM, WORDPRESS = "From: Sam <sam@shop.example>", "From: Site <wordpress@shop.exa
 REPLY, GENERATED = "In-Reply-To: <1@shop.example>", "Auto-Submitted: auto-generated"
 GROUP = "List-Id: <orders.shop.example>\nList-Post: <mailto:orders@shop.example>\nPrecedence: list"
 ASKED = "My lamp is broken."
+FILLED_IN = f"Name: Jo Park\nEmail: jo@example.com\nMessage: {ASKED}"
+HTML, NO_PATH = "Content-Type: text/html", "Return-Path: <>"
+LIKE = '<img alt="like" src="https://cdn.example/assets/reaction/like.png">'
+OURS = "From: Shop <help@shop.example>\nSent: Monday\nTo: Jo\nSubject: Lamp\n\nIt has left."
 
 
 def mail(*headers, body=ASKED, own=OWN):
@@ -87,6 +91,16 @@ def test_an_outsider_cannot_name_another_original_sender():
         ([SAM, TO_US], "Where are the labels?", ""),
         ([JO, REPLY], "[like]   Jo Park reacted to your message:\n________\nFrom: Shop", "emoji"),
         ([JO, REPLY], "[heart] Jo hat auf Ihre Nachricht reagiert:\n________\nVon: Shop", "emoji"),
+        ([JO, REPLY, HTML], f"<table><tr><td>{LIKE}<td>Jo reagoi viestiisi:</table>", "emoji"),
+        ([JO, REPLY, HTML], f"<p>{ASKED}<p>{LIKE} Jo reagoi viestiisi:", ""),
+        (["From: no-reply@mx.example", NO_PATH], "Your message to jo@x.example failed.", "bounce"),
+        (["From: postmaster@shop.example"], FILLED_IN, "bounce"),
+        ([WORDPRESS, NO_PATH, REPLY], FILLED_IN, "bounce"),
+        (
+            ["From: no-reply@x.example", "Reply-To: x@desk.example", "Subject: Auto-reply: Lamp"],
+            "We have received your message.",
+            "auto-reply",
+        ),
         ([JO, REPLY, "Content-Disposition: reaction"], "👍", "emoji"),
         ([JO, REPLY], "My boss reacted to your message: he wants a refund.", ""),
     ],
@@ -129,6 +143,34 @@ def test_a_forms_visitor_is_read_from_its_text(sender, body):
     found = mail(sender, TO_US, "Cc: sam@shop.example", body=body)
     assert (found.requester, found.sender_name) == ("jo@example.com", "Jo Park")
     assert (found.skip, found.copied) == (None, ())
+
+
+@pytest.mark.parametrize(
+    ("headers", "body"),
+    [
+        ([WORDPRESS, NO_PATH], FILLED_IN),
+        ([WORDPRESS, NO_PATH, "Reply-To: jo@example.com"], ASKED),
+        ([WORDPRESS, "Subject: Out of office: hold my parcel"], FILLED_IN),
+        ([WORDPRESS, "Subject: Fwd: Lamp"], FILLED_IN),
+        ([WORDPRESS, "Subject: Re: Lamp"], f"New\n\n{JO}\nDate: May\nSubject: Lamp\nBody: {ASKED}"),
+        ([WORDPRESS, "Cc: owner@home.example"], FILLED_IN),
+        ([WORDPRESS], f"Friend's email: pat@example.com\n{FILLED_IN}"),
+        (["From: postmaster@mg.shop.example", "Reply-To: jo@example.com"], ASKED),
+        (["From: notifications@tool.example", "Reply-To: support@tool.example"], FILLED_IN),
+        (["From: no-reply@tool.example", "Reply-To: submissions@toolmail.example"], FILLED_IN),
+        (["From: hello@tool.example", "Subject: New submission"], FILLED_IN),
+        (["From: c-9@crm.example", "Reply-To: jo@example.com", "Precedence: bulk"], FILLED_IN),
+    ],
+)
+def test_a_form_is_the_visitors_however_it_is_sent(headers, body):
+    found = mail(TO_US, *headers, body=body)
+    assert (found.requester, found.skip) == ("jo@example.com", None)
+    assert found.body.endswith(ASKED)
+
+
+def test_a_relays_address_is_preferred_to_the_one_in_its_text():
+    headers = "From: no-reply@mall.example", "Reply-To: reply+7f@mall.example", TO_US
+    assert mail(*headers, body=FILLED_IN).requester == "reply+7f@mall.example"
 
 
 @pytest.mark.parametrize(
@@ -200,6 +242,41 @@ def test_text_under_a_pasted_header_block_is_kept(headers, above):
 
 
 @pytest.mark.parametrize(
+    "body",
+    [
+        f"The confirmation says\n\n{OURS}\n\nbut nothing came.",
+        f"This is what you sent last week.\n\n{OURS}\n\nWhen?",
+        f"Das habe ich gestern bekommen.\n\n{OURS}\n\nStimmt nicht.",
+        f"Not so.\n\n{OURS}\n\nSend another.\n\nThanks, Jo",
+        f"Not so.\n\n________\n{OURS}\n\nI never got my parcel.",
+        f"Cancel it.\nJo\n\n{OURS}\n\nP.S. The shade too.",
+        "It fails.\nJo\nThe error is\n> E500",
+        "Here you go.\nJo\n\nShop wrote:\n> Size?\nLarge.\n> Colour?\nBlue.",
+    ],
+)
+def test_a_reply_that_goes_on_under_our_mail_is_kept_whole(body):
+    assert mail(JO, TO_US, REPLY, "Subject: Re: Lamp", body=body).body == body
+
+
+@pytest.mark.parametrize(
+    ("new", "history"),
+    [
+        ("I received the parcel.", f"{OURS}\nTrack my order"),
+        ("Cancel it.", f"{OURS}\n\n{JO}\nSent: Sunday\nTo: Shop\n\nWhere is my order?\nJo"),
+        ("Cancel it.\n\nJo", OURS.replace("Lamp", "Your parcel")),
+        ("Cancel it.\nBest, Jo", "Shop Care wrote:\n\nIt has left."),
+        ("Cancel it.\nJo Park\nAcme Ltd", "> It has left."),
+    ],
+)
+def test_history_under_a_finished_letter_is_folded(new, history):
+    assert mail(JO, TO_US, REPLY, "Subject: Re: Lamp", body=f"{new}\n\n{history}").body == new
+
+
+def test_a_tagline_alone_leaves_the_subject_to_be_answered():
+    assert mail(JO, body="Get Outlook for iOS<https://example.com/app>").body == ""
+
+
+@pytest.mark.parametrize(
     "plain",
     ["This is a MIME message.", "Diese Nachricht lässt sich nicht anzeigen.", "Acme Ltd, Leeds"],
 )
@@ -220,7 +297,15 @@ def test_a_photo_above_our_quoted_mail_has_no_text(text):
 
 @pytest.mark.parametrize(
     ("subject", "codec", "label"),
-    [("Größe für 49 €", "cp1252", ""), ("Где мой заказ?", "koi8-r", "; charset=koi8-r")],
+    [
+        ("Größe für 49 €", "cp1252", ""),
+        ("Größe für 49 €", "iso-8859-15", ""),
+        ("Kdy přijde zboží?", "iso-8859-2", ""),
+        ("Błąd płatności", "iso-8859-2", ""),
+        ("Błąd płatności", "cp1250", ""),
+        ("Très déçu, Renée", "cp1252", ""),
+        ("Где мой заказ?", "koi8-r", "; charset=koi8-r"),
+    ],
 )
 def test_raw_headers_are_read_as_the_body_is(subject, codec, label):
     raw = f"{JO}\nSubject: {subject}\nContent-Type: text/plain{label}\n\n{subject}".encode(codec)
@@ -244,6 +329,9 @@ def test_japanese_extensions_survive_in_a_header():
         ("Jo Park, Acme", "jp@example.com", ""),
         ("Nordic Timber AB", "nt@example.com", ""),
         ("Park & Sons", "jp@example.com", ""),
+        ("Tierarztpraxis Berger", "tb@example.com", ""),
+        ("Joanne's Pies", "jp@example.com", ""),
+        ("Golden Oak", "go@example.com", ""),
         ("Northgate Plumbing", "ng@example.com", ""),
         ("Blue Heron", "hello@blue-heron.example", ""),
     ],
