@@ -1,4 +1,4 @@
-"""`mailbox.archive`: marking a ticket's answered mail as read and answered, and archiving it."""
+"""`mailbox.archive`: marking a ticket's finished mail as read, and archiving it."""
 
 import asyncio
 
@@ -15,7 +15,7 @@ class Archive:
     """It touches only the mail that `runs/tidying.py` gave to its run, whatever its input says."""
 
     name = ARCHIVE_ACTION
-    description = "Archive a ticket's answered mail."
+    description = "Archive a ticket's finished mail."
     risk: Risk = "write"
     schema: Json = {"type": "object"}
 
@@ -29,7 +29,8 @@ class Archive:
         wanted = await self._context.store.read(places.of_run, call.run_id)
         if not (wanted and accounts.wants_tidy(self._context.config)):
             return {"archived": 0}
-        return {"archived": await (await self._mailboxes.current()).archive(wanted)}
+        mailbox, answered = await self._mailboxes.current(), call.input.get("answered") is not False
+        return {"archived": await mailbox.archive(wanted, answered=answered)}
 
     async def recover(self, call: Call) -> Json | None:
         """A repeat does only what is left, once a write that was still on its way has arrived."""

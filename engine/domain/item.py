@@ -45,6 +45,7 @@ class Item:
     typing: Fields | None  # What was typed in an editor, and is not yet a revision.
     notes: Sequence[Note] = ()  # These and the reminders are its ticket's.
     reminders: Sequence[Reminder] = ()
+    is_left_in_inbox: bool = False  # Its ticket gets no reply, and its mail is not archived.
 
     @property
     def reminder(self) -> Reminder | None:

@@ -91,10 +91,10 @@ class Gmail:
                     seen.append(sighting)
         return seen
 
-    async def archive(self, answered: list[Place]) -> int:
+    async def archive(self, wanted: list[Place], *, answered: bool) -> int:
         """Gmail has no mark for answered mail. The support label stays on."""
         count, change = 0, {"removeLabelIds": ["INBOX", "UNREAD"]}
-        for place in answered:
+        for place in wanted:
             with suppress(Missing):
                 await self.api.post(GmailMessage, f"messages/{place.id}/modify", change)
                 count += 1

@@ -66,8 +66,9 @@ class Imap:
     async def recent(self, since: float) -> list[Sighting]:
         return await self.session.run(self._look, since)
 
-    async def archive(self, answered: list[Place]) -> int:
-        return await self.session.run(_archive, answered)
+    async def archive(self, wanted: list[Place], *, answered: bool) -> int:
+        flags = ["\\Seen", "\\Answered"] if answered else ["\\Seen"]
+        return await self.session.run(_archive, wanted, flags)
 
     def _draft(self, session: ImapSession, raw: bytes) -> Receipt:
         receipt = self._receipt(session, _drafts(session), sent=False)
@@ -107,13 +108,13 @@ class Imap:
         return Receipt("sent" if sent else "draft", link, folder=folder)
 
 
-def _archive(session: ImapSession, answered: list[Place]) -> int:
+def _archive(session: ImapSession, wanted: list[Place], flags: list[str]) -> int:
     """In Gmail, the support folder is a label, which stays on."""
     archive, done = session.archive_folder(), set[str]()
-    folders = dict.fromkeys((INBOX, *(each.folder for each in answered if each.folder)))
+    folders = dict.fromkeys((INBOX, *(each.folder for each in wanted if each.folder)))
     for folder in filter(session.exists, folders):  # The support folder may have been renamed.
         stays = folder == archive or (folder != INBOX and session.is_gmail())
-        done |= session.archive(folder, answered, None if stays else archive)
+        done |= session.archive(folder, wanted, flags, None if stays else archive)
     return len(done)
 
 

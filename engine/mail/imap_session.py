@@ -222,7 +222,9 @@ class ImapSession:
     def exists(self, folder: str) -> bool:
         return folder == INBOX or bool(self._client.folder_exists(folder))
 
-    def archive(self, folder: str, wanted: Sequence[Place], to: str | None) -> set[str]:
+    def archive(
+        self, folder: str, wanted: Sequence[Place], flags: list[str], to: str | None
+    ) -> set[str]:
         """Mark these messages and, with `to`, move them. A repeat does only what is left to do.
 
         Neither CLOSE nor a plain EXPUNGE is ever sent to the writable folder, because those would
@@ -234,7 +236,7 @@ class ImapSession:
         validity = client.select_folder(folder)[b"UIDVALIDITY"]
         found = self._find(folder, validity, wanted, "UNDELETED")
         if found:
-            client.add_flags(list(found), ["\\Seen", "\\Answered"], silent=True)
+            client.add_flags(list(found), flags, silent=True)
         if to and can_move and found:
             client.move(list(found), to)
         elif to and not can_move:

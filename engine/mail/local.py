@@ -47,7 +47,7 @@ class LocalDrafts:
     async def recent(self, since: float) -> list[Sighting]:
         return await asyncio.to_thread(self._read, since)
 
-    async def archive(self, answered: list[Place]) -> int:
+    async def archive(self, wanted: list[Place], *, answered: bool) -> int:
         return 0
 
     async def check(self) -> str:

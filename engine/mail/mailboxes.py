@@ -35,7 +35,7 @@ class Mailbox(Protocol):
     async def recent(self, since: float) -> list[Sighting]:
         """The drafts and the sent mail from that time on, whoever wrote them."""
 
-    async def archive(self, answered: list[Place]) -> int:
+    async def archive(self, wanted: list[Place], *, answered: bool) -> int:
         """Mark these mails and archive them. Returns how many were there. It can be repeated."""
 
     async def check(self) -> str:

@@ -1,8 +1,8 @@
-"""Starting a run for each ticket whose answered mail still lies in the inbox."""
+"""Starting a run for each ticket whose finished mail still lies in the inbox."""
 
 from engine.context import Context
-from engine.domain.actor import ENGINE
-from engine.domain.place import ARCHIVE_ACTION
+from engine.domain.actor import ENGINE, Actor
+from engine.domain.place import ARCHIVE_ACTION, Place
 from engine.domain.run import Plan, Run, RunKind, Step, StepType
 from engine.mail import accounts
 from engine.runs import steps
@@ -19,18 +19,22 @@ async def begin_due(context: Context, gate: Gate) -> list[Run]:
         return []
     if not await context.store.read(places.answered):
         return []
-    return await context.store.write(_begin, gate, context.workspace.version)
+    version = context.workspace.version
+    return await context.store.write(
+        lambda db: begin(db, gate, version, places.answered(db), ENGINE, answered=True)
+    )
 
 
-def _begin(db: Db, gate: Gate, version: str) -> list[Run]:
+def begin(
+    db: Db, gate: Gate, version: str, mail: dict[str, list[Place]], by: Actor, *, answered: bool
+) -> list[Run]:
     """A run does not belong to its ticket, because a follow-up must not stop it or wait for it."""
     begun = []
-    for ticket_id, answered in places.answered(db).items():
-        title, input = f"Archive the answered mail of {ticket_id}", {"ticket": ticket_id}
+    for ticket_id, some in mail.items():
+        title = f"Archive the {'answered ' if answered else ''}mail of {ticket_id}"
+        input = {"ticket": ticket_id, "answered": answered}
         plan = Plan(ARCHIVE_ACTION, RunKind.ACTION, title, version, [_STEP], input)
         begun.append(run := steps.begin(db, gate, plan))
-        places.give_to_run(db, [each.id for each in answered], run.id)
-        audit.record(
-            db, "ticket.archiving", ENGINE, ticket_id=ticket_id, run=run.id, mails=len(answered)
-        )
+        places.give_to_run(db, [each.id for each in some], run.id)
+        audit.record(db, "ticket.archiving", by, ticket_id=ticket_id, run=run.id, mails=len(some))
     return begun

@@ -9,7 +9,18 @@ from engine.domain.review import ReviewState
 from engine.domain.run import Run, RunState
 from engine.domain.ticket import Ticket, TicketState
 from engine.errors import NotFound
-from engine.store import calls, exchanges, notes, reminders, reviews, runs, tickets, traces, typing
+from engine.store import (
+    calls,
+    exchanges,
+    notes,
+    places,
+    reminders,
+    reviews,
+    runs,
+    tickets,
+    traces,
+    typing,
+)
 from engine.store.rows import Db
 
 MAX_EARLIER = 20
@@ -69,6 +80,7 @@ def get(db: Db, key: str) -> Item:
         typing.find(db, review.id) if review else None,
         notes=notes.of_ticket(db, ticket.id) if ticket else (),
         reminders=reminders.of_ticket(db, ticket.id) if ticket else (),
+        is_left_in_inbox=bool(ticket and places.closed_unanswered(db, ticket.id)),
     )
 
 

@@ -61,6 +61,15 @@ def answered(db: Db) -> dict[str, list[Place]]:
     return _by_ticket(db, f"changed_at > ? AND {_THERE} AND {_ANSWERED}", since)
 
 
+def closed_unanswered(db: Db, ticket_id: str | None = None) -> dict[str, list[Place]]:
+    """By ticket, mail that will get no reply and is still there: one ticket's, or all skipped."""
+    left = f"{_THERE} AND NOT {_ANSWERED}"
+    if ticket_id is None:
+        return _by_ticket(db, f"state = 'skipped' AND +{left}")
+    closed = "(state = 'skipped' OR reason IN ('rejected', 'completed'))"
+    return _by_ticket(db, f"tickets.id = ? AND {closed} AND +{left}", ticket_id)
+
+
 def of_run(db: Db, run_id: int) -> list[Place]:
     return [place for some in _by_ticket(db, "run_id = ?", run_id).values() for place in some]
 

@@ -63,6 +63,32 @@ def test_only_mail_whose_reply_has_left_is_archived(vocion, box):
     vocion("audit", "verify")
 
 
+@everywhere
+def test_mail_that_gets_no_reply_is_archived_when_a_person_says_so(vocion, box):
+    box.put("a", age=HOUR)
+    box.put("b", age=HOUR, From="sam@example.com")
+    box.put("news", From="news@example.net", Precedence="bulk", List_Id="<news.example.net>")
+    box.connect(vocion)
+    vocion("work", "--once")
+    a = ticket(vocion, "a")["id"]
+    assert "--tidy" in vocion("tickets", "archive", "--skipped", code=1).stderr
+    box.connect(vocion, "--all", "--tidy")
+    vocion("tickets", "archive", code=2)
+    assert "no skipped or rejected mail" in vocion("tickets", "archive", a, code=1).stderr
+
+    [review] = [each for each in vocion.json("reviews", "list") if each["ticketId"] == a]
+    vocion("reviews", "reject", review["id"])
+    assert states(vocion)["a"] == "done" and box.names() == ["a", "b", "news"]
+    vocion("tickets", "archive", "--skipped")
+    assert box.names() == ["a", "b"]
+    assert [each["archived"] for each in vocion.json("tickets", "archive", a)] == [1]
+    if box.kind == "imap":
+        assert flags(box, "Archive") == [{b"\\Seen"}] * 2
+    vocion("tickets", "retry", a)
+    assert states(vocion) == {"a": "in_review", "b": "in_review", "news": "skipped"}
+    assert box.names() == ["b"]
+
+
 def test_nothing_is_archived_without_opting_in_or_against_the_policy(vocion, box):
     box.put("a", age=HOUR)
     box.connect(vocion)

@@ -178,10 +178,18 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
         await ui.press("p", *"monday", "enter")
         await ui.see("Waiting   Attention   Snoozed 1")
 
-    assert sorted(marks(box, "INBOX")) == ["away", "depot", "fay", "thanks"]
+        # What needed no reply is still in the inbox, and is put away last.
+        assert box.names() == ["away", "depot", "fay", "thanks"]
+        await ui.press("[")
+        await ui.see("still in the inbox", pane="reply")
+        await ui.press("m", "down", "enter")
+        await ui.see("Archiving the mail of 3 tickets")
+        await ui.until(lambda: box.names() == ["fay"])
+
+    assert marks(box, "INBOX") == {"fay": []}
     assert marks(box, "Archive") == {
         name: ["Seen", "Answered"] for name in ("ann", "bob", "dee", "eli")
-    }
+    } | {name: ["Seen"] for name in ("away", "depot", "thanks")}
     assert box.read("DRAFT") == []
 
     sent = box.read("SENT")

@@ -8,6 +8,7 @@ import click
 
 from engine.domain.labels import LabelFilter, described
 from engine.domain.ticket import TicketState
+from engine.errors import BadInput
 from engine.text import iso, plural, span, visible
 from engine.views import listings
 from vocion_tui.cli import attachments, sending
@@ -24,6 +25,7 @@ from vocion_tui.cli.output import (
 
 if TYPE_CHECKING:
     from engine.service.engine import Engine
+    from engine.service.tidying import Tidied
 
 ticket_id = click.argument("ticket_id", metavar="ID")
 
@@ -149,12 +151,30 @@ async def tidy(engine: "Engine", as_json: bool) -> None:
     """Mark answered mail as read, and archive it. The console and `work` do this by themselves."""
     from engine.service.tidying import tidy_after_sync
 
-    tidied = await tidy_after_sync(engine)
+    _report_tidied(await tidy_after_sync(engine), as_json, "No answered mail is left to archive.")
+
+
+@tickets.command()
+@click.argument("ticket_id", metavar="[ID]", required=False)
+@click.option("--skipped", is_flag=True, help="Archive the mail of every skipped ticket.")
+@json_option
+@with_engine(strict=False)
+async def archive(engine: "Engine", ticket_id: str | None, skipped: bool, as_json: bool) -> None:
+    """Mark a skipped or rejected ticket's mail as read, and archive it."""
+    from engine.service import tidying
+
+    if skipped == (ticket_id is not None):
+        raise BadInput("Give either a ticket's ID or --skipped.")
+    tidied = await tidying.carry_out(engine, await tidying.put_away(engine, ticket_id))
+    _report_tidied(tidied, as_json, "No skipped mail is left to archive.")
+
+
+def _report_tidied(tidied: list["Tidied"], as_json: bool, if_none: str) -> None:
     if as_json:
         show_json([each._asdict() for each in tidied])
     else:
         rows = ((each.ticket, each.archived, each.error) for each in tidied)
-        show_table(("ticket", "archived", "trouble"), rows, "No answered mail is left to archive.")
+        show_table(("ticket", "archived", "trouble"), rows, if_none)
     if any(each.error for each in tidied):
         raise click.exceptions.Exit(1)
 

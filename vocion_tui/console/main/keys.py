@@ -18,6 +18,7 @@ KEYS: KeyGroups = {
         bind("Y", "send", "Send this reply, or its mailbox draft, if the workflow allows", "send"),
         bind("~", "switch_recipients", "Reply to all, or only to the sender", "all/sender"),
         bind("m", "end_reminder", "On a reminder: mark it done, or dismiss it", "done"),
+        bind("m", "archive", "On a skipped or rejected ticket: archive its mail", "archive"),
         bind("m", "recover", "Mend a failed, delayed or unknown delivery", "mend"),
         bind("e", "answer", "On a workflow's question: answer it", "answer"),
         bind("e", "explain_dispute"),

@@ -230,6 +230,10 @@ class State:
         return bool(self.item and self.item.is_stuck)
 
     @property
+    def is_archivable(self) -> bool:
+        return bool(self.item and self.item.is_left_in_inbox) and not self.is_stuck
+
+    @property
     def is_question(self) -> bool:
         review = self.item.review if self.item else None
         return bool(review and review.is_open and review.step_type is StepType.ASK)

@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.domain.item import REVIEW, TICKET
 from engine.domain.run import Run, RunState
-from engine.domain.ticket import Reason, Ticket
+from engine.domain.ticket import Reason, Ticket, TicketState
 from engine.text import one_line, plural
 from vocion_tui.console.bindings import in_turn
 from vocion_tui.console.main.deciding import NOT_PENDING
@@ -89,6 +89,20 @@ class Triaging(Intent):
             await self.engine.triage.skip(ticket.id, reason)
             self.state.undo.append(partial(self._reopen, ticket.id))
             self.say(f"Skipped {name(item)}.", advice="`z` undoes it.")
+            await self.listing.refresh()
+
+    @in_turn(lambda screen: screen.state.is_archivable)
+    async def action_archive(self) -> None:
+        from engine.service import tidying
+
+        ticket = self.ticket
+        tidying.require_tidy(self.engine)
+        options = [("Archive it", "its mail"), ("Archive all", "the mail of every skipped ticket")]
+        options = options if ticket.state is TicketState.SKIPPED else options[:1]
+        body = "The mail is marked as read, and leaves the inbox. The ticket stays here."
+        if answer := await self.app.ask(Choose(ticket.subject, options, body)):
+            begun = await tidying.put_away(self.engine, None if answer[0] else ticket.id)
+            self.say(f"Archiving the mail of {plural(len(begun), 'ticket')}.", "good")
             await self.listing.refresh()
 
     @in_turn(

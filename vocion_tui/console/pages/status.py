@@ -65,6 +65,8 @@ def _notes(state: State, item: Item) -> Iterator[Note]:
         ticket and ticket.reason is Reason.SENT and any(c.made_a_draft for c in item.made.values())
     ):
         yield "✓", "good", f"A reply was sent {ago(ticket.changed_at)}.", ""
+    if state.is_archivable:
+        yield "→", "muted", "Its mail is still in the inbox.", "`m` archives it."
     if state.translating:
         yield "↻", "accent", "Translating for you…", "`esc` stops it."
     if item.typing and not state.mode:
