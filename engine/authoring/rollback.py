@@ -1,4 +1,4 @@
-"""Going back to a version's definitions, while keeping what has been learned since."""
+"""Going back to a version's files, without losing the knowledge that was added since."""
 
 from engine.domain.file_names import MANIFESTS, POLICY_FILES, TRUST
 from engine.workspace.entries import KINDS
@@ -21,17 +21,22 @@ def knowledge_files(workspace: Workspace) -> set[str]:
     return records | {file for file in (*documents, *carried) if not is_always_read(file)}
 
 
-def with_live_knowledge(old: Workspace, live: Workspace) -> dict[str, bytes]:
-    """The old version's files, with the live one's knowledge and the sources that bring it in."""
+def with_later_knowledge(old: Workspace, live: Workspace, keep_changes: bool) -> dict[str, bytes]:
+    """The old version's files, with later knowledge and the sources that bring it in.
+
+    With `keep_changes`, the old version's own knowledge is also as it is today, or is gone.
+    """
     sources = {
         slug: source
         for slug, source in live.sources.items()
+        if keep_changes or slug not in old.sources
         if not source.inbox or (slug not in old.sources and source.inbox in old.agents)
     }
     outdated = knowledge_files(old) | {old.sources[s].file for s in sources if s in old.sources}
     kept = knowledge_files(live) | {source.file for source in sources.values()}
-    files = {file: data for file, data in old.files.items() if file not in outdated}
-    files |= {file: live.files[file] for file in kept}
+    files = {file: live.files[file] for file in kept}
+    put_back = old.files.keys() - (outdated | kept) if keep_changes else old.files
+    files |= {file: old.files[file] for file in put_back}
     for agent in old.agents.values():
         if agent.connector_sources is None or agent.slug not in live.agents:
             continue

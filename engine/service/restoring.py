@@ -56,24 +56,24 @@ async def give_name(engine: Engine, version: str, name: str) -> str:
     return found
 
 
-async def plan(engine: Engine, name: str, *, with_knowledge: bool = False) -> Restoration:
+async def plan(engine: Engine, name: str, *, keep_knowledge: bool = False) -> Restoration:
     """What restoring a version would do. Nothing is written."""
     version = await engine.store.read(versions.resolve, name)
     try:
-        wanted = old = await files.load(engine, await engine.store.read(versions.files, version))
+        old = await files.load(engine, await engine.store.read(versions.files, version))
     except BadInput as error:
         raise BadInput(f"Version {version[:7]} no longer loads: {error}") from error
     await lifecycle.reload(engine)  # The last save becomes a version, if it is a good one.
     live = engine.workspace
-    if not with_knowledge:
-        try:
-            wanted = await files.load(engine, rollback.with_live_knowledge(old, live))
-        except BadInput as error:
-            raise BadInput(
-                f"Version {version[:7]} does not load with today's knowledge: {error}"
-                " `vocion versions restore --with-knowledge` puts its own back too."
-            ) from error
-    replacements = _replacements(engine.root, live, wanted, with_knowledge)
+    try:
+        wanted = await files.load(engine, rollback.with_later_knowledge(old, live, keep_knowledge))
+    except BadInput as error:
+        raise BadInput(
+            f"Version {version[:7]} does not load with the knowledge that came later: {error}"
+        ) from error
+    replacements = _replacements(
+        engine.root, live, wanted, set(() if keep_knowledge else old.files)
+    )
     found = await asyncio.to_thread(lambda: list(replacements))
     kept = sorted({file for file, _ in old.files.items() ^ wanted.files.items()})
     return Restoration(version, live.version, wanted.version, found, kept)
@@ -95,12 +95,13 @@ async def restore(engine: Engine, shown: Restoration) -> list[str]:
 
 
 def _replacements(
-    root: Path, live: Workspace, wanted: Workspace, with_knowledge: bool
+    root: Path, live: Workspace, wanted: Workspace, put_back: set[str]
 ) -> Iterator[Replacement]:
+    """Today's knowledge is left alone, but for the files in `put_back`."""
     disk, reading = Disk(root), loader.read(root)
     left_alone = {each.file for each in (*live.core, *wanted.core)}
-    if not with_knowledge:  # While some file has an error, the disk holds more than is live.
-        left_alone.update(*map(rollback.knowledge_files, (live, reading.so_far or live)))
+    for today in (live, reading.so_far or live):  # With an error, the disk holds more than is live.
+        left_alone |= rollback.knowledge_files(today) - put_back
     contents: dict[str, bytes | None] = dict.fromkeys(_later_files(reading, live, wanted))
     places: dict[Path, bytes | None] = {}
     for file, after in sorted((contents | dict(wanted.files)).items()):

@@ -29,28 +29,29 @@ def first(vocion):
 def test_a_version_is_restored_by_its_name_and_that_can_be_taken_back(vocion, first):
     edit(vocion, DRAFTER, OLD, NEW)
     vocion.write("skills/third/SKILL.md", THIRD)
-    vocion.write("knowledge/later.md", "# Later\n\nWe open at nine.\n")
+    billing = text(vocion, "knowledge/billing.md")
+    vocion.write("knowledge/billing.md", billing + "\nWe take cash.\n")
     (vocion.root / "knowledge/orders.md").unlink()
     source = text(vocion, "sources/knowledge.yaml").replace("knowledge", "manual")
-    vocion.write("sources/manual.yaml", source)
-    untouched = [vocion.write(f, "Mine.") for f in ("manual/a.md", "notes.txt", "inbox/t.txt")]
+    untouched = [vocion.write("sources/manual.yaml", source)]
+    for file in ("knowledge/later.md", "manual/a.md", "notes.txt", "inbox/t.txt"):
+        untouched.append(vocion.write(file, "Mine."))
     second = live(vocion)
 
-    asked = vocion("versions", "restore", "first GOOD", "--with-knowledge", input="n\n", code=1)
+    asked = vocion("versions", "restore", "first GOOD", input="n\n", code=1)
     assert f"+{OLD}" in asked.stdout and "skills/third/SKILL.md: removed" in asked.stderr
     assert live(vocion) == second
 
-    done = vocion("versions", "restore", "first good", "--with-knowledge", "--yes")
-    assert f"restore {second[:7]} --with-knowledge" in done.stdout
-    assert live(vocion) == first and OLD in text(vocion)
+    done = vocion("versions", "restore", "first good", "--yes")
+    assert f"restore {second[:7]}" in done.stdout and "Later knowledge is kept" in done.stderr
+    assert OLD in text(vocion) and text(vocion, "knowledge/billing.md") == billing
+    assert (vocion.root / "knowledge/orders.md").exists()
     assert all(each.exists() for each in untouched) and not (vocion.root / "skills/third").exists()
     assert "already" in vocion("versions", "restore", first[:7]).stdout
     assert "First good" in vocion("versions").stdout
 
-    assert (
-        vocion.json("versions", "restore", "previous", "--with-knowledge", "--yes")["live"]
-        == second
-    )
+    assert vocion.json("versions", "restore", "previous", "--yes")["restored"] == second
+    assert "We take cash" in text(vocion, "knowledge/billing.md")
     assert text(vocion, "skills/third/SKILL.md") == THIRD and not [*vocion.root.rglob("*.bak")]
 
 
@@ -69,12 +70,12 @@ def test_rolling_back_a_skill_keeps_the_knowledge_of_today(vocion, first, drafte
     vocion.write("p.txt", "Prices.")
     vocion.write("knowledge/billing.md", text(vocion, "knowledge/billing.md") + "\nWe take cash.\n")
 
-    done = vocion.json("versions", "restore", first, "--yes")
+    done = vocion.json("versions", "restore", first, "--keep-knowledge", "--yes")
     assert [each["file"] for each in done["files"]] == [DRAFTER] and OLD in text(vocion)
     assert "sources/manual.yaml" in done["kept"] and vocion.json("check")["version"] == done["live"]
     assert "Gift wrap is free" in vocion("chat", "-m", "Is gift wrap free?").stdout
-    again = vocion("versions", "restore", first)
-    assert "other files are already" in again.stdout and "--with-knowledge" in again.stderr
+    again = vocion("versions", "restore", first, "--keep-knowledge")
+    assert "other files are already" in again.stdout
 
 
 def test_a_name_means_one_version(vocion, first):
@@ -153,13 +154,15 @@ async def test_the_console_names_and_restores_and_the_draft_follows(one):
         await ui.press("V", "j", "n", *"starter", "enter")
         await ui.see("starter")
         later = one.write("knowledge/later.md", "# Later\n\nWe open at nine.\n")
-        await ui.press("r")
+        orders = one.write("knowledge/orders.md", "# Orders\n\nThey ship daily.\n")
+        await ui.press("R")
         await ui.see(f"{DRAFTER}: changed", "Later knowledge is kept")
         await ui.press("y")
         await ui.see("Restored version")
         await ui.until(lambda: OLD in ui.main.item.revisions[-1].draft)
-        assert later.exists()
-        await ui.press("R")
-        await ui.see("knowledge/later.md: removed")
+        assert "They ship daily" in orders.read_text("utf-8")
+        await ui.press("r")
+        await ui.see("knowledge/orders.md: changed")
         await ui.press("y")
-        await ui.see("starter live")
+        await ui.until(lambda: "They ship daily" not in orders.read_text("utf-8"))
+        assert later.exists()

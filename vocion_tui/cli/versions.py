@@ -98,27 +98,25 @@ async def give_name(engine: Engine, version: str, name: str, as_json: bool) -> N
 @versions.command()
 @click.argument("version")
 @click.option(
-    "--with-knowledge",
-    is_flag=True,
-    help="Put its documents, answers and sources back too, and remove later ones.",
+    "--keep-knowledge", is_flag=True, help="Leave documents, answers and sources as they are today."
 )
 @yes_option
 @json_option
 @with_engine(strict=False)
 async def restore(
-    engine: Engine, version: str, with_knowledge: bool, yes: bool, as_json: bool
+    engine: Engine, version: str, keep_knowledge: bool, yes: bool, as_json: bool
 ) -> None:
-    """Put a version's files back, but for its knowledge.
+    """Put a version's files back. Knowledge that was added since is kept.
 
     A change to the policy still waits for `vocion apply`.
     """
-    plan = await restoring.plan(engine, version, with_knowledge=with_knowledge)
+    plan = await restoring.plan(engine, version, keep_knowledge=keep_knowledge)
     for file, *sides, _ in () if as_json else plan.replacements:
         show_diff(file, *(None if data is None else as_shown(file, data) for data in sides))
     for each in plan.replacements:
         tell(str(each))
     if plan.kept:
-        tell(f"{plan.keeping} `--with-knowledge` would put that back too.")
+        tell(plan.keeping)
     if plan.replacements and not yes:
         click.confirm(f"Restore version {plan.version[:7]}?", abort=True, err=True)
     remarks = await restoring.restore(engine, plan)
@@ -130,8 +128,7 @@ async def restore(
         which = "other files" if plan.kept else "files"
         show(f"The {which} are already those of version {plan.version[:7]}.")
     else:
-        option = " --with-knowledge" * with_knowledge
-        back = f" `vocion versions restore {plan.leaves[:7]}{option}` takes this back."
+        back = f" `vocion versions restore {plan.leaves[:7]}` takes this back."
         show(f"Restored version {plan.version[:7]}.{back * (plan.leaves != plan.makes)}")
     for remark in remarks:
         tell(remark)

@@ -37,8 +37,8 @@ class VersionsScreen(Browser):
         NAME: [
             bind("space", "mark", "Mark where the diff starts", "compare from here"),
             bind("T", "replay", "Replay the change that is shown", "replay"),
-            bind("r", "restore", "Put this version's files back, but for its knowledge", "restore"),
-            bind("R", "restore(True)", "Put its knowledge back too, and remove what came later"),
+            bind("r", "restore", "Put this version's files back, after seeing which", "restore"),
+            bind("R", "restore(True)", "The same, but leave the knowledge as it is today"),
             bind("n", "give_name", "Name this version", "name"),
             bind("enter", "read_files", "Read the version's files", "files"),
         ],
@@ -105,13 +105,10 @@ class VersionsScreen(Browser):
             await self.begin()
 
     @in_turn()
-    async def action_restore(self, with_knowledge: bool = False) -> None:
-        plan = await restoring.plan(self.engine, self.menu.key, with_knowledge=with_knowledge)
+    async def action_restore(self, keep_knowledge: bool = False) -> None:
+        plan = await restoring.plan(self.engine, self.menu.key, keep_knowledge=keep_knowledge)
         if not plan.replacements:
-            if plan.kept:
-                self.say("Only the knowledge differs.", advice="`R` puts that back too.")
-            else:
-                self.say("The files are already this version's.")
+            self.say(plan.keeping if plan.kept else "The files are already this version's.")
             return
         listed = "\n".join(map(str, plan.replacements))
         if plan.kept:
