@@ -2,6 +2,7 @@
 
 from engine.actions.archive import Archive
 from engine.actions.base import Action
+from engine.actions.discard import Discard
 from engine.actions.gmail_send import GmailSend
 from engine.actions.hubspot_update import HubspotUpdate
 from engine.actions.mcp_tools import ToolServers
@@ -19,6 +20,7 @@ class Actions:
         self._own: dict[str, Action] = dict.fromkeys(MAIL_ACTIONS, GmailSend(mailboxes))
         self._own[HubspotUpdate.name] = HubspotUpdate(context)
         self._own[Archive.name] = Archive(context, mailboxes)
+        self._own[Discard.name] = Discard(context, mailboxes)
 
     @property
     def workspace(self) -> Workspace:

@@ -40,6 +40,7 @@ class RowStatus(StrEnum):
     FAILED = auto()
     # A reminder has its kind.
     UNSENT = auto()
+    LEFTOVER = auto()
     NO_REPLY = auto()
     PROMISE = auto()
 

@@ -8,6 +8,7 @@ UNSENT_SECONDS = 86_400  # A mailbox draft may lie this long before it needs att
 
 class ReminderKind(StrEnum):
     UNSENT = auto()  # The ticket's mailbox draft has not been seen to leave.
+    LEFTOVER = auto()  # A later reply has taken that draft's place. `made_at` is its call's start.
     NO_REPLY = auto()  # A nudge is drafted when it is due, unless they have written by then.
     PROMISE = auto()
 
@@ -21,6 +22,10 @@ class Reminder:
     made_at: float  # When the draft was made, the reminder was set or the promise was sent.
     due_at: float
     done_at: float | None
+
+    @property
+    def is_of_draft(self) -> bool:
+        return self.kind in (ReminderKind.UNSENT, ReminderKind.LEFTOVER)
 
 
 @dataclass(frozen=True, slots=True)

@@ -88,6 +88,9 @@ class GmailApi:
         """It is made once, and raises `Uncertain` unless Gmail's answer shows what became of it."""
         return await self._request(reply, "POST", path, json=body)
 
+    async def delete(self, path: str) -> None:
+        await self._request(dict, "DELETE", path)
+
     async def post_mail(
         self, reply: type[T], path: str, raw: bytes, message: Json, **draft: str
     ) -> T:
@@ -146,7 +149,8 @@ class GmailApi:
             raise unclear(f"Gmail's answer was lost ({type(error).__name__}).") from error
         if response.is_success:
             with suppress(ValueError, msgspec.ValidationError):
-                return msgspec.convert(response.json(), reply, strict=False)
+                answer = {} if method == "DELETE" else response.json()
+                return msgspec.convert(answer, reply, strict=False)
             raise unclear("Gmail's answer could not be read.")
         status, why = response.status_code, _reason(response)
         if wait := _retry_after(response):

@@ -20,7 +20,7 @@ POLL_UNITS = 5  # A request that costs no more than this is a listing, as in an 
 LOOK_AGAIN_SECONDS = 0.2
 _UNITS = {
     "POST .*/send": 100,
-    "POST .*": 10,
+    "(POST|DELETE) .*": 10,
     "GET threads/.*": 40,
     "GET (messages|drafts)/.*": 20,
     "GET (messages|drafts)": 5,

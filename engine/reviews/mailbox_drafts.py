@@ -22,7 +22,7 @@ from engine.mail.live_sends import LiveSends
 from engine.reviews.decisions import Reviews
 from engine.runs import sending, steps
 from engine.runs.gate import Gate, Proposal
-from engine.store import audit, calls, items, messages, runs, tickets
+from engine.store import audit, calls, items, messages, reminders, runs, tickets
 from engine.store.rows import Db
 from engine.text import Json, digest
 
@@ -74,7 +74,7 @@ class MailboxDrafts:
         )
         if item.ticket and run.plan.is_reply and run.plan.turn != item.ticket.turn:
             flags.insert(0, OUTDATED)
-        is_changed = bool(other) or self._gist(mail) != self._gist(wanted.mail)
+        is_changed = not self.is_as_made(found, wanted.mail)
         review_id = run.progress.approved_in
         return ShownDraft(self._gate.judge(call), run.plan, review_id, flags, is_changed, other)
 
@@ -119,14 +119,21 @@ class MailboxDrafts:
     async def undo(self, run_id: int) -> None:
         await self._store.write(sending.take_back, run_id, self._context.actor)
 
-    def _arguments(self, made: MailboxDraft, found: FoundDraft) -> Json:
+    def is_as_made(self, found: FoundDraft, made: Mail) -> bool:
+        now = Mail.of(self._mail_in(found))
+        return not draft_text.other_text(found.raw) and self._gist(now) == self._gist(made)
+
+    def _mail_in(self, found: FoundDraft) -> Json:
         arguments = draft_text.as_arguments(found.raw)
         # A file's From is the workspace's, which must not choose whom the mailbox writes as.
         if found.is_file and arguments.get(FROM, "").lower() not in self._mailboxes.aliases():
             arguments.pop(FROM, None)
+        return arguments
+
+    def _arguments(self, made: MailboxDraft, found: FoundDraft) -> Json:
         message_id = parts.headers(found.raw).get("Message-ID", "").strip()
         now = replace(made, gmail_id=found.gmail_id, hash=found.hash, message_id=message_id)
-        return arguments | {MAILBOX_DRAFT: msgspec.to_builtins(now)}
+        return self._mail_in(found) | {MAILBOX_DRAFT: msgspec.to_builtins(now)}
 
     def _gist(self, mail: Mail) -> object:
         """What a mail program leaves as it is when it only saves a draft again."""
@@ -185,7 +192,8 @@ def _check_free(db: Db, plan: Plan, draft: MailboxDraft) -> list[Run]:
         if run.state is RunState.RUNNING:
             raise Conflict(f"This draft is already on its way. {run.error}".strip())
     if plan.ticket_id and (plan.is_reply or plan.is_opening):
-        if not (ticket := tickets.get(db, plan.ticket_id)).drafted_at:
+        ticket = tickets.get(db, plan.ticket_id)
+        if not (ticket.drafted_at or reminders.leftover(db, ticket.id, draft.at)):
             raise Conflict("This ticket has no unsent draft.")
         if ticket.state in (TicketState.NEW, TicketState.IN_REVIEW):
             raise Conflict("This ticket has moved on since its draft. Decide its new reply first.")

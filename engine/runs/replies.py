@@ -4,10 +4,11 @@ import time
 
 from engine.domain.call import Call, CallState
 from engine.domain.mail import Mail
+from engine.domain.reminder import UNSENT_SECONDS, ReminderKind
 from engine.domain.run import Run
-from engine.domain.ticket import Reason
+from engine.domain.ticket import Reason, Ticket
 from engine.mail.addresses import comparable
-from engine.store import calls, messages, runs, tickets
+from engine.store import calls, messages, reminders, runs, tickets
 from engine.store.rows import Db
 from engine.tickets import links, openings, sent
 from engine.workspace.templates import references
@@ -30,12 +31,16 @@ def note_mail(db: Db, run: Run, call: Call) -> None:
     if ticket.is_unanswered_opening:  # A draft, its sending and a nudge each have a key.
         messages.link(db, ticket.id, [links.of_key(call.key)])
     is_theirs = run.plan.is_reply or run.plan.is_opening
+    if run.plan.is_reply and not mail.mailbox_draft and _reaches_customer(run, mail):
+        _note_leftover(db, run, ticket)
     if call.made_a_draft:
         if run.plan.is_opening or (run.plan.is_reply and _reaches_customer(run, mail)):
             link = call.result.get("link", "")
             tickets.set_mailbox_draft(db, ticket.id, run.plan.turn, time.time(), link)
     else:
-        if mail.mailbox_draft and is_theirs and ticket.drafted_turn == run.plan.turn:
+        if (draft := mail.mailbox_draft) and (old := reminders.leftover(db, ticket.id, draft.at)):
+            reminders.drop(db, old.id)
+        elif draft and is_theirs and ticket.drafted_turn == run.plan.turn:
             tickets.clear_mailbox_draft(db, ticket.id)
         if comparable(ticket.customers) & comparable(mail.recipients):
             sent.note(db, ticket, mail.body, time.time())
@@ -65,6 +70,17 @@ def close_ticket(db: Db, run: Run) -> None:
         meant_to_reply = run.mailbox_draft or any("requester_email" in path for path in paths)
         reason = Reason.MISADDRESSED if meant_to_reply else Reason.PASSED_ON
         move_ticket(db, run, reason, f"the mail was for {others}, so the customer has no answer")
+
+
+def _note_leftover(db: Db, run: Run, ticket: Ticket) -> None:
+    """A ticket watches one draft, so one that this reply replaces gets a reminder of its own."""
+    if not ticket.drafted_at or ticket.has_local_draft:
+        return
+    made = calls.last_draft_by(db, ticket.id, ticket.drafted_at)
+    if made and made.run_id != run.id:
+        at = made.started_at
+        reminders.add(db, ticket.id, ReminderKind.LEFTOVER, at, at + UNSENT_SECONDS)
+        tickets.clear_mailbox_draft(db, ticket.id)
 
 
 def _reaches_customer(run: Run, mail: Mail) -> bool:

@@ -98,6 +98,7 @@ async def nudge_due(engine: Engine) -> None:
 
 async def check_drafts(engine: Engine) -> None:
     """End the reminders of overdue drafts that are no longer in the mailbox."""
+    await _check_leftovers(engine)
     if not await engine.store.read(reminders.due, ReminderKind.UNSENT):
         return
     await engine.mail_checks.catch_up()  # A draft that was sent is no longer overdue after this.
@@ -112,7 +113,27 @@ async def check_drafts(engine: Engine) -> None:
         if copies and all(each.sent for each in copies):  # No source reads this mailbox.
             await mark_sent(engine, reminder.ticket_id)
         elif not (copies or any(each.may_be_of(call) and not each.sent for each in seen)):
-            await engine.store.write(_draft_is_gone, reminder, is_local)
+            await engine.store.write(note_draft_gone, reminder, is_local)
+
+
+async def _check_leftovers(engine: Engine) -> None:
+    due = await engine.store.read(reminders.due, ReminderKind.LEFTOVER)
+    if not due:
+        return
+    mailbox = await engine.mailboxes.current()
+    seen = await mailbox.recent(min(each.made_at for each in due) - CLOCK_SLACK)
+    drafts = [each for each in seen if not each.sent]
+    for reminder in due:
+        call = await engine.store.read(draft_of, reminder)
+        if call and not any(each.is_of(call) or each.may_be_of(call) for each in drafts):
+            await engine.store.write(note_draft_gone, reminder, False)
+
+
+def draft_of(db: Db, reminder: Reminder) -> Call | None:
+    """The call that made the draft that a reminder is about."""
+    if reminder.kind is ReminderKind.LEFTOVER:
+        return calls.last_draft_by(db, reminder.ticket_id, reminder.made_at)
+    return last_draft(calls.of_ticket(db, reminder.ticket_id), tickets.get(db, reminder.ticket_id))
 
 
 def _open(db: Db, reminder_id: int) -> Reminder:
@@ -146,15 +167,19 @@ def _overdue_drafts(db: Db, is_local: bool) -> list[tuple[Reminder, Call]]:
     return [
         (each, call)
         for each in reminders.due(db, ReminderKind.UNSENT)
-        if (ticket := tickets.get(db, each.ticket_id)).has_local_draft == is_local
-        if (call := last_draft(calls.of_ticket(db, ticket.id), ticket))
+        if tickets.get(db, each.ticket_id).has_local_draft == is_local
+        if (call := draft_of(db, each))
     ]
 
 
-def _draft_is_gone(db: Db, reminder: Reminder, is_local: bool) -> None:
+def note_draft_gone(db: Db, reminder: Reminder, is_local: bool) -> None:
     """A local draft may have been sent before its file was removed, so its ticket stays done."""
-    if reminder in reminders.of_ticket(db, reminder.ticket_id):
+    if reminder not in reminders.of_ticket(db, reminder.ticket_id):
+        return
+    if reminder.kind is ReminderKind.LEFTOVER:
+        reminders.drop(db, reminder.id)
+    else:
         tickets.clear_mailbox_draft(db, reminder.ticket_id)
         gone = Reason.DRAFT_REMOVED if is_local else Reason.DRAFT_DELETED
         tickets.move(db, reminder.ticket_id, gone)
-        audit.record(db, "draft.gone", ticket_id=reminder.ticket_id)
+    audit.record(db, "draft.gone", ticket_id=reminder.ticket_id)

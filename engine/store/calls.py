@@ -22,6 +22,13 @@ def of_ticket(db: Db, ticket_id: str) -> list[Call]:
     return _select(db, "run_id IN (SELECT id FROM runs WHERE ticket_id = ?)", ticket_id)
 
 
+def last_draft_by(db: Db, ticket_id: str, at: float) -> Call | None:
+    """The last call that had made a mailbox draft for the ticket by then."""
+    made = (each for each in of_ticket(db, ticket_id) if each.state is CallState.DONE)
+    drafts = (each for each in made if each.made_a_draft and each.started_at <= at)
+    return max(drafts, key=lambda each: each.started_at, default=None)
+
+
 def with_keys(db: Db, keys: Collection[str]) -> list[Call]:
     return _select(db, f"key IN {LISTED}", encode(keys))
 

@@ -5,6 +5,7 @@ from itertools import islice
 
 from engine.domain.call import Call, CallState, ProposedCall, Verdict
 from engine.domain.item import REMINDER, REVIEW, RUN, EarlierTicket, Item
+from engine.domain.reminder import ReminderKind
 from engine.domain.review import ReviewState
 from engine.domain.run import Run, RunState
 from engine.domain.ticket import Ticket, TicketState
@@ -47,11 +48,14 @@ def get(db: Db, key: str) -> Item:
     elif kind == RUN:
         run = runs.get(db, int(id))
         review = next(reversed(reviews.of_run(db, run.id)), None)
-    elif kind == REMINDER:  # It is shown with the ticket's last mail.
-        id = reminders.get(db, int(id)).ticket_id
+    elif kind == REMINDER:  # It is shown with the ticket's last mail, or with its leftover draft.
+        reminder = reminders.get(db, int(id))
+        id = reminder.ticket_id
         approved = [
             each for each in reviews.of_ticket(db, id) if each.state is ReviewState.APPROVED
         ]
+        if reminder.kind is ReminderKind.LEFTOVER:
+            approved = [each for each in approved if (each.decided_at or 0) <= reminder.made_at]
         review = approved[-1] if approved else None
         run = runs.get(db, review.run_id) if review else None
     ticket_id = run.plan.ticket_id if run else id

@@ -59,7 +59,7 @@ _EXPIRED = (
     _Part("reviews", "state = 'expired'", "expires_at", "2"),
     _Part("reviews", "state = 'pending' AND expires_at <= :now", "expires_at", "2"),
 )
-_DUE = _Part("reminders", _IS_DUE, "due_at", "iif(kind = 'unsent', 3, 0)")
+_DUE = _Part("reminders", _IS_DUE, "due_at", f"iif(kind IN {reminders.OF_DRAFTS}, 3, 0)")
 _NOT_YET_DUE = _Part("reminders", f"{reminders.LISTED} AND due_at > :now", "due_at")
 _STALE = _Part("reviews", f"{_PENDING} AND stale", "created_at")
 _VIEWS = {

@@ -12,7 +12,8 @@ OPEN = (
     " WHERE its.id = reminders.ticket_id AND its.state = 'done' AND its.drafted_at IS NOT NULL))"
 )
 # A draft is listed only once it is overdue.
-LISTED = f"{OPEN} AND (reminders.kind != 'unsent' OR reminders.due_at <= :now)"
+OF_DRAFTS = "('unsent', 'leftover')"
+LISTED = f"{OPEN} AND (reminders.kind NOT IN {OF_DRAFTS} OR reminders.due_at <= :now)"
 
 
 def get(db: Db, reminder_id: int) -> Reminder:
@@ -34,6 +35,12 @@ def of_ticket(db: Db, ticket_id: str) -> list[Reminder]:
     return _select(db, f"ticket_id = :ticket AND {LISTED}", ticket=ticket_id)
 
 
+def leftover(db: Db, ticket_id: str, made_at: float) -> Reminder | None:
+    """That of the draft which was made at that time, whether it is due, dismissed or neither."""
+    where = "ticket_id = :ticket AND kind = 'leftover' AND made_at = :at"
+    return next(iter(_select(db, where, ticket=ticket_id, at=made_at)), None)
+
+
 def has_promise(db: Db, ticket_id: str, text: str, since: float) -> bool:
     """Whether it is known already, done or not."""
     where = "ticket_id = :ticket AND text = :text AND made_at >= :since"
@@ -43,8 +50,8 @@ def has_promise(db: Db, ticket_id: str, text: str, since: float) -> bool:
 def add(
     db: Db, ticket_id: str, kind: ReminderKind, made_at: float, due_at: float, text: str = ""
 ) -> int:
-    """A ticket has any number of promises, and one reminder of each other kind."""
-    if kind is not ReminderKind.PROMISE:
+    """A ticket has any number of promises and leftovers, and one reminder of each other kind."""
+    if kind not in (ReminderKind.PROMISE, ReminderKind.LEFTOVER):
         remove(db, ticket_id, kind)
     times = {"made_at": made_at, "due_at": due_at}
     return insert(db, "reminders", ticket_id=ticket_id, kind=kind, text=text, **times)
@@ -52,6 +59,10 @@ def add(
 
 def remove(db: Db, ticket_id: str, kind: ReminderKind) -> None:
     db.execute("DELETE FROM reminders WHERE ticket_id = ? AND kind = ?", (ticket_id, kind))
+
+
+def drop(db: Db, reminder_id: int) -> None:
+    db.execute("DELETE FROM reminders WHERE id = ?", (reminder_id,))
 
 
 def move_all(db: Db, ticket_id: str, to: str) -> None:

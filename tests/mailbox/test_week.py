@@ -20,6 +20,7 @@ __all__ = ["no_undo_time", "office"]
 pytestmark = QUIET
 
 ANN, BOB, CAROL = "ann@example.net", "bob@example.net", "carol@example.net"
+GUS = "gus@example.net"
 DEE, ELI, FAY = "dee@example.net", "eli@example.net", "fay@example.net"
 DEPOT = "depot@carrier.example"
 PHOTO = picture()
@@ -28,13 +29,13 @@ PROMISE = "We will refund you by Friday."
 
 @pytest.fixture
 def day(office):
-    """Opens the console at 09:30 in a past week, as Dovecot takes no future date. Monday is 0."""
+    """Opens the console on a day of a past week, as Dovecot takes no future date. Monday is 0."""
     now = datetime.now().astimezone().replace(hour=9, minute=30)
     monday = now - timedelta(days=21 + now.weekday())
 
     @asynccontextmanager
     async def at_work(number, size=(120, 36)):
-        clock.move_to((monday + timedelta(days=number)).timestamp())
+        clock.move_to((monday + timedelta(days=number, minutes=10 * number)).timestamp())
         async with office.open(size=size) as ui:
             yield ui
         # Dovecot dates the copies in Sent by its own clock, so they must be read on their day.
@@ -166,12 +167,26 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
         await send(ui)
         await ui.until(lambda: len(box.read("SENT")) == 6)
 
-    # On Friday the refund is due. Fay's question is left for next week.
+        # Gus writes again while his reply is still a draft, so another is sent in its place.
+        arrives(box, "gus", GUS, "My order", "Where is my order? It has not arrived.")
+        await ui.see(f"DRAFT to {GUS}")
+        await ui.approve()
+        await ui.until(lambda: box.read("DRAFT"))
+        again = {"In_Reply_To": "<gus@example.com>"}
+        arrives(box, "gus2", GUS, "Re: My order", "It came. Can I return it?", **again)
+        await ui.see("An earlier draft lies unsent", pane="reply")
+        await write(ui, "Yes, you can.")
+        await send(ui)
+        await ui.until(lambda: "gus2" not in box.names())
+
+    # On Friday the refund is due, and so is that draft. Fay's question is left for next week.
     async with day(4) as ui:
         await ui.press("]")
         await ui.see("Promised, and due", PROMISE, pane="reply")
         await ui.press("m", "enter")
-        await ui.see("Nothing is due")
+        await ui.see("old draft", "never sent", "tracking page")
+        await ui.press("m", "down", "enter")
+        await ui.see("The draft is deleted", "Nothing is due")
         arrives(box, "fay", FAY, "Wholesale", "Do you sell to shops?")
         await ui.press("[")
         await ui.see(f"DRAFT to {FAY}")
@@ -188,7 +203,7 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
 
     assert marks(box, "INBOX") == {"fay": []}
     assert marks(box, "Archive") == {
-        name: ["Seen", "Answered"] for name in ("ann", "bob", "dee", "eli")
+        name: ["Seen", "Answered"] for name in ("ann", "bob", "dee", "eli", "gus", "gus2")
     } | {name: ["Seen"] for name in ("away", "depot", "thanks")}
     assert box.read("DRAFT") == []
 
@@ -201,6 +216,7 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
         (ANN, None, "Re: Broken mug", "<ann@example.com>", {}),
         (BOB, CAROL, "Re: Invoice", "<bob@example.com>", {"invoice.pdf": INVOICE}),
         (DEE, None, "Re: Late parcel", to_dee, {}),
+        (GUS, None, "Re: My order", "<gus2@example.com>", {}),
     ]
     left = [(parsed(each.content)["Message-ID"], each.rcpt_tos) for each in desk.postbox.taken]
     assert left == [(m["Message-ID"], [m[key] for key in ("To", "Cc") if m[key]]) for m in sent]
@@ -217,4 +233,5 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
         (DEPOT, "skipped"),
         (ELI, "done"),
         (FAY, "in_review"),
+        (GUS, "done"),
     ]

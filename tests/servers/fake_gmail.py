@@ -60,7 +60,7 @@ class FakeGmail:
             elif len(body or b"") > MAX_JSON:
                 return 413, JSON, b"{}"
             try:
-                route = self._post if method == "POST" else self._get
+                route = {"GET": self._get, "POST": self._post, "DELETE": self._delete}[method]
                 status, answer = 200, route(path, json.loads(body) if body else query)
             except KeyError:
                 status, answer = 404, {"error": {"message": "Requested entity was not found."}}
@@ -88,6 +88,10 @@ class FakeGmail:
             return 400, {"error": "invalid_grant"}
         self.tokens.add(answer["access_token"])
         return 200, answer
+
+    def _delete(self, path, _):
+        del self.messages[path[1].removeprefix("r")]
+        return {}
 
     def _post(self, path, body):
         match path:

@@ -71,7 +71,7 @@ def http_server(answer, keep_alive=False):
             else:
                 self.close_connection = True
 
-        do_GET = do_POST = handle_one
+        do_GET = do_POST = do_DELETE = handle_one
 
         def log_message(self, *_):
             pass

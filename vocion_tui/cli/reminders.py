@@ -88,6 +88,17 @@ async def done(engine: "Engine", ids: tuple[int, ...], drafts: bool) -> None:
 
 
 @reminders.command()
+@click.argument("reminder_id", metavar="ID", type=int)
+@with_engine(strict=False)
+async def discard(engine: "Engine", reminder_id: int) -> None:
+    """Delete the unsent mailbox draft that a reminder is about. There is no undo."""
+    from engine.service.discarding import discard_draft
+
+    await discard_draft(engine, reminder_id)
+    show("The draft is deleted.")
+
+
+@reminders.command()
 @click.argument("ticket_id", metavar="TICKET")
 @with_engine(strict=False)
 async def sent(engine: "Engine", ticket_id: str) -> None:

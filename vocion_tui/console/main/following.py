@@ -79,32 +79,47 @@ class Following(Editing):
     @in_turn(lambda screen: screen.state.item and screen.item.reminder)
     async def action_end_reminder(self) -> None:
         """It always asks, because a stray letter must not make a promise vanish."""
-        from engine.service import reminders
-
         reminder = self.item.reminder
         assert reminder
-        options = {
-            ReminderKind.PROMISE: [("Done", "it is kept, or was no promise")],
-            ReminderKind.NO_REPLY: [("Stop waiting", "no nudge is drafted")],
-            ReminderKind.UNSENT: [("Dismiss", "leave the draft where it is")],
-        }[reminder.kind]
-        overdue = [each.id for each in await views.due(self.reader, ReminderKind.UNSENT)]
+        first = {
+            ReminderKind.PROMISE: ("Done", "it is kept, or was no promise"),
+            ReminderKind.NO_REPLY: ("Stop waiting", "no nudge is drafted"),
+        }.get(reminder.kind, ("Dismiss", "leave the draft where it is"))
+        choices = {first: partial(self._end_reminders, [reminder.id])}
         if reminder.kind is ReminderKind.UNSENT:
-            options.append(("I have sent it", "its promises become reminders"))
+            sent = partial(self._mark_sent, reminder.ticket_id)
+            choices["I have sent it", "its promises become reminders"] = sent
+            overdue = [each.id for each in await views.due(self.reader, ReminderKind.UNSENT)]
             if overdue[1:]:
-                options.append(("Dismiss all", plural(len(overdue), "unsent draft")))
-        answer = await self.app.ask(Choose(self.ticket.subject, options, reminder.text))
-        if answer is None:
-            return
-        if answer[0] == 1:
-            await reminders.mark_sent(self.engine, reminder.ticket_id)
-            self.say("It counts as sent.", "good")
-        else:
-            ended = overdue if answer[0] == 2 else [reminder.id]
-            await reminders.end(self.engine, *ended)
-            self.state.undo.append(partial(self._reopen_reminders, ended))
-            self.say("Done.", "good", "`z` undoes it.")
-        await self.listing.refresh()
+                everything = partial(self._end_reminders, overdue)
+                choices["Dismiss all", plural(len(overdue), "unsent draft")] = everything
+        if reminder.is_of_draft:
+            discard = partial(self._discard, reminder.id)
+            choices["Delete the draft", "from the mailbox, with no undo"] = discard
+        if answer := await self.app.ask(Choose(self.ticket.subject, list(choices), reminder.text)):
+            await list(choices.values())[answer[0]]()
+            await self.listing.refresh()
+
+    async def _end_reminders(self, ids: list[int]) -> None:
+        from engine.service import reminders
+
+        await reminders.end(self.engine, *ids)
+        self.state.undo.append(partial(self._reopen_reminders, ids))
+        self.say("Done.", "good", "`z` undoes it.")
+
+    async def _mark_sent(self, ticket_id: str) -> None:
+        from engine.service import reminders
+
+        await reminders.mark_sent(self.engine, ticket_id)
+        self.say("It counts as sent.", "good")
+
+    async def _discard(self, reminder_id: int) -> None:
+        from engine.service.discarding import discard_draft
+
+        self.app.free_keys()
+        self.say("Working…")
+        await discard_draft(self.engine, reminder_id)
+        self.say("The draft is deleted.", "good")
 
     async def _reopen_reminders(self, ids: list[int]) -> str:
         from engine.service import reminders

@@ -16,6 +16,7 @@ from engine.domain.knowledge import Passage
 from engine.domain.labels import LabelFilter
 from engine.domain.problem import Problem
 from engine.domain.queue import QueueCounts, QueueView
+from engine.domain.reminder import ReminderKind
 from engine.domain.review import Fields, Origin, Revision
 from engine.domain.run import Rewrite, StepType
 from engine.domain.ticket import Reason, Ticket, TicketState
@@ -205,6 +206,8 @@ class State:
     def is_sendable(self) -> bool:
         if self.item and self.item.is_open:
             return self.is_approvable and self.item.mail is not None
+        if self.item and self.item.reminder and self.item.reminder.kind is ReminderKind.LEFTOVER:
+            return True
         return bool(self.item and self.item.has_mailbox_draft)
 
     @property

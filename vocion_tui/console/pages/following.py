@@ -35,7 +35,7 @@ def reminders(item: Item) -> Iterator[tuple[str, str, str, str]]:
     for each in item.reminders:
         is_due = each.due_at <= time.time()
         advice = "`m` ends it, `p` puts it off." if each == item.reminder else ""
-        if advice or each.kind is not ReminderKind.UNSENT:
+        if advice or not each.is_of_draft:
             yield "◷", "warn" if is_due else "info", _said(item, each, is_due), advice
 
 
@@ -47,6 +47,10 @@ def _said(item: Item, reminder: Reminder, is_due: bool) -> str:
         if item.ticket and item.ticket.has_local_draft:
             return "Nothing shows whether a local draft was sent, and its file is still there."
         return "The draft has lain in the mailbox for over a day."
+    if reminder.kind is ReminderKind.LEFTOVER:
+        return (
+            "This draft was never sent, and still lies in the mailbox. A later reply replaced it."
+        )
     if is_due:
         return f"No reply by {due}. A nudge is drafted only after a mail of yours has left."
     return f"A nudge is drafted {due}, unless they reply."

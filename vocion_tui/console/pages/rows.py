@@ -26,6 +26,7 @@ STATUSES = {
     RowStatus.DELIVERING: ("…", "delivering", "good"),
     RowStatus.DRAFTED: ("◐", "drafted, not sent", "info"),
     RowStatus.UNSENT: ("◐", "not sent", "warn"),
+    RowStatus.LEFTOVER: ("◐", "old draft", "warn"),
     RowStatus.NO_REPLY: ("◷", "no reply yet", "info"),
     RowStatus.PROMISE: ("◷", "promise", "warn"),
     RowStatus.APPROVED: ("✓", "approved", "good"),

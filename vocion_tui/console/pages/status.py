@@ -8,6 +8,7 @@ from rich.text import Text
 
 from engine.domain.call import ReleasedBy
 from engine.domain.item import Item
+from engine.domain.reminder import ReminderKind
 from engine.domain.review import Origin, Review, ReviewState
 from engine.domain.run import RunState
 from engine.domain.ticket import Reason, Ticket, TicketState
@@ -57,6 +58,8 @@ def _notes(state: State, item: Item) -> Iterator[Note]:
         yield "✓", "good", f"Ran without review {ago(run.created_at)}, released by {by}.", ""
     elif ticket:
         yield _of_ticket(ticket)
+    if item.reminder and item.reminder.kind is ReminderKind.LEFTOVER:
+        return  # The rest is about the ticket's later reply.
     if ticket and ticket.drafted_at and ticket.state is TicketState.DONE:
         advice = "`Y` sends it, `O` opens it." if state.allows_sending else "`O` opens it to send."
         yield "◐", "info", f"Drafted {ago(ticket.drafted_at)}, not sent.", advice
