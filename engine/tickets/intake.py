@@ -57,14 +57,14 @@ def take(db: Db, source: str, agent: str, arrivals: Iterable[Message]) -> Counte
         if message.resolution:
             fates.update(_add_resolution(db, message))
         elif has_history and fate in (Fate.NEW, Fate.FOLLOW_UP, Fate.SKIPPED):
-            waiting[_key(message)] = fate
+            waiting[key_of(message)] = fate
     answered = [waiting[key] for key in messages.answered_among(db, waiting)]
     return fates - Counter(answered) + Counter({Fate.ANSWERED: len(answered)})
 
 
 def replace_cut(db: Db, ticket: Ticket, whole: Message) -> None:
     """A ticket's one message was read while its file was half written. This is all of it."""
-    key = _key(whole)  # It is the ticket's own if only a later column of a row was cut.
+    key = key_of(whole)  # It is the ticket's own if only a later column of a row was cut.
     if _is_known(db, key) and messages.tickets_holding(db, [key]) != [ticket.id]:
         return
     withdraw(db, ticket.id, "its file was still being written")
@@ -82,12 +82,12 @@ def replace_cut(db: Db, ticket: Ticket, whole: Message) -> None:
 def _take_opening(db: Db, message: Message) -> bool:
     if not (message.outgoing and message.raw) or message.references:
         return False
-    key = _key(message)
+    key = key_of(message)
     return not _is_known(db, key) and openings.take_copy(db, key, message, _arrival(message))
 
 
 def _take(db: Db, source: str, agent: str, message: Message, sent: dict[str, str]) -> Fate:
-    key, at = _key(message), _arrival(message)
+    key, at = key_of(message), _arrival(message)
     if message.outgoing and message.past:
         return _take_past_reply(db, source, agent, key, message, at)
     if exclusions.is_forgotten(db, key):
@@ -124,14 +124,14 @@ def _take_past_reply(db: Db, source: str, agent: str, key: str, reply: Message, 
     may_lack_question = not found or (reply.references and found[0].reason is Reason.HISTORY)
     if may_lack_question and (question := recalling.question_of(db, reply, at)):
         _take(db, source, agent, question, {})
-        found = tickets.among(db, messages.tickets_holding(db, [_key(question)]))
+        found = tickets.among(db, messages.tickets_holding(db, [key_of(question)]))
     _add_to_each(db, found, key, reply, at)
     note_copy(db, source, found, reply, at)
     return Fate.IGNORED if not found or reply.skip else Fate.PAST_REPLY
 
 
 def _add_resolution(db: Db, question: Message) -> list[Fate]:
-    asked, at = _key(question), _arrival(question)
+    asked, at = key_of(question), _arrival(question)
     key = links.sort_prefix(question) + digest(asked, question.resolution.split())[:32]
     if _is_known(db, key):
         return []
@@ -235,7 +235,7 @@ def _store(
     messages.link(db, ticket_id, (message.message_id, *links.of(message)))
 
 
-def _key(message: Message) -> str:
+def key_of(message: Message) -> str:
     """A hash of what makes it this message, so that a second copy is dropped."""
     own_id = message.message_id or message.external_id or message.received_at
     hash = digest(own_id, message.sender.lower(), message.subject.split(), message.body.split())
@@ -248,7 +248,7 @@ def _is_known(db: Db, key: str) -> bool:
 
 def _was_forgotten(db: Db, message: Message) -> bool:
     """Forgetting a customer also covers their past threads that had not been read by then."""
-    if exclusions.is_forgotten(db, _key(message)):
+    if exclusions.is_forgotten(db, key_of(message)):
         return True
     if message.received_at is None and not message.past:
         return False

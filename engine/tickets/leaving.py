@@ -18,7 +18,7 @@ def note(db: Db, placed: Iterable[tuple[Message, Place]]) -> None:
     for message, place in placed:
         if message.outgoing:
             continue
-        ticket_id = places.put(db, intake._key(message), message, place)
+        ticket_id = places.put(db, intake.key_of(message), message, place)
         if ticket_id and place.where is Where.INBOX and not places.has_left(db, ticket_id):
             _restore(db, ticket_id)
 
