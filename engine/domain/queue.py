@@ -31,6 +31,7 @@ class RowStatus(StrEnum):
     DELIVERING = auto()
     DRAFTED = auto()  # Its mailbox draft lies unsent.
     APPROVED = auto()
+    SENT = auto()  # Its mail was sent from here, at once or later as a mailbox draft.
     REJECTED = auto()
     WITHDRAWN = auto()
     # A run has one of these.

@@ -28,11 +28,29 @@ class Reminder:
         return self.kind in (ReminderKind.UNSENT, ReminderKind.LEFTOVER)
 
 
+class NoteKind(StrEnum):
+    NOTE = auto()
+    DRAFTED = auto()  # A forward of the ticket lies unsent in the mailbox.
+    FORWARDED = auto()  # A forward has left, and has no answer yet.
+    ANSWER = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Note:
     """It is no part of `Ticket`, so no model, quotation, forward or learned answer can get it."""
 
-    id: int | None  # An answer to a forward is shown among the notes, and has none.
-    author: str
+    id: int | None  # A forward and its answer are shown among the notes, and have none.
+    author: str  # For a forward, who got it.
     at: float
     text: str
+    kind: NoteKind
+
+    @property
+    def heading(self) -> str:
+        """What comes before the author."""
+        return {
+            NoteKind.NOTE: "Private note by",
+            NoteKind.DRAFTED: "Private: an unsent draft forwards this to",
+            NoteKind.FORWARDED: "Private: forwarded to",
+            NoteKind.ANSWER: "Private: your forward was answered by",
+        }[self.kind]

@@ -2,20 +2,22 @@
 
 import time
 
-from engine.domain.reminder import Note
+from engine.domain.reminder import Note, NoteKind
 from engine.store.rows import Db, insert, row_id
 
 
 def of_ticket(db: Db, ticket_id: str) -> list[Note]:
-    """With the answers to its forwards, which are as private. The oldest comes first."""
+    """With its forwards or their answers, which are as private. The oldest comes first."""
     rows = db.execute(
-        "SELECT id, author, at, text FROM notes WHERE ticket_id = ?1 UNION ALL"
-        " SELECT NULL, messages.sender, at, messages.body FROM tickets"
+        "SELECT id, author, at, text, 'note' FROM notes WHERE ticket_id = ?1 UNION ALL"
+        " SELECT NULL, messages.sender, at, messages.body, 'answer' FROM tickets"
         " JOIN messages ON ticket_id = tickets.id WHERE forward_of = ?1 AND NOT outgoing"
-        " ORDER BY at",
+        " UNION ALL SELECT NULL, requester, received_at, '',"
+        " iif(drafted_at IS NULL, 'forwarded', 'drafted') FROM tickets"
+        " WHERE forward_of = ?1 AND turn = 0 AND reason != 'draft_deleted' ORDER BY at",
         (ticket_id,),
     )
-    return [Note(*row) for row in rows]
+    return [Note(id, author, at, text, NoteKind(kind)) for id, author, at, text, kind in rows]
 
 
 def add(db: Db, ticket_id: str, author: str, text: str) -> int:

@@ -134,7 +134,12 @@ _ROWS = {
                 WHEN reviews.state != 'approved' THEN {STATE}
                 WHEN runs.state = 'running' THEN 'delivering'
                 WHEN drafted_at BETWEEN decided_at AND coalesce(ended_at, :now)
-                    THEN 'drafted' ELSE 'approved' END,
+                    THEN 'drafted'
+                WHEN EXISTS (SELECT 1 FROM runs AS r JOIN calls ON calls.run_id = r.id
+                    WHERE r.ticket_id = reviews.ticket_id AND calls.state = 'done'
+                    AND r.progress ->> 'approved_in' = reviews.id
+                    AND json_type(calls.input, '$.draft') = 'false') THEN 'sent'
+                ELSE 'approved' END,
             coalesce(decided_at, received_at, reviews.created_at), {_NAME.format(_NO_NAME)},
             title, coalesce(priority, 'normal'), reviews.reason,
             iif(snoozed_until > :now, snoozed_until, expires_at), flag_count, stale, edited,

@@ -123,6 +123,9 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
         await ui.see("Attached mug.png", pane="reply")
         await send(ui)
 
+        await select(ui, ANN)
+        await ui.see(f"forwarded to {DEPOT}", pane="ticket")
+
         await select(ui, BOB)
         await write(ui, "Here is your invoice.")
         await ui.press("&", *str(invoice), "enter")
@@ -139,6 +142,8 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
         await write(ui, PROMISE)
         await send(ui)
         await ui.until(lambda: box.names() == ["ann", "bob"] and box.read("DRAFT"))
+        await ui.press("[", "[")
+        await ui.see("eli@example.net sent", "bob@e… drafted, not sent", pane="queue")
 
     # On Tuesday the depot answers, so Ann can be told. Dee's mail program answers for her.
     async with day(1) as ui:

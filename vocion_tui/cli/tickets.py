@@ -75,8 +75,10 @@ def show_(ticket_id: str) -> None:
     if ticket.drafted_at:
         show(f"Unsent draft, {span(time.time() - ticket.drafted_at)} old: {ticket.draft_link}")
     for each in query(reminders.notes_of, ticket_id):
-        what = f"Private note {each.id} by" if each.id else "Private: a forward was answered by"
-        show(f"\n{what} {each.author}, {iso(each.at)}\n{quoted(each.text)}")
+        what = f"Private note {each.id} by" if each.id else each.heading
+        show(f"\n{what} {each.author}, {iso(each.at)}")
+        if each.text:
+            show(quoted(each.text))
     for message in ticket.messages:
         who = message.sender or ("You" if message.outgoing else "The customer")
         show(f"\n{who}, {iso(message.at)}\n{quoted(message.body)}")

@@ -15,9 +15,8 @@ from vocion_tui.console.text import ago, clock, hang, keyed, line, paragraphs
 def notes(item: Item, width: int) -> Iterator[Text]:
     """The newest comes first, as the messages do."""
     for note in reversed(item.notes):
-        what = "Private note by" if note.id else "Private: your forward was answered by"
-        head = line((f"{what} {one_line(note.author, 60)}, {ago(note.at)}", "accent"))
-        for each in (head, *paragraphs(note.text.strip())):
+        head = line((f"{note.heading} {one_line(note.author, 60)}, {ago(note.at)}", "accent"))
+        for each in (head, *(paragraphs(note.text.strip()) if note.text else ())):
             yield from hang(("┃ ", "accent"), each, width)
 
 

@@ -30,6 +30,7 @@ STATUSES = {
     RowStatus.NO_REPLY: ("◷", "no reply yet", "info"),
     RowStatus.PROMISE: ("◷", "promise", "warn"),
     RowStatus.APPROVED: ("✓", "approved", "good"),
+    RowStatus.SENT: ("✓", "sent", "good"),
     RowStatus.DONE: ("✓", "done", "good"),
     RowStatus.AUTOMATIC: ("✓", "automatic", "good"),
     RowStatus.REJECTED: ("✗", "rejected", "muted"),
@@ -54,6 +55,8 @@ def draw(row: QueueRow, width: int, height: int, current: bool, marked: bool) ->
         detail = line((reason, "info"), " ") if reason else _deadline(row)
         detail = line(_labels(row, width // 2 - detail.cell_len), detail)
         badges = line(_badges(row, words=True), " ", old)
+        if row.status is RowStatus.DRAFTED and width - badges.cell_len < min(len(name), 8) + 4:
+            badges, detail = line(_badges(row, words=True), " "), old  # The name needs the room.
         about = line(edge, "  ", (subject, "" if current else "muted"))
         lines = [
             spread(line(edge, sign, " ", (name, "strong")), badges, width),
