@@ -71,6 +71,11 @@ def marks(box, folder):
     }
 
 
+def holds(box, folder):
+    """How many mails it has. Nothing is fetched, because the console may be moving them."""
+    return box.client.folder_status(box.FOLDERS.get(folder, folder), ["MESSAGES"])[b"MESSAGES"]
+
+
 async def select(ui, sender):
     """Go down the view until that sender's ticket is open."""
     await ui.press("g")
@@ -141,7 +146,7 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
         await ui.see("$48.20", pane="ticket")
         await write(ui, PROMISE)
         await send(ui)
-        await ui.until(lambda: box.names() == ["ann", "bob"] and box.read("DRAFT"))
+        await ui.until(lambda: (holds(box, "INBOX"), holds(box, "DRAFT")) == (2, 1))
         await ui.press("[", "[")
         await ui.see("eli@example.net sent", "bob@e… drafted, not sent", pane="queue")
 
@@ -155,7 +160,7 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
         await ui.press("]")
         await select(ui, DEPOT)
         await ui.press("r", "enter")
-        await ui.until(lambda: "ann" not in box.names())
+        await ui.until(lambda: holds(box, "Archive") == 3)
 
     # On Wednesday Bob's forgotten draft has come back, and Ann says thanks.
     async with day(2, size=(80, 24)) as ui:
@@ -164,25 +169,25 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
         await ui.press("]")
         await ui.see("lain in the mailbox", pane="reply")
         await send(ui)
-        await ui.until(lambda: "bob" not in box.names())
+        await ui.until(lambda: holds(box, "Archive") == 4)
 
     # By Thursday Dee has said nothing herself, so she is nudged.
     async with day(3) as ui:
         await ui.see("Nudge: Late parcel", "I am following up")
         await send(ui)
-        await ui.until(lambda: len(box.read("SENT")) == 6)
+        await ui.until(lambda: holds(box, "SENT") == 6)
 
         # Gus writes again while his reply is still a draft, so another is sent in its place.
         arrives(box, "gus", GUS, "My order", "Where is my order? It has not arrived.")
         await ui.see(f"DRAFT to {GUS}")
         await ui.approve()
-        await ui.until(lambda: box.read("DRAFT"))
+        await ui.until(lambda: holds(box, "DRAFT"))
         again = {"In_Reply_To": "<gus@example.com>"}
         arrives(box, "gus2", GUS, "Re: My order", "It came. Can I return it?", **again)
         await ui.see("An earlier draft lies unsent", pane="reply")
         await write(ui, "Yes, you can.")
         await send(ui)
-        await ui.until(lambda: "gus2" not in box.names())
+        await ui.until(lambda: holds(box, "Archive") == 6)
 
     # On Friday the refund is due, and so is that draft. Fay's question is left for next week.
     async with day(4) as ui:
@@ -204,7 +209,7 @@ async def test_a_week_leaves_the_mailbox_as_a_careful_person_would(
         await ui.see("still in the inbox", pane="reply")
         await ui.press("m", "down", "enter")
         await ui.see("Archiving the mail of 3 tickets")
-        await ui.until(lambda: box.names() == ["fay"])
+        await ui.until(lambda: holds(box, "INBOX") == 1)
 
     assert marks(box, "INBOX") == {"fay": []}
     assert marks(box, "Archive") == {
