@@ -8,7 +8,7 @@ UNSENT_SECONDS = 86_400  # A mailbox draft may lie this long before it needs att
 
 class ReminderKind(StrEnum):
     UNSENT = auto()  # The ticket's mailbox draft has not been seen to leave.
-    LEFTOVER = auto()  # A later reply has taken that draft's place. `made_at` is its call's start.
+    LEFTOVER = auto()  # Its ticket has moved on from that draft. `made_at` is its call's start.
     NO_REPLY = auto()  # A nudge is drafted when it is due, unless they have written by then.
     PROMISE = auto()
 

@@ -32,7 +32,7 @@ def note_mail(db: Db, run: Run, call: Call) -> None:
         messages.link(db, ticket.id, [links.of_key(call.key)])
     is_theirs = run.plan.is_reply or run.plan.is_opening
     if run.plan.is_reply and not mail.mailbox_draft and _reaches_customer(run, mail):
-        _note_leftover(db, run, ticket)
+        note_leftover(db, ticket, replaced_by=run.id)
     if call.made_a_draft:
         if run.plan.is_opening or (run.plan.is_reply and _reaches_customer(run, mail)):
             link = call.result.get("link", "")
@@ -72,12 +72,12 @@ def close_ticket(db: Db, run: Run) -> None:
         move_ticket(db, run, reason, f"the mail was for {others}, so the customer has no answer")
 
 
-def _note_leftover(db: Db, run: Run, ticket: Ticket) -> None:
-    """A ticket watches one draft, so one that this reply replaces gets a reminder of its own."""
+def note_leftover(db: Db, ticket: Ticket, replaced_by: int | None = None) -> None:
+    """A ticket watches one draft. One that it has moved on from gets a reminder of its own."""
     if not ticket.drafted_at or ticket.has_local_draft:
         return
     made = calls.last_draft_by(db, ticket.id, ticket.drafted_at)
-    if made and made.run_id != run.id:
+    if made and made.run_id != replaced_by:
         at = made.started_at
         reminders.add(db, ticket.id, ReminderKind.LEFTOVER, at, at + UNSENT_SECONDS)
         tickets.clear_mailbox_draft(db, ticket.id)

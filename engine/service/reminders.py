@@ -11,7 +11,7 @@ from engine.errors import BadInput, Conflict, NotFound
 from engine.mail.local import LocalDrafts
 from engine.mail.recovery import CLOCK_SLACK
 from engine.reviews.mailbox_drafts import last_draft
-from engine.runs import steps
+from engine.runs import replies, steps
 from engine.service.engine import Engine
 from engine.store import audit, calls, reminders, tickets
 from engine.store.rows import Db
@@ -117,6 +117,8 @@ async def check_drafts(engine: Engine) -> None:
 
 
 async def _check_leftovers(engine: Engine) -> None:
+    if await engine.store.read(_skipped_with_drafts):
+        await engine.store.write(_note_leftovers)
     due = await engine.store.read(reminders.due, ReminderKind.LEFTOVER)
     if not due:
         return
@@ -127,6 +129,16 @@ async def _check_leftovers(engine: Engine) -> None:
         call = await engine.store.read(draft_of, reminder)
         if call and not any(each.is_of(call) or each.may_be_of(call) for each in drafts):
             await engine.store.write(note_draft_gone, reminder, False)
+
+
+def _skipped_with_drafts(db: Db) -> list[Ticket]:
+    found = (tickets.get(db, each.ticket_id) for each in reminders.overdue_but_skipped(db))
+    return [each for each in found if not each.has_local_draft]
+
+
+def _note_leftovers(db: Db) -> None:
+    for ticket in _skipped_with_drafts(db):
+        replies.note_leftover(db, ticket)
 
 
 def draft_of(db: Db, reminder: Reminder) -> Call | None:

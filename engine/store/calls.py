@@ -23,8 +23,10 @@ def of_ticket(db: Db, ticket_id: str) -> list[Call]:
 
 
 def last_draft_by(db: Db, ticket_id: str, at: float) -> Call | None:
-    """The last call that had made a mailbox draft for the ticket by then."""
-    made = (each for each in of_ticket(db, ticket_id) if each.state is CallState.DONE)
+    """The last call that had made a mailbox draft by then, for the ticket or one merged into it."""
+    family = "SELECT ?1 UNION SELECT id FROM tickets WHERE merged_into = ?1 AND merged_into != ''"
+    every = _select(db, f"run_id IN (SELECT id FROM runs WHERE ticket_id IN ({family}))", ticket_id)
+    made = (each for each in every if each.state is CallState.DONE)
     drafts = (each for each in made if each.made_a_draft and each.started_at <= at)
     return max(drafts, key=lambda each: each.started_at, default=None)
 

@@ -31,6 +31,12 @@ def due(db: Db, kind: ReminderKind) -> list[Reminder]:
     return _select(db, f"{OPEN} AND kind = :kind AND due_at <= :now", kind=kind)
 
 
+def overdue_but_skipped(db: Db) -> list[Reminder]:
+    """Those of mailbox drafts whose tickets have been skipped since, so that they are not open."""
+    state = "(SELECT state FROM tickets WHERE id = ticket_id) = 'skipped'"
+    return _select(db, f"done_at IS NULL AND kind = 'unsent' AND due_at <= :now AND {state}")
+
+
 def of_ticket(db: Db, ticket_id: str) -> list[Reminder]:
     return _select(db, f"ticket_id = :ticket AND {LISTED}", ticket=ticket_id)
 

@@ -43,6 +43,28 @@ def test_a_replaced_draft_comes_back_and_only_it_is_deleted(vocion, box, drafted
 
 
 @on(FAKE, DOVECOT)
+def test_a_draft_comes_back_though_its_ticket_was_skipped(vocion, box, drafted, later):
+    follow_up(vocion, box)
+    vocion("tickets", "skip", vocion.json("tickets", "list")[0]["id"])
+    later(2)
+    vocion("reminders", "discard", due(vocion)["leftover"])
+    assert (box.read("DRAFT"), due(vocion)) == ([], {})
+    assert [each["state"] for each in vocion.json("tickets", "list")] == ["skipped"]
+
+
+@on(FAKE, DOVECOT)
+def test_the_draft_of_a_merged_ticket_comes_back(vocion, box, drafted, later):
+    box.put("b", body="Also, can I change my address?")
+    vocion("work", "--once")
+    by_state = {each["state"]: each["id"] for each in vocion.json("tickets", "list")}
+    vocion("tickets", "merge", by_state["in_review"], by_state["done"])
+    vocion("reviews", "send", vocion.json("reviews", "list")[0]["id"], "--yes", "--now")
+    later(2)
+    vocion("reminders", "discard", due(vocion)["leftover"])
+    assert (box.read("DRAFT"), due(vocion)) == ([], {})
+
+
+@on(FAKE, DOVECOT)
 def test_a_replaced_draft_can_still_be_sent(vocion, box, drafted, later):
     follow_up(vocion, box)
     vocion("reviews", "send", 2, "--yes", "--now")

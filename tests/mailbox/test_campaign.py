@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+import time_machine
 
 from tests import support
 from tests.mailbox.sender import Sender
@@ -173,4 +174,37 @@ def test_each_answered_mail_is_archived_once(vocion, box, first):
         assert box.names("Archive") == sorted(f"n{number}" for number in numbers)
     states = Counter(ticket["state"] for ticket in vocion.json("tickets", "list"))
     assert states == {"done": len(numbers), "in_review": 1}
+    vocion("audit", "verify")
+
+
+@on(EMULATE, DOVECOT)
+@pytest.mark.timeout(3600)
+@pytest.mark.parametrize("first", range(0, ROUNDS, PER_SERVER))
+def test_each_deletion_takes_its_own_draft_and_no_other(vocion, box, first):
+    luck, numbers = random.Random(first), range(first, min(first + PER_SERVER, ROUNDS))
+    with time_machine.travel(time.time() - 48 * HOUR):
+        for name in ("kept", *(f"n{number}" for number in numbers)):
+            box.put(name, age=HOUR, From=f"{name}@example.com")
+        box.connect(vocion)
+        vocion("work", "--once")
+        for review in vocion.json("reviews", "list"):
+            vocion("reviews", "approve", review["id"])
+    usual = usual_seconds(vocion)
+    tickets = {each["from"]: each["id"] for each in vocion.json("tickets", "list")}
+
+    def overdue():
+        return {each["ticketId"]: each["id"] for each in vocion.json("reminders")}
+
+    for number in numbers:
+        ticket = tickets[f"n{number}@example.com"]
+        discard = "reminders", "discard", overdue()[ticket]
+        write = ("STORE", "EXPUNGE")[number % 2] if box.kind == "imap" else "drafts/"
+        mishap = MISHAPS[number % len(MISHAPS)]
+        suffer(mishap, vocion, box, discard, luck, usual, write=write)
+        vocion("work", "--once")
+        if mishap == "killed at any time" and ticket in overdue():
+            vocion(*discard)  # It died before the decision.
+
+    assert [draft["In-Reply-To"] for draft in box.read("DRAFT")] == ["<kept@example.com>"]
+    assert ([*overdue()], vocion.json("runs", "list")) == ([tickets["kept@example.com"]], [])
     vocion("audit", "verify")
