@@ -64,7 +64,7 @@ class Staleness:
         if not edited or not all(path in prose or path.startswith(folders) for path in edited):
             return False
         only_builtin = self._toolkit.models.only_builtin()
-        return only_builtin and _without_prose(before) == _without_prose(after)
+        return only_builtin and _without_prose(before, edited) == _without_prose(after, edited)
 
     def typo(self, skill_files: Iterable[str]) -> Problem | None:
         """A fault in the template of one of these skills. Redrafting with it would waste calls."""
@@ -141,10 +141,12 @@ def _cost(call: Span, live: list[str]) -> float | None:
     return call.cost if call.model in live and not call.cached else None
 
 
-def _without_prose(workspace: Workspace) -> object:
+def _without_prose(workspace: Workspace, edited: set[str]) -> object:
+    """What `builtin` reads of the agents, the evals and the skills in the edited files."""
     words = {"name", "description", "system_prompt", "body", "resource_texts", "playbooks"}
+    skills = (skill for skill in workspace.skills.values() if skill.file in edited)
     return (
         [agent.model_dump(exclude=words) for agent in workspace.agents.values()],
-        [(s.model_dump(exclude=words), template.blocks(s.body)) for s in workspace.skills.values()],
+        [(s.model_dump(exclude=words), template.blocks(s.body)) for s in skills],
         workspace.evals,
     )
