@@ -16,7 +16,9 @@ MAX_CHARACTERS = 10_000  # Of all files together. A local model's prompt has roo
 async def inputs(job: Job, ticket: Ticket) -> dict[str, str]:
     """Of the messages since our last reply. Like the message, each is fenced and masked."""
     waiting = takewhile(lambda message: not message.outgoing, reversed(ticket.messages))
-    received = await attachments.received(job.toolkit.context.store, waiting)
+    received = await attachments.received(
+        job.toolkit.context.store, ticket.seen_by_customer(waiting)
+    )
     texts: dict[str, str] = {}
     for file in filter(None, (each.file for each in received)):
         if len(texts) < MAX_FILES and (text := await asyncio.to_thread(_text, file)):

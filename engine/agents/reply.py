@@ -148,13 +148,9 @@ async def recall(job: Job, agent: Agent, ticket: Ticket) -> None:
 
 def ticket_inputs(ticket: Ticket) -> dict[str, str]:
     """A ticket as a model reads it. `message` is all that the customer awaits an answer to."""
-    waiting = ticket.unanswered
-    earlier = list(ticket.messages[: len(ticket.messages) - len(waiting)])
-    if ticket.is_shared:  # Someone who joins a thread learns nothing of the mail that they missed.
-        earlier, waiting = (
-            [each for each in some if each.is_known_to(ticket.customers)]
-            for some in (earlier, waiting)
-        )
+    unanswered = ticket.unanswered
+    earlier = ticket.seen_by_customer(ticket.messages[: len(ticket.messages) - len(unanswered)])
+    waiting = ticket.seen_by_customer(unanswered)
     history = "\n\n".join(f"{'We' if m.outgoing else 'They'} wrote:\n{m.body}" for m in earlier)
     history = history or (waiting[0].quoted if waiting else "")
     if len(history) > MAX_HISTORY:

@@ -1,5 +1,6 @@
 """A ticket is one conversation with a customer. The reason for its last move decides its state."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -168,6 +169,11 @@ class Ticket:
                 break
             found.insert(0, each)
         return found
+
+    def seen_by_customer(self, messages: Iterable[StoredMessage]) -> list[StoredMessage]:
+        """Someone who joins a thread learns nothing of the mail that they missed."""
+        is_shared = self.is_shared
+        return [each for each in messages if not is_shared or each.is_known_to(self.customers)]
 
     @property
     def is_unanswered_opening(self) -> bool:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.attachments.files import part, with_parts
 from tests.support import audit, drafts, mail, take
 
 ASHA, BERT = "Asha Noor <asha@loom.example>", "Bert Kahn <bert@loom.example>"
@@ -67,6 +68,17 @@ def test_someone_who_joins_learns_nothing_that_they_missed(vocion):
     vocion("reviews", "approve", review["id"], "--edit", '{"body": "We will call Asha."}')
     [again] = take(vocion, later("Where is my order?", "d", BERT, to=""))
     assert "vase" in (summary := shown(vocion, again)["summary"]) and "Asha" not in summary
+
+
+@pytest.mark.parametrize("was_copied", [False, True])
+def test_someone_who_joins_learns_only_of_the_files_that_they_were_sent(vocion, was_copied):
+    take(vocion, mail("The parcel is late.", From=ASHA, Cc=BERT))
+    headers = {"From": ASHA, "Message_ID": "<b@example.com>", "In_Reply_To": "<a@example.com>"}
+    headers |= {"Cc": BERT} if was_copied else {}
+    take(vocion, with_parts(part("receipt.txt", b"Order 9911"), body="Here it is.", **headers))
+    [review] = take(vocion, later("Where is my invoice?", "c", BERT, Cc=ASHA))
+    said = shown(vocion, review)
+    assert ("9911" in said["summary"] + said["calls"][0]["input"]["body"]) == was_copied
 
 
 def test_a_colleagues_answer_closes_the_ticket_but_their_remark_does_not(vocion):
