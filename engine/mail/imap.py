@@ -7,10 +7,10 @@ from engine.domain.call import Call
 from engine.domain.mail import Mail, Receipt
 from engine.domain.place import Place
 from engine.errors import Unavailable, VocionError
-from engine.mail import smtp
+from engine.mail import imap_places, smtp
 from engine.mail.accounts import ImapAccount
 from engine.mail.building import build
-from engine.mail.imap_session import ARCHIVE, DRAFTS, INBOX, SENT, ImapSession
+from engine.mail.imap_session import ARCHIVE, DRAFTS, SENT, ImapSession
 from engine.mail.login import Login
 from engine.mail.recovery import Sighting, recover
 
@@ -68,7 +68,7 @@ class Imap:
 
     async def archive(self, wanted: list[Place], *, answered: bool) -> int:
         flags = ["\\Seen", "\\Answered"] if answered else ["\\Seen"]
-        return await self.session.run(_archive, wanted, flags)
+        return await self.session.run(imap_places.archive, wanted, flags)
 
     def _draft(self, session: ImapSession, raw: bytes) -> Receipt:
         receipt = self._receipt(session, _drafts(session), sent=False)
@@ -106,16 +106,6 @@ class Imap:
         if session.is_gmail():
             link = f"https://mail.google.com/mail/?authuser={user}#{'sent' if sent else 'drafts'}"
         return Receipt("sent" if sent else "draft", link, folder=folder)
-
-
-def _archive(session: ImapSession, wanted: list[Place], flags: list[str]) -> int:
-    """In Gmail, the support folder is a label, which stays on."""
-    archive, done = session.archive_folder(), set[str]()
-    folders = dict.fromkeys((INBOX, *(each.folder for each in wanted if each.folder)))
-    for folder in filter(session.exists, folders):  # The support folder may have been renamed.
-        stays = folder == archive or (folder != INBOX and session.is_gmail())
-        done |= session.archive(folder, wanted, flags, None if stays else archive)
-    return len(done)
 
 
 def _drafts(session: ImapSession) -> str:

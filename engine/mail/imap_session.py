@@ -2,7 +2,6 @@
 
 import asyncio
 import imaplib
-import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,7 +16,6 @@ from imapclient import IMAPClient, imap_utf7  # type: ignore[import-untyped]
 from imapclient.exceptions import LoginError  # type: ignore[import-untyped]
 from imapclient.response_parser import parse_response  # type: ignore[import-untyped]
 
-from engine.domain.place import Place
 from engine.errors import Unavailable, Uncertain, VocionError
 from engine.mail.exchange import Exchange
 from engine.mail.keys import KEY_HEADER
@@ -37,7 +35,7 @@ ADDRESSED = ("To", "Cc", "Delivered-To", "X-Original-To")
 _FIELDS = f"{' '.join(ADDRESSED)} From Subject Message-ID In-Reply-To References {KEY_HEADER}"
 _HEAD = ("INTERNALDATE", "FLAGS", "RFC822.SIZE", f"BODY.PEEK[HEADER.FIELDS ({_FIELDS})]")
 _MARKS = ("UIDVALIDITY", "UIDNEXT", "MESSAGES", "HIGHESTMODSEQ")
-_DAY = 86_400
+DAY = 86_400
 _UIDS_AT_ONCE = 500  # Servers limit the length of a command.
 _SKIP_SECONDS = 90  # An idle folder may miss one poll, but not two.
 _ANSWER_SECONDS = 4  # For a command that only tests the connection.
@@ -45,10 +43,7 @@ _ANSWER_SECONDS = 4  # For a command that only tests the connection.
 # word. A watcher takes this long to notice such a cut, so the sync that follows always tests.
 _QUIET_SECONDS = _ANSWER_SECONDS
 _RECHECK_SECONDS = 0.5  # Not zero, in case a server's STATUS and EXAMINE never agree.
-_PUT_AWAY_FLAGS = {b"\\archive", b"\\trash", b"\\junk"}
-_PUT_AWAY_NAMES = re.compile(r"(^|[./])(archiv|trash|deleted|junk|spam)", re.IGNORECASE)
-MAX_FOLDERS = 100  # So many are searched for a mail that has left the inbox.
-_BROKEN = (OSError, imaplib.IMAP4.abort)
+BROKEN = (OSError, imaplib.IMAP4.abort)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,7 +65,7 @@ class ImapSession:
 
     def __init__(self, login: Login) -> None:
         self._login, self._account, self._server = login, login.account, login.account.imap
-        self._client: Any = None
+        self.client: Any = None  # It is for work that `run` does.
         self._used_at = 0.0  # By the wall clock, which goes on while the machine sleeps.
         self._secret = ""  # What the connection logged in with.
         self._special: dict[str, str | None] = {}
@@ -99,17 +94,17 @@ class ImapSession:
             self._one_thread.release()
 
     def is_gmail(self) -> bool:
-        return bool(self._client.has_capability("X-GM-EXT-1"))
+        return bool(self.client.has_capability("X-GM-EXT-1"))
 
     def size_limit(self) -> int:
         """The largest mail that the server takes, or 0 if it does not say (RFC 7889)."""
-        sizes = (each.removeprefix(b"APPENDLIMIT=") for each in self._client.capabilities())
+        sizes = (each.removeprefix(b"APPENDLIMIT=") for each in self.client.capabilities())
         return next((int(each) for each in sizes if each.isdigit()), 0)
 
     def folders(self) -> list[str]:
         """The folders that may hold incoming mail."""
         other = {b"\\noselect", b"\\drafts", b"\\sent", b"\\trash", b"\\junk", b"\\all"}
-        listed = self._client.list_folders()
+        listed = self.client.list_folders()
         return [name for flags, _, name in listed if not other & {flag.lower() for flag in flags}]
 
     def special(self, flag: str) -> str | None:
@@ -119,7 +114,7 @@ class ImapSession:
             if named := {DRAFTS: given.drafts, SENT: given.sent, ARCHIVE: given.archive}.get(flag):
                 self._special[flag] = self._named(named)
             else:
-                self._special[flag] = self._client.find_special_folder(flag.encode())
+                self._special[flag] = self.client.find_special_folder(flag.encode())
         return self._special[flag]
 
     def marks(self, folders: Sequence[str], before: dict[str, Marks]) -> dict[str, Marks]:
@@ -128,7 +123,7 @@ class ImapSession:
         Other servers are asked folder by folder. While nothing has changed since `before`, a poll
         asks only for the first folder and for the one that has waited longest.
         """
-        found = self._list_status(folders) if self._client.has_capability("LIST-STATUS") else {}
+        found = self._list_status(folders) if self.client.has_capability("LIST-STATUS") else {}
         now, others = time.time(), sorted(folders[1:], key=lambda name: self._asked.get(name, 0))
         for turn, folder in enumerate([folders[0], *others]):
             may_skip = turn > 1 and 0 <= now - self._asked.get(folder, 0) < _SKIP_SECONDS
@@ -141,18 +136,18 @@ class ImapSession:
         self, folder: str, *, since: float | None, from_uid: int | None = None
     ) -> list[ImapHead]:
         """Messages from the day of `since` on, and those from a UID on."""
-        with self._examined(folder) as validity:
+        with self.examined(folder) as validity:
             uids: set[int] = set()
             if since is not None:  # The server counts days in a time zone of its own.
-                uids.update(self._client.search(["SINCE", _day(since - _DAY)]))
+                uids.update(self.client.search(["SINCE", day(since - DAY)]))
             if from_uid is not None:  # `n:*` always holds the last message.
-                uids.update(u for u in self._client.search(f"UID {from_uid}:*") if u >= from_uid)
+                uids.update(u for u in self.client.search(f"UID {from_uid}:*") if u >= from_uid)
             return self._heads(folder, validity, uids)
 
     def heads_naming(self, folder: str, header: str, message_ids: Iterable[str]) -> list[ImapHead]:
         """Messages with one of these ids in that header."""
-        with self._examined(folder) as validity:
-            found = (self._client.search(["HEADER", header, id]) for id in message_ids)
+        with self.examined(folder) as validity:
+            found = (self.client.search(["HEADER", header, id]) for id in message_ids)
             return self._heads(folder, validity, {uid for uids in found for uid in uids})
 
     def texts(self, heads: Sequence[ImapHead]) -> dict[ImapHead, bytes]:
@@ -160,7 +155,7 @@ class ImapSession:
         found = {}
         for folder in {head.folder for head in heads}:
             wanted = {head.uid: head for head in heads if head.folder == folder}
-            with self._examined(folder) as validity:
+            with self.examined(folder) as validity:
                 if any(head.validity != validity for head in wanted.values()):
                     raise Unavailable(f"{folder} was renumbered during the sync.", 1)
                 for uid, _, text in self._fetch(list(wanted), ["BODY.PEEK[]"]):
@@ -169,86 +164,30 @@ class ImapSession:
 
     def idle(self, folder: str, known: Marks, seconds: float) -> bool:
         """Wait until the folder may have changed since `known`. False if the server lacks IDLE."""
-        if not self._client.has_capability("IDLE"):
+        if not self.client.has_capability("IDLE"):
             return False
-        opened = self._client.select_folder(folder, readonly=True)
+        opened = self.client.select_folder(folder, readonly=True)
         try:
-            self._client.idle()
+            self.client.idle()
             is_known = (opened.get(b"UIDNEXT", known[1]), opened[b"EXISTS"]) == known[1:3]
-            self._client.idle_check(seconds if is_known else min(seconds, _RECHECK_SECONDS))
+            self.client.idle_check(seconds if is_known else min(seconds, _RECHECK_SECONDS))
             with self._impatient():
-                self._client.idle_done()
-                self._client.close_folder()
-        except _BROKEN as error:  # It is not simply opened again, so that its watcher catches up.
+                self.client.idle_done()
+                self.client.close_folder()
+        except BROKEN as error:  # It is not simply opened again, so that its watcher catches up.
             raise self._server.unreachable(error) from error
         return True
 
-    def present(self, folder: str, wanted: Sequence[Place]) -> tuple[int, set[str]]:
-        """The folder's validity, and the ids of those places that it holds undeleted."""
-        with self._examined(folder) as validity:
-            return validity, set(self._find(folder, validity, wanted, "UNDELETED").values())
-
-    def filtered(self, left: Sequence[Place]) -> set[str]:
-        """The ids of those places that a mail program's filter has moved, as far as can be told.
-
-        Such mail lies unread in an ordinary folder. Gmail's filters act before a mail arrives.
-        """
-        if self.is_gmail():
-            return set()
-        put_away = [
-            name
-            for flags, _, name in self._client.list_folders()
-            if _PUT_AWAY_FLAGS & {flag.lower() for flag in flags}
-            or _PUT_AWAY_NAMES.search(name)
-            or name == self.special(ARCHIVE)
-        ]
-        ordinary = [name for name in self.folders() if name not in put_away]
-        sought, found = {each.id: each for each in left}, set[str]()
-        for folder in [*put_away, *ordinary][:MAX_FOLDERS]:
-            if not sought:
-                break
-            state = ["UNDELETED", "UNSEEN"] if folder in ordinary else ["UNDELETED"]
-            try:
-                with self._examined(folder) as validity:
-                    there = set(self._find(folder, validity, [*sought.values()], *state).values())
-            except _BROKEN:
-                raise
-            except imaplib.IMAP4.error:  # A folder may be listed, and yet closed to this user.
-                continue
-            found |= there if folder in ordinary else set()
-            sought = {id: place for id, place in sought.items() if id not in there}
-        return found
+    def places(self, folder: str, validity: int, uids: set[int]) -> dict[int, str]:
+        """The place of each UID that has been asked for in the open folder. Each is read once."""
+        known = self._places.setdefault((folder, validity), {})
+        known |= {
+            head.uid: head.place for head in self._heads(folder, validity, uids - known.keys())
+        }
+        return known
 
     def exists(self, folder: str) -> bool:
-        return folder == INBOX or bool(self._client.folder_exists(folder))
-
-    def archive(
-        self, folder: str, wanted: Sequence[Place], flags: list[str], to: str | None
-    ) -> set[str]:
-        """Mark these messages and, with `to`, move them. A repeat does only what is left to do.
-
-        Neither CLOSE nor a plain EXPUNGE is ever sent to the writable folder, because those would
-        also remove whatever the operator has flagged as deleted.
-        """
-        client = self._client
-        can_move = client.has_capability("MOVE")
-        copied = set() if can_move or not to else self.present(to, wanted)[1]
-        validity = client.select_folder(folder)[b"UIDVALIDITY"]
-        found = self._find(folder, validity, wanted, "UNDELETED")
-        if found:
-            client.add_flags(list(found), flags, silent=True)
-        if to and can_move and found:
-            client.move(list(found), to)
-        elif to and not can_move:
-            if uncopied := [uid for uid, id in found.items() if id not in copied]:
-                client.copy(uncopied, to)
-            half_moved = self._find(folder, validity, wanted, "DELETED")
-            if ours := [*found, *(uid for uid, id in half_moved.items() if id in copied)]:
-                client.add_flags(ours, ["\\Deleted"], silent=True)
-                if client.has_capability("UIDPLUS"):
-                    client.uid_expunge(ours)
-        with self._examined(folder):
-            return set(found.values())
+        return folder == INBOX or bool(self.client.folder_exists(folder))
 
     def archive_folder(self) -> str:
         """It is made if the server has none."""
@@ -256,18 +195,18 @@ class ImapSession:
             return folder
         if self.is_gmail():
             raise VocionError("To archive, turn on Settings > Labels > All Mail > Show in IMAP.")
-        personal = self._client.has_capability("NAMESPACE") and self._client.namespace().personal
+        personal = self.client.has_capability("NAMESPACE") and self.client.namespace().personal
         folder = f"{personal[0][0] if personal else ''}Archive"
-        self._client.create_folder(folder)
-        self._client.subscribe_folder(folder)
+        self.client.create_folder(folder)
+        self.client.subscribe_folder(folder)
         self._special[ARCHIVE] = folder
         return folder
 
     def append(self, folder: str, raw: bytes, flags: Sequence[str]) -> None:
-        self._client.noop()  # Until the write begins, a dead connection is no doubt.
+        self.client.noop()  # Until the write begins, a dead connection is no doubt.
         try:
-            self._client.append(folder, raw, flags)
-        except _BROKEN as error:
+            self.client.append(folder, raw, flags)
+        except BROKEN as error:
             raise Uncertain("The IMAP server's answer was lost.") from error
         except imaplib.IMAP4.error as error:
             said = one_line(str(error))
@@ -276,19 +215,24 @@ class ImapSession:
     def delete(self, head: ImapHead) -> None:
         """Without UIDPLUS it is only marked, because expunging would also remove other mail."""
         try:
-            if self._client.select_folder(head.folder)[b"UIDVALIDITY"] == head.validity:
-                self._client.delete_messages([head.uid], silent=True)
-                if self._client.has_capability("UIDPLUS"):
-                    self._client.uid_expunge([head.uid])
-            self._client.select_folder(head.folder, readonly=True)  # Closing then expunges nothing.
-            self._client.close_folder()
-        except _BROKEN:
+            if self.client.select_folder(head.folder)[b"UIDVALIDITY"] == head.validity:
+                self.client.delete_messages([head.uid], silent=True)
+                if self.client.has_capability("UIDPLUS"):
+                    self.client.uid_expunge([head.uid])
+            self.client.select_folder(head.folder, readonly=True)  # Closing then expunges nothing.
+            self.client.close_folder()
+        except BROKEN:
             raise
         except imaplib.IMAP4.error as error:
             raise VocionError(f"{self._server.host} refused: {one_line(str(error))}") from error
 
+    @contextmanager
+    def examined(self, folder: str) -> Iterator[int]:
+        yield self.client.select_folder(folder, readonly=True)[b"UIDVALIDITY"]
+        self.client.close_folder()  # The status of an open folder may be out of date.
+
     def _named(self, wanted: str) -> str:
-        names = [name for _, _, name in self._client.list_folders()]
+        names = [name for _, _, name in self.client.list_folders()]
         for name in (wanted, *names):
             if name in names and fold(name) == fold(wanted):
                 return str(name)
@@ -305,7 +249,7 @@ class ImapSession:
             except VocionError:
                 self._disconnect()  # The cure may be a new folder, which a new session will see.
                 raise
-            except (*_BROKEN, UnicodeError) as error:
+            except (*BROKEN, UnicodeError) as error:
                 self._disconnect()
                 raise self._server.unreachable(error) from error
             except imaplib.IMAP4.error as error:
@@ -316,18 +260,18 @@ class ImapSession:
                 self._used_at = time.time()
 
     def _logged_in(self, exchange: Exchange, work: Callable[[], T]) -> T:
-        if self._client:
+        if self.client:
             try:
-                with exchange.over(self._client.socket()):
+                with exchange.over(self.client.socket()):
                     if abs(time.time() - self._used_at) > _QUIET_SECONDS:
                         with self._impatient():
-                            self._client.noop()
+                            self.client.noop()
                     return work()
-            except _BROKEN:
+            except BROKEN:
                 if exchange.is_aborted:
                     raise
         self._connect()
-        with exchange.over(self._client.socket()):
+        with exchange.over(self.client.socket()):
             self._log_in()
             return work()
 
@@ -335,17 +279,17 @@ class ImapSession:
         self._disconnect()
         server, tls = self._server, self._server.security == "tls"
         self._special, self._asked = {}, {}
-        self._client = IMAPClient(
+        self.client = IMAPClient(
             server.host,
             server.port,
             ssl=tls,
             ssl_context=server.context() if tls else None,
             timeout=TIMEOUT,
         )
-        self._client.normalise_times = False
+        self.client.normalise_times = False
 
     def _log_in(self) -> None:
-        client, user, secret = self._client, self._account.imap_user, self._secret
+        client, user, secret = self.client, self._account.imap_user, self._secret
         oauth = bool(self._account.oauth)
         if self._server.security == "starttls":
             client.starttls(self._server.context())
@@ -361,7 +305,7 @@ class ImapSession:
             raise self._server.refused_login(user, secret, words_of(cause), oauth=oauth) from None
 
     def _disconnect(self) -> None:
-        client, self._client = self._client, None
+        client, self.client = self.client, None
         if client:
             with suppress(OSError):
                 client.shutdown()
@@ -369,14 +313,9 @@ class ImapSession:
     @contextmanager
     def _impatient(self) -> Iterator[None]:
         """A connection that fails in this block is not used again."""
-        self._client.socket().settimeout(_ANSWER_SECONDS)
+        self.client.socket().settimeout(_ANSWER_SECONDS)
         yield
-        self._client.socket().settimeout(TIMEOUT)
-
-    @contextmanager
-    def _examined(self, folder: str) -> Iterator[int]:
-        yield self._client.select_folder(folder, readonly=True)[b"UIDVALIDITY"]
-        self._client.close_folder()  # The status of an open folder may be out of date.
+        self.client.socket().settimeout(TIMEOUT)
 
     def _heads(self, folder: str, validity: int, uids: set[int]) -> list[ImapHead]:
         return [
@@ -393,29 +332,15 @@ class ImapSession:
             for uid, data, text in self._fetch(sorted(uids), _HEAD)
         ]
 
-    def _find(
-        self, folder: str, validity: int, wanted: Sequence[Place], *state: str
-    ) -> dict[int, str]:
-        """The UIDs of these places in the open folder. Only the days around them are listed."""
-        uids: set[int] = set()
-        for first, last in _spans(each.at for each in wanted):
-            uids.update(self._client.search([*state, "SINCE", _day(first), "BEFORE", _day(last)]))
-        known = self._places.setdefault((folder, validity), {})
-        known |= {
-            head.uid: head.place for head in self._heads(folder, validity, uids - known.keys())
-        }
-        ids = {each.id for each in wanted}
-        return {uid: known[uid] for uid in sorted(uids) if known.get(uid) in ids}
-
     def _fetch(self, uids: list[int], items: Sequence[str]) -> Iterator[tuple[int, Any, bytes]]:
         for start in range(0, len(uids), _UIDS_AT_ONCE):
-            for uid, data in self._client.fetch(uids[start : start + _UIDS_AT_ONCE], items).items():
+            for uid, data in self.client.fetch(uids[start : start + _UIDS_AT_ONCE], items).items():
                 if text := next((data[key] for key in data if key.startswith(b"BODY[")), None):
                     yield uid, data, text
 
     def _status(self, folder: str) -> Marks:
         try:
-            return _marks(self._client.folder_status(folder, self._mark_names()))
+            return _marks(self.client.folder_status(folder, self._mark_names()))
         except imaplib.IMAP4.abort:
             raise
         except imaplib.IMAP4.error:
@@ -423,12 +348,12 @@ class ImapSession:
             raise VocionError(f"There is no folder {folder!r}. Use: {known}.") from None
 
     def _mark_names(self) -> Sequence[str]:
-        return _MARKS if self._client.has_capability("CONDSTORE") else _MARKS[:-1]
+        return _MARKS if self.client.has_capability("CONDSTORE") else _MARKS[:-1]
 
     def _list_status(self, folders: Sequence[str]) -> dict[str, Marks]:
         """RFC 5819, for which IMAPClient has no method."""
-        imap = self._client._imap
-        names = b" ".join(map(self._client._normalise_folder, folders))
+        imap = self.client._imap
+        names = b" ".join(map(self.client._normalise_folder, folders))
         items = " ".join(self._mark_names()).encode()
         with suppress(imaplib.IMAP4.error):  # Then each folder is asked by itself.
             imap.xatom("LIST", b'"" (%b) RETURN (STATUS (%b))' % (names, items))
@@ -456,15 +381,5 @@ def _place(received: datetime | None, found: Headers) -> str:
     return digest(received and received.timestamp(), said)[:32]
 
 
-def _day(at: float) -> date:
+def day(at: float) -> date:
     return datetime.fromtimestamp(max(0, at), UTC).date()
-
-
-def _spans(times: Iterable[float]) -> list[list[float]]:
-    """Periods that hold these times in any time zone, as few as will do."""
-    spans: list[list[float]] = []
-    for at in sorted(times):
-        if not spans or at - _DAY > spans[-1][1]:
-            spans.append([at - _DAY, 0])
-        spans[-1][1] = at + 2 * _DAY
-    return spans

@@ -12,7 +12,7 @@ from pydantic import Field, field_validator
 from engine.domain.message import Message
 from engine.domain.place import Place, Where
 from engine.errors import Unavailable, VocionError
-from engine.mail import conversations, fields, imap_watch, participants
+from engine.mail import conversations, fields, imap_places, imap_watch, participants
 from engine.mail.addresses import comparable, is_address, on_the_wire
 from engine.mail.conversations import (
     DAY,
@@ -159,13 +159,13 @@ class _ImapSync:
         found: dict[str, Where] = {}
         missing = Where.GONE
         for folder in folders:
-            validity, there = await self.run(ImapSession.present, folder, wanted)
+            validity, there = await self.run(imap_places.present, folder, wanted)
             found = dict.fromkeys(there, await self._where(folder)) | found
             if (validity,) != before.get(folder, ())[:1]:
                 missing = Where.LOST
         left = [each for each in wanted if each.id not in found and each.where is Where.INBOX]
         if left and missing is Where.GONE:
-            found |= dict.fromkeys(await self.run(ImapSession.filtered, left), Where.LOST)
+            found |= dict.fromkeys(await self.run(imap_places.filtered, left), Where.LOST)
         return {each.id: found.get(each.id, missing) for each in wanted}
 
     async def _where(self, folder: str) -> Where:
