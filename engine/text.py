@@ -39,6 +39,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def plain(text: str) -> str:
+    """A form in which case, spacing and the kind of apostrophe make no difference."""
+    return " ".join(fold(text).replace("’", "'").split())
+
+
 def plain_ascii(text: str) -> str:
     """In lower case, with accents and all other characters outside ASCII dropped."""
     return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()

@@ -83,10 +83,11 @@ class GmailSend:
         return _result(call, await mailbox.deliver(call))
 
     async def recover(self, call: Call) -> Json | None:
-        is_draft = Mail.of(call.input).draft
-        receipt = await (await self._mailboxes.current() if is_draft else self.live_sends).find(
-            call
-        )
+        if Mail.of(call.input).draft:
+            mailbox = await self._mailboxes.current()
+            receipt = await mailbox.find(call)
+        else:
+            receipt = await self.live_sends.find(call)
         return _result(call, receipt) if receipt else None
 
 

@@ -23,7 +23,7 @@ from engine.language import letters
 from engine.models.asking import model_name
 from engine.models.builtin.backend import BUILTIN
 from engine.store import chats, tickets
-from engine.text import one_line
+from engine.text import one_line, plain
 
 MAX_STATEMENTS = 6  # Of each kind. A judge takes a model call for each.
 STAND_INS = {FlagKind.ADDRESS: CUSTOMER, FlagKind.PHONE: "555-0100"}
@@ -131,8 +131,8 @@ def _mask(name: str, theirs: str) -> Callable[[str], str]:
 def _quoted(text: str, passages: Iterable[Passage]) -> list[str]:
     """The first sentence of the knowledge that a text repeats."""
     said = (sentence for each in passages for sentence in edits.sentences(each.text))
-    whole = edits.plain(text)
-    return [each for each in said if edits.plain(each) in whole][:1]
+    whole = plain(text)
+    return [each for each in said if plain(each) in whole][:1]
 
 
 def _suite(context: Context, agent: str, ticket_id: str | None, case: _WrittenCase) -> FileChange:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import takewhile
 
-from engine.text import fold
+from engine.text import plain
 
 MAX_SENTENCES = 200  # Of a text, when its edits are listed.
 ALIKE = 0.4  # The share of words from which one sentence counts as a rewording of another.
@@ -18,11 +18,6 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text)
-
-
-def plain(text: str) -> str:
-    """A form in which case, spacing and the kind of apostrophe make no difference."""
-    return " ".join(fold(text).replace("’", "'").split())
 
 
 def distance(one: str, other: str) -> int:

@@ -16,7 +16,6 @@ from engine.agents.job import Job, Toolkit
 from engine.agents.loop import AgentLoop, answer_colleague
 from engine.agents.reply import NoReply, draft_reply
 from engine.authoring import estimates, expectations
-from engine.authoring.edits import plain
 from engine.authoring.estimates import ReplayEstimate
 from engine.authoring.expectations import Finding, Output
 from engine.authoring.meaning import Meaning
@@ -31,7 +30,7 @@ from engine.mail import fields
 from engine.models.asking import model_name
 from engine.models.builtin.backend import BUILTIN
 from engine.models.request import Request, object_schema
-from engine.text import one_line
+from engine.text import one_line, plain
 from engine.workspace.documents import suggest
 from engine.workspace.models import Agent, EvalCase, EvalSuite
 from engine.workspace.version import Workspace

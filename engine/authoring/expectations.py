@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine.authoring.edits import plain, words
+from engine.authoring.edits import words
 from engine.authoring.meaning import Meaning, points_of
 from engine.domain.flag import Flag, FlagKind
 from engine.domain.trace import Span
 from engine.flags import facts
 from engine.models.builtin.backend import BUILTIN
 from engine.models.search.live import KEYWORDS
-from engine.text import one_line, plural
+from engine.text import one_line, plain, plural
 from engine.workspace.models import EvalCase, ExpectedCall
 from engine.workspace.policy_patterns import text_matcher
 

@@ -5,9 +5,10 @@ The first kind shows that the knowledge lacks a fact. That needs an answer, and 
 
 import re
 
-from engine.authoring.edits import core, is_rewording, plain, words
+from engine.authoring.edits import core, is_rewording, words
 from engine.language.courtesy import POLITE
 from engine.language.letters import is_sign_off, parts
+from engine.text import plain
 
 # What opens an apology, a thank-you, a good wish, an offer of help or a request for details.
 _MANNER = re.compile(

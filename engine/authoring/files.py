@@ -13,7 +13,7 @@ from engine.decoding import decode
 from engine.disk import write_shared
 from engine.domain.version import FileChange
 from engine.errors import BadInput, Stale
-from engine.workspace.loader import read_files
+from engine.workspace.loader import Reading, read_files
 from engine.workspace.version import Workspace
 
 
@@ -68,10 +68,15 @@ async def check(context: Context, *changes: FileChange) -> Workspace:
 
 async def load(context: Context, files: Mapping[str, bytes]) -> Workspace:
     """The version that these files make, or `BadInput` if it could not go live."""
-    reading = await asyncio.to_thread(lambda: checks.complete(read_files(files), context.model))
+    reading = await examine(context, files)
     if reading.workspace is None:
         raise BadInput(str(reading.errors[0]))
     return reading.workspace
+
+
+async def examine(context: Context, files: Mapping[str, bytes]) -> Reading:
+    """What `check` would find in these files."""
+    return await asyncio.to_thread(lambda: checks.complete(read_files(files), context.model))
 
 
 async def save(context: Context, change: FileChange) -> None:

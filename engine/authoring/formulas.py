@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from engine.authoring.edits import plain, words
+from engine.authoring.edits import words
 from engine.language.letters import is_sign_off, parts
+from engine.text import plain
 
 NAME = "[name]"  # The first name.
 

@@ -13,11 +13,12 @@ from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Self
 
-from engine.authoring.edits import plain, sentences, words
+from engine.authoring.edits import sentences, words
 from engine.context import Context
 from engine.language.letters import HELLO, is_sign_off
 from engine.language.words import telling
 from engine.models.search.live import KEYWORDS, SearchModel
+from engine.text import plain
 
 if TYPE_CHECKING:
     from engine.models.search.encoders import Encoder, Vectors

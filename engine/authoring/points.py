@@ -11,9 +11,10 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.authoring.edits import plain, words
+from engine.authoring.edits import words
 from engine.authoring.facts import particulars
 from engine.language.words import telling
+from engine.text import plain
 
 if TYPE_CHECKING:
     from engine.models.search.encoders import Encoder, Vectors

@@ -3,9 +3,10 @@
 import re
 
 from engine.authoring import points
-from engine.authoring.edits import plain, words
+from engine.authoring.edits import words
 from engine.authoring.meaning import Meaning, points_of
 from engine.language.words import telling
+from engine.text import plain
 
 OTHER_LENGTH = 0.1  # The share by which a length must change to count.
 OTHER_MENTION = 0.3  # The same, for how much of a reason's subject a draft mentions.

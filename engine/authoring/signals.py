@@ -11,13 +11,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from engine.authoring import facts, points
-from engine.authoring.edits import changes, core, is_rewording, plain, sentences, words
+from engine.authoring.edits import changes, core, is_rewording, sentences, words
 from engine.authoring.past import PastReply
 from engine.authoring.points import Remark
 from engine.domain.flag import FlagKind
 from engine.domain.ticket import Ticket
 from engine.flags.relevance import put_off
 from engine.language.names import first_name
+from engine.text import plain
 
 if TYPE_CHECKING:
     from engine.models.search.encoders import Encoder

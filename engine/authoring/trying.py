@@ -1,8 +1,6 @@
 """An edit to a skill that is not live yet: where it comes from, and keeping it."""
 
-import asyncio
-
-from engine.authoring import checks, files, past
+from engine.authoring import files, past
 from engine.authoring.past import PastReply
 from engine.authoring.tuning.plans import skill_named
 from engine.context import Context
@@ -10,7 +8,6 @@ from engine.domain.problem import Problem
 from engine.domain.version import FileChange
 from engine.errors import BadInput, Conflict
 from engine.store import past_replies, unsaved_files
-from engine.workspace.loader import read_files
 from engine.workspace.syntax import MAX_FILE_BYTES
 
 
@@ -32,7 +29,7 @@ async def edit_of(context: Context, skill: str, edited: bytes | None) -> FileCha
 async def warnings(context: Context, change: FileChange) -> list[Problem]:
     """What `check` would say of the edited file."""
     proposed = {**context.workspace.files, change.file: change.after}
-    reading = await asyncio.to_thread(lambda: checks.complete(read_files(proposed), context.model))
+    reading = await files.examine(context, proposed)
     return [each for each in reading.problems if each.file == change.file]
 
 

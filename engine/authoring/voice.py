@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from statistics import fmean, median
 
 from engine.authoring import formulas, past
-from engine.authoring.edits import distance, plain, words
+from engine.authoring.edits import distance, words
 from engine.authoring.formulas import Frame
 from engine.authoring.signals import Signal, SignalKind, Written
 from engine.language.sentences import MAX_READ
 from engine.store import exchanges, past_replies, tickets
 from engine.store.rows import Db
-from engine.text import plural
+from engine.text import plain, plural
 
 RECENT = 200  # Replies that are looked through.
 MIN_CUSTOMERS = 3  # Who were sent a greeting or a sign-off, before it counts as a habit.

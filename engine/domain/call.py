@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from engine.domain.attachment import File
-from engine.domain.mail import MAIL_ACTIONS, Mail, Thread
+from engine.domain.mail import MAIL_ACTIONS, Mail, MailboxDraft, Thread
 from engine.domain.moves import Moves
 from engine.text import Json
 
@@ -94,6 +94,11 @@ class Call:
     def made_a_draft(self) -> bool:
         """A mail that was looked for after a crash may be found in Sent, though it was a draft."""
         return bool(self.mail and self.mail.draft) and self.result.get("mode") != "sent"
+
+    @property
+    def draft_made(self) -> MailboxDraft:
+        """How to know the draft of a call that `made_a_draft`."""
+        return MailboxDraft(self.key, self.started_at, self.result.get("draftId", ""))
 
     @property
     def may_have_happened(self) -> bool:

@@ -102,9 +102,10 @@ def _repaired(raw: bytes) -> bytes:
 
 def _is_forward(subject: str, text: str) -> bool:
     """A prefix that is not known marks a forward too, if the text has the subject without it."""
-    prefix = _PREFIX.match(subject)
-    if FORWARD.match(subject) or not prefix:
-        return bool(FORWARD.match(subject))
+    if FORWARD.match(subject):
+        return True
+    if not (prefix := _PREFIX.match(subject)):
+        return False
     if prefix[2].lower() == "vs":  # It is a forward in Danish and Norwegian, and a Finnish reply.
         return not re.search("Lähettäjä|kirjoitti", text)
     rest = subject[prefix.end() :]

@@ -157,8 +157,7 @@ def _made_for(db: Db, item: Item) -> tuple[Run, WantedDraft]:
     if not made:
         raise Conflict("There is no waiting reply and no unsent draft to send.")
     run = runs.get(db, made.run_id)
-    draft = MailboxDraft(made.key, made.started_at, made.result.get("draftId", ""))
-    return run, WantedDraft(draft, Mail.of(made.input), run.plan.thread)
+    return run, WantedDraft(made.draft_made, Mail.of(made.input), run.plan.thread)
 
 
 def last_draft(made: list[Call], ticket: Ticket | None) -> Call | None:

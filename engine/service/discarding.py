@@ -5,7 +5,7 @@ from dataclasses import replace
 import msgspec
 
 from engine.actions.discard import CHANGED, Discard
-from engine.domain.mail import MAILBOX_DRAFT, Mail, MailboxDraft
+from engine.domain.mail import MAILBOX_DRAFT, Mail
 from engine.domain.run import Plan, Progress, Run, RunKind, Step, StepType
 from engine.errors import Conflict, VocionError
 from engine.mail.draft_finding import WantedDraft
@@ -25,8 +25,7 @@ async def discard_draft(engine: Engine, reminder_id: int) -> None:
     reminder = await engine.store.read(reminders.get, reminder_id)
     if not (reminder.is_of_draft and (call := await engine.store.read(draft_of, reminder))):
         raise Conflict(f"Reminder {reminder_id} has no draft that was made for its ticket here.")
-    made = MailboxDraft(call.key, call.started_at, call.result.get("draftId", ""))
-    mail = Mail.of(call.input)
+    made, mail = call.draft_made, Mail.of(call.input)
     if not (found := await LiveSends(engine.mailboxes).draft(WantedDraft(made, mail, call.thread))):
         raise Conflict(NOT_THERE)
     if not engine.mailbox_drafts.is_as_made(found, mail):

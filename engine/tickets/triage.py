@@ -143,10 +143,8 @@ def follow_records(db: Db, source: str, statuses: Mapping[str, str]) -> int:
     skipped = 0
     for record_id, why in statuses.items():
         for ticket in tickets.of_record(db, source, record_id):
-            if ticket.forced or has_approval_under_way(
-                db, ticket.id
-            ):  # What a person chose goes on.
-                continue
+            if ticket.forced or has_approval_under_way(db, ticket.id):
+                continue  # What a person chose goes on.
             if why and ticket.state in OPEN:
                 with suppress(Conflict):  # A reply may have left already.
                     set_aside(db, ticket.id, ENGINE, Reason.CLOSED_AT_SOURCE, why)

@@ -11,9 +11,8 @@ from engine.extraction import media_type
 
 MAX_NAMED = 5  # Of the open fences in one file.
 _RESOLVE = "Keep one side, and delete the lines that start with <<<<<<<, ======= and >>>>>>>."
-_MARKER = re.compile(
-    r"<{7}(?: .*)?|\|{7} \w.*|>{7}(?: .*)?|<{8,} \w.*[^<]"
-)  # A rename's are longer.
+# The markers of a renamed file are longer than seven signs.
+_MARKER = re.compile(r"<{7}(?: .*)?|\|{7} \w.*|>{7}(?: .*)?|<{8,} \w.*[^<]")
 _FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?!.*`)|~{3,}+(?!.*~))\s*(.*?)\s*")
 _SIGNS = (b"<<<<<<<", b">>>>>>>", b"|||||||", b"```", b"~~~")
 

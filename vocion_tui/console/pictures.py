@@ -13,14 +13,8 @@ from rich.text import Text
 from engine.domain.attachment import File
 from engine.errors import BadInput
 
-FORMATS = (
-    "PNG",
-    "JPEG",
-    "GIF",
-    "WEBP",
-    "BMP",
-    "AVIF",
-)  # Pillow would run a program for some others.
+# Pillow would run a program for some other formats.
+FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "AVIF")
 MAX_PIXELS = 50_000_000
 KEPT_SIZE = (2000, 2000)
 TOO_LARGE = f"the picture has over {MAX_PIXELS // 10**6} million pixels."

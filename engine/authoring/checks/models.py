@@ -51,11 +51,8 @@ def check(subject: Subject) -> Iterator[Problem]:
             faults = remember("template", entry.file, entry, partial(_template_faults, file))
             is_sure = entry.file in filled & for_inbox
             yield from (each if is_sure else replace(each, severity="warning") for each in faults)
-            if entry.file in filled and not faults and not template.blocks(file.body):
-                yield Problem("warning", entry.file, file.body_line, PROSE_ONLY)
-            elif entry.file in filled and not faults and not template.blocks(file.body)[0].strip():
-                line = file.body_line + template.line_of(file.body, "")
-                yield Problem("warning", entry.file, line, EMPTY)
+            if entry.file in filled and not faults:
+                yield from _nothing_to_fill(file)
 
 
 def _name(
@@ -80,6 +77,13 @@ def _name(
     if guess and guess not in provider and provider not in routes.SELF_HOSTED:
         message = f"{quote(provider)} is no usual provider. Did you mean `{guess}`?"
         yield subject.problem(entry.file, key, message)
+
+
+def _nothing_to_fill(file: ParsedFile) -> Iterator[Problem]:
+    if not (blocks := template.blocks(file.body)):
+        yield Problem("warning", file.file, file.body_line, PROSE_ONLY)
+    elif not blocks[0].strip():
+        yield Problem("warning", file.file, file.body_line + template.line_of(file.body, ""), EMPTY)
 
 
 def _template_faults(file: ParsedFile) -> list[Problem]:

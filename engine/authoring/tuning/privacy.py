@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 from engine.authoring.answers import customers
-from engine.authoring.edits import plain, sentences, words
+from engine.authoring.edits import sentences, words
 from engine.authoring.facts import particulars
 from engine.authoring.past import PastReply
 from engine.authoring.signals import RUN, spaced
 from engine.domain.exchange import Exchange
 from engine.language import letters
 from engine.language.courtesy import POLITE
+from engine.text import plain
 
 MIN_CUSTOMERS = 3  # What we wrote to so many, who had not written it themselves, is our wording.
 
